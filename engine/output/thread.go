@@ -1,0 +1,154 @@
+package output
+
+import (
+	"math"
+	"runtime"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// The system clock takes over from a card that has asked for nothing for
+	// this long, or for two buffers if that is longer.
+	cardPatience = 100 * time.Millisecond
+	// By the system clock, a delay up to this long is made up, so that a busy
+	// machine keeps time. Anything longer is a stall, and the clock slips.
+	maxCatchUp = 100 * time.Millisecond
+	// Load is averaged over about this much sound.
+	loadWindow = 500 * time.Millisecond
+)
+
+// A pump is the audio thread and what it shares with the output it feeds.
+type pump struct {
+	render func([]float32)
+	fifo   *fifo
+	clock  clock
+	alarm  *alarm
+	buffer time.Duration
+	period int64 // frames
+	keep   bool  // the FIFO's reader is a file, which wants frames whose time has passed
+
+	depth     atomic.Int64 // frames to keep queued for a card; 0 when there is none
+	pulls     atomic.Int64 // how often a card has asked for sound
+	unplugged atomic.Bool  // the system clock sets the pace
+	underruns atomic.Int64
+	load      atomic.Uint64 // float64 bits
+	realTime  atomic.Bool
+	stopping  atomic.Bool
+
+	// The audio thread's own.
+	seenPulls int64
+	quiet     time.Duration // spent waiting since the last pull
+}
+
+func newPump(c Config, render func([]float32)) *pump {
+	rate := sampleRate(c.Rate)
+	room := 2*c.Buffer + 2*maxCatchUp
+	if c.isFile() {
+		room += fileBacklog
+	}
+	return &pump{
+		render: render,
+		fifo:   newFIFO(rate.frames(room)),
+		clock:  clock{rate: rate, epoch: time.Now()},
+		alarm:  newAlarm(),
+		buffer: c.Buffer,
+		period: c.period(),
+		keep:   c.isFile(),
+	}
+}
+
+// run is the audio thread. It closes started once the FIFO is full.
+func (p *pump) run(started chan<- struct{}) {
+	// Never unlocked: the thread ends with the goroutine, and its priority with it.
+	runtime.LockOSThread()
+	p.realTime.Store(raisePriority())
+	p.clock.set(p.clock.now() + p.buffer)
+	pause := p.step()
+	close(started)
+	for {
+		p.alarm.wait(pause)
+		if p.stopping.Load() {
+			return
+		}
+		pause = p.step()
+	}
+}
+
+// step renders what is due, and returns the longest that the thread may then sleep.
+func (p *pump) step() time.Duration {
+	// Counting the thread's own waits, and not the time, keeps a stall of the
+	// whole process from being blamed on the card.
+	if pulls := p.pulls.Load(); pulls != p.seenPulls {
+		p.seenPulls, p.quiet = pulls, 0
+	}
+	if depth := p.depth.Load(); depth > 0 && p.quiet < max(cardPatience, 2*p.buffer) {
+		p.unplugged.Store(false)
+		p.fill(p.fifo.read.Load() + depth)
+		pause := max(p.buffer, cardPatience/4)
+		p.quiet += pause
+		return pause
+	}
+	p.followSystemClock()
+	return p.buffer / 2
+}
+
+func (p *pump) followSystemClock() {
+	now, next := p.clock.now(), p.fifo.written.Load()
+	late := now - p.clock.heardAt(next)
+	switch takingOver := !p.unplugged.Swap(true); {
+	case late <= 0:
+	case takingOver:
+		p.clock.set(p.clock.originOf(next, now+p.buffer/2))
+	case late > maxCatchUp:
+		p.clock.set(p.clock.originOf(next, now+p.buffer/2))
+		p.underruns.Add(1)
+	default:
+		p.underruns.Add(1)
+	}
+	end := p.clock.frameAt(now + p.buffer)
+	if !p.keep {
+		p.fill(end)
+		p.fifo.discard(end - p.depth.Load())
+		return
+	}
+	if p.fifo.discard(end + blockFrames - p.fifo.capacity()) {
+		p.underruns.Add(1) // the disk is seconds behind
+	}
+	p.fill(end)
+}
+
+// fill renders every block that begins before the frame end.
+func (p *pump) fill(end int64) {
+	began, first := p.clock.now(), p.fifo.written.Load()
+	for p.fifo.written.Load() < end {
+		block := p.fifo.vacant()
+		if block == nil {
+			break
+		}
+		clear(block)
+		p.render(block)
+		p.fifo.publish()
+	}
+	if sound := p.clock.rate.duration(p.fifo.written.Load() - first); sound > 0 {
+		share := float64(p.clock.now()-began) / float64(sound)
+		load := math.Float64frombits(p.load.Load())
+		load += (share - load) * float64(sound) / float64(sound+loadWindow)
+		p.load.Store(math.Float64bits(load))
+	}
+}
+
+// pull gives a card up to a dst-full, as fifo.take does, and has it replaced.
+func (p *pump) pull(dst []float32) (first, frames int64) {
+	first, frames = p.fifo.take(dst)
+	p.pulls.Add(1)
+	p.alarm.ring()
+	return first, frames
+}
+
+// starved counts a gap in a card's sound, unless the stream has yet to begin or has ended.
+func (p *pump) starved() {
+	if p.fifo.read.Load() > 0 && !p.stopping.Load() {
+		p.underruns.Add(1)
+	}
+}
