@@ -7,6 +7,7 @@ import "fmt"
 type Pos struct {
 	File         string
 	Line, Column int
+	Source       string // the text of that line, so that any stage can show it
 }
 
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
