@@ -3,6 +3,7 @@ package output
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 )
 
@@ -16,11 +17,18 @@ type backEnd struct {
 }
 
 // backEnds are in the order that "auto" tries them.
-var backEnds = []backEnd{}
+var backEnds = []backEnd{
+	{name: "pulse", open: openPulse, devices: pulseDevices, auto: usesPulse},
+	{name: "portaudio", open: openPortAudio, devices: portAudioDevices, auto: hasPortAudio},
+	{name: "oto", open: openOto, devices: otoDevices, auto: true},
+}
+
+// usesPulse says that PulseAudio or PipeWire is the system's usual sound server.
+const usesPulse = runtime.GOOS != "windows" && runtime.GOOS != "darwin"
 
 // A card is an open device that pulls sound from a pump.
 type card interface {
-	// depth is how many frames the FIFO must hold for it.
+	// depth is how many frames the FIFO must hold for it, as far as is known yet.
 	depth() int64
 	// origin reads the card's clock, as clock.originOf gives it. It is not ok
 	// when there is no fresh reading, and an error means that the card is gone.

@@ -82,13 +82,15 @@ func (p *pump) step() time.Duration {
 	if pulls := p.pulls.Load(); pulls != p.seenPulls {
 		p.seenPulls, p.quiet = pulls, 0
 	}
-	if depth := p.depth.Load(); depth > 0 && p.quiet < max(cardPatience, 2*p.buffer) {
+	depth, patience := p.depth.Load(), max(cardPatience, 2*p.buffer)
+	if depth > 0 && p.quiet < patience {
 		p.unplugged.Store(false)
 		p.fill(p.fifo.read.Load() + depth)
 		pause := max(p.buffer, cardPatience/4)
 		p.quiet += pause
 		return pause
 	}
+	p.quiet = patience // only a pull hands the pace back to a card
 	p.followSystemClock()
 	return p.buffer / 2
 }

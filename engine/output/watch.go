@@ -82,6 +82,7 @@ func (w *watch) readClock() bool {
 		w.setLost(err)
 		return false
 	}
+	w.depth.Store(w.card.depth())
 	if ok && !w.unplugged.Load() {
 		w.clock.follow(origin)
 	}
