@@ -1,0 +1,76 @@
+// Burble is real-time procedural audio for games: a daemon that plays patches, and the tools to
+// write them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit statuses.
+const (
+	exitError = 1
+	exitUsage = 2
+)
+
+// commands lists the subcommands. The Run method of each may take a context.Context, which ends on
+// SIGINT or SIGTERM, and a console.
+type commands struct {
+	Serve  serveCmd  `cmd:"" group:"Run a game's sound:" help:"Run the daemon that games drive over OSC and gRPC."`
+	Send   sendCmd   `cmd:"" group:"Run a game's sound:" help:"Send one message to a running daemon."`
+	Status statusCmd `cmd:"" group:"Run a game's sound:" help:"Show a running daemon's counters."`
+}
+
+// console is where a command prints: results to out, and errors and progress to err.
+type console struct{ out, err io.Writer }
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("failed")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second signal ends the program at once
+	os.Exit(run(ctx, os.Args[1:], console{os.Stdout, os.Stderr}))
+}
+
+// run carries out a command line and returns its exit status.
+func run(ctx context.Context, args []string, c console) int {
+	helped := false
+	parser := kong.Must(&commands{},
+		kong.Name("burble"),
+		kong.Description("Procedural audio for games. Start with 'burble demo', then 'burble init'."),
+		kong.Writers(c.out, c.err),
+		kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(c),
+	)
+	if len(args) == 0 {
+		parser.Stdout = c.err
+		_, _ = parser.Parse([]string{"--help"})
+		return exitUsage
+	}
+	command, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	if err != nil {
+		fmt.Fprintf(c.err, "burble: %v\nAdd --help for usage.\n", err)
+		return exitUsage
+	}
+	if err := command.Run(); err != nil {
+		if !errors.Is(err, errReported) {
+			fmt.Fprintln(c.err, err)
+		}
+		return exitError
+	}
+	return 0
+}

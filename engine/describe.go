@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"burble/engine/internal/control"
+	"burble/engine/internal/program"
+)
+
+// Description lists what a project offers to a game. Events are in the order of their names.
+type Description struct {
+	Events    []EventInfo    `json:"events"`
+	Globals   []ParamInfo    `json:"globals"`
+	Buses     []EventInfo    `json:"buses"`
+	Snapshots []SnapshotInfo `json:"snapshots"`
+}
+
+// EventInfo describes an event or a bus. Params leaves out those that all have, such as gain.
+type EventInfo struct {
+	Name     string        `json:"name"`
+	Doc      string        `json:"doc,omitempty"`
+	File     string        `json:"file,omitempty"` // within the project, or the library
+	Library  bool          `json:"library"`        // built in, not the project's own
+	Oneshot  bool          `json:"oneshot"`
+	Bus      string        `json:"bus,omitempty"` // where it sounds, if it says
+	Params   []ParamInfo   `json:"params"`
+	Commands []CommandInfo `json:"commands"`
+}
+
+// ParamInfo describes a param, or an argument of a command. Numbers are in the base unit: a param
+// written in kHz has the Unit Hz, and one written in dB, st or % holds a linear factor.
+type ParamInfo struct {
+	Name     string   `json:"name"`
+	Doc      string   `json:"doc,omitempty"`
+	Unit     string   `json:"unit,omitempty"` // Hz, s, dB, st, %, beats or bars
+	Default  Value    `json:"default"`        // also tells whether it holds text
+	Required bool     `json:"required,omitempty"`
+	Min      *float64 `json:"min,omitempty"` // nil if there is no range
+	Max      *float64 `json:"max,omitempty"`
+	Choices  []string `json:"choices,omitempty"`
+}
+
+// CommandInfo describes a command that can be sent to an instance or a bus.
+type CommandInfo struct {
+	Name string      `json:"name"`
+	Doc  string      `json:"doc,omitempty"`
+	Args []ParamInfo `json:"args"`
+}
+
+// SnapshotInfo describes a snapshot.
+type SnapshotInfo struct {
+	Name string  `json:"name"`
+	Doc  string  `json:"doc,omitempty"`
+	Fade float64 `json:"fade"` // seconds
+}
+
+// Describe lists the project's events, with those of the library that it does not shadow.
+func (p *Project) Describe() Description {
+	d := Description{Events: []EventInfo{}, Globals: paramInfos(p.checked.Globals, true), Snapshots: []SnapshotInfo{}}
+	for _, event := range p.checked.Events {
+		d.Events = append(d.Events, p.eventInfo(&event.Declaration))
+	}
+	slices.SortStableFunc(d.Events, compareEvents)
+	d.Events = slices.CompactFunc(d.Events, func(a, b EventInfo) bool { return a.Name == b.Name })
+	for _, bus := range p.checked.Buses {
+		d.Buses = append(d.Buses, p.eventInfo(&bus.Declaration))
+	}
+	for _, s := range p.checked.Snapshots {
+		d.Snapshots = append(d.Snapshots, SnapshotInfo{Name: s.Name, Doc: s.Doc, Fade: s.Fade})
+	}
+	return d
+}
+
+// compareEvents orders by name, with a project's event before the library's that it shadows.
+func compareEvents(a, b EventInfo) int {
+	switch {
+	case a.Name < b.Name, a.Name == b.Name && b.Library:
+		return -1
+	default:
+		return 1
+	}
+}
+
+func (p *Project) eventInfo(d *program.Declaration) EventInfo {
+	info := EventInfo{
+		Name: d.Name, Doc: d.Doc, File: d.File, Library: d.Library, Oneshot: d.Oneshot,
+		Params: paramInfos(d.Cells[program.BuiltinCells:], true), Commands: []CommandInfo{},
+	}
+	if d.Bus != program.InheritBus {
+		info.Bus = p.checked.Buses[d.Bus].Name
+	}
+	for _, c := range d.Commands[program.BuiltinCommands:] {
+		info.Commands = append(info.Commands, CommandInfo{Name: c.Name, Doc: c.Doc, Args: paramInfos(c.Args, false)})
+	}
+	return info
+}
+
+func paramInfos(cells program.Cells, paramsOnly bool) []ParamInfo {
+	infos := []ParamInfo{}
+	for _, c := range cells {
+		if paramsOnly && !c.Param {
+			continue
+		}
+		info := ParamInfo{
+			Name: c.Name, Doc: c.Doc, Unit: c.Unit.String(), Default: control.ValueOf(c.Default),
+			Required: c.Required, Choices: slices.Clone(c.Choices),
+		}
+		if !c.Default.IsText && c.Min < c.Max && !math.IsInf(c.Max-c.Min, 0) {
+			info.Min, info.Max = &c.Min, &c.Max
+		}
+		infos = append(infos, info)
+	}
+	return infos
+}

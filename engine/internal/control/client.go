@@ -1,0 +1,150 @@
+package control
+
+import (
+	"slices"
+
+	"burble/engine/internal/render"
+)
+
+// Client is one namespace of IDs, with its queue of notifications.
+type Client struct {
+	hub    *Hub
+	number render.Client
+	ready  chan struct{}
+
+	// Guarded by hub.mu.
+	live   roster
+	queue  []Notification
+	closed bool
+}
+
+// Number identifies the client in a census. The shared one is 0.
+func (c *Client) Number() int { return int(c.number) }
+
+// Apply checks messages and submits those that pass as one batch. It returns nil if all did, and
+// otherwise an error or nil for each.
+func (c *Client) Apply(frame render.Frame, messages []Message) []error {
+	c.hub.mu.Lock()
+	defer c.hub.mu.Unlock()
+	var refusals []error
+	refuse := func(i int, err error) {
+		if refusals == nil {
+			refusals = make([]error, len(messages))
+		}
+		refusals[i] = err
+		c.hub.Refused.Add(1)
+	}
+
+	orders := make([]render.Order, 0, len(messages))
+	room := newSettingRoom(messages)
+	for i := range messages {
+		order, err := c.resolve(&messages[i], frame, &room)
+		if err != nil {
+			refuse(i, err)
+			continue
+		}
+		if order.Verb == render.Start {
+			c.live.add(&order, frame) // at once, for the rest of the batch to be checked against
+		}
+		orders = append(orders, order)
+	}
+
+	full := c.submit(frame, orders)
+	if full == nil {
+		return refusals
+	}
+	// The renderer keeps room for stops, so that an overload can always be ended.
+	var stops []render.Order
+	for _, order := range slices.Backward(orders) {
+		if order.Verb == render.Start {
+			c.live.withdraw(order.ID)
+		} else if order.Verb == render.Stop {
+			stops = append(stops, order)
+		}
+	}
+	slices.Reverse(stops)
+	stopped := c.submit(frame, stops) == nil
+	for i, m := range messages {
+		if (refusals == nil || refusals[i] == nil) && (m.Verb != Stop || !stopped) {
+			refuse(i, full)
+		}
+	}
+	return refusals
+}
+
+func (c *Client) submit(frame render.Frame, orders []render.Order) error {
+	if len(orders) == 0 {
+		return nil
+	}
+	return c.hub.submit(&render.Batch{Frame: frame, Orders: orders})
+}
+
+func (c *Client) notify(n *render.Notice) {
+	if len(c.queue) >= MaxNotifications && !c.hub.lossless {
+		c.hub.Unread.Add(1)
+		return
+	}
+	c.queue = append(c.queue, notificationOf(n))
+	select {
+	case c.ready <- struct{}{}:
+	default:
+	}
+}
+
+// Ready receives when there may be notifications to take, and is closed when the client is.
+func (c *Client) Ready() <-chan struct{} { return c.ready }
+
+// Take appends the unread notifications to dst, oldest first.
+func (c *Client) Take(dst []Notification) []Notification {
+	c.hub.mu.Lock()
+	defer c.hub.mu.Unlock()
+	dst = append(dst, c.queue...)
+	clear(c.queue)
+	c.queue = c.queue[:0]
+	return dst
+}
+
+// IDs lists the instances that are alive or waiting to start, in order, and then the reserved IDs.
+func (c *Client) IDs() []string {
+	c.hub.mu.Lock()
+	ids, reserved := make([]string, 0, len(c.live)), c.hub.catalog.reservedIDs
+	for id := range c.live {
+		ids = append(ids, id)
+	}
+	c.hub.mu.Unlock()
+	slices.Sort(ids)
+	return append(ids, reserved...)
+}
+
+// Controls lists what can be set on an ID and sent to it, or nothing if the ID is not known.
+func (c *Client) Controls(id string) (params, commands []string) {
+	c.hub.mu.Lock()
+	defer c.hub.mu.Unlock()
+	t, err := c.target(canonicalID(id), render.Immediately)
+	if err != nil {
+		return nil, nil
+	}
+	return paramNames(t.cells), commandNames(t.event)
+}
+
+// Close fades the client's instances and withdraws its waiting messages. The shared client does
+// that too, but stays open.
+func (c *Client) Close() {
+	h := c.hub
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if c.closed {
+		return
+	}
+	h.leaving = append(h.leaving, c.number)
+	h.retry()
+	if c != h.shared {
+		c.retire()
+	}
+}
+
+func (c *Client) retire() {
+	c.closed, c.live = true, nil
+	delete(c.hub.clients, c.number)
+	close(c.ready)
+}

@@ -1,0 +1,122 @@
+package control
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"burble/engine/internal/program"
+	"burble/engine/internal/render"
+)
+
+// ErrClosed refuses a message to a client that has closed.
+var ErrClosed = errors.New("the session is closed")
+
+// Hub stands between any number of clients and one renderer. It is safe for concurrent use.
+type Hub struct {
+	Refused atomic.Int64 // messages
+	Unread  atomic.Int64 // notifications dropped because their client's queue was full
+
+	submit   func(*render.Batch) error
+	lossless bool
+	shared   *Client
+
+	mu      sync.Mutex // also makes the hub submit's one caller
+	catalog *catalog
+	clients map[render.Client]*Client
+	newest  render.Client
+	leaving []render.Client // closed, but the renderer has had no room to hear of it
+}
+
+// NewHub makes a hub that hands its orders to submit. A lossless one queues notifications without limit.
+func NewHub(project *program.Project, submit func(*render.Batch) error, lossless bool) *Hub {
+	h := &Hub{submit: submit, lossless: lossless, catalog: newCatalog(project), clients: map[render.Client]*Client{}}
+	h.shared = h.add(0)
+	return h
+}
+
+func (h *Hub) add(number render.Client) *Client {
+	c := &Client{hub: h, number: number, live: roster{}, ready: make(chan struct{}, 1)}
+	h.clients[number] = c
+	return c
+}
+
+// Shared returns the client of everyone who has not opened one.
+func (h *Hub) Shared() *Client { return h.shared }
+
+// Open makes a client with IDs and notifications of its own.
+func (h *Hub) Open() (*Client, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.shared.closed {
+		return nil, errors.New("the engine is closed")
+	}
+	if len(h.clients) > MaxClients {
+		return nil, fmt.Errorf("too many sessions: the limit is %d", MaxClients)
+	}
+	h.newest++
+	return h.add(h.newest), nil
+}
+
+// Clients counts those that are open, apart from the shared one.
+func (h *Hub) Clients() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return max(len(h.clients)-1, 0)
+}
+
+// Reload sends the renderer over to stage, and checks later messages against its project.
+func (h *Hub) Reload(project *program.Project, stage *render.Stage) error {
+	catalog := newCatalog(project)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	err := h.submit(&render.Batch{Frame: render.Immediately, Orders: []render.Order{{Verb: render.Reload, Stage: stage}}})
+	if err == nil {
+		h.catalog = catalog
+	}
+	return err
+}
+
+// Deliver routes one of the renderer's notices to its client.
+func (h *Hub) Deliver(n *render.Notice) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	c := h.clients[n.Client]
+	if c == nil {
+		return
+	}
+	if !n.Child && (n.Kind == render.Ended || n.Kind == render.Dropped || n.Kind == render.Merged) {
+		c.live.settle(n)
+	}
+	if n.Kind != render.Merged {
+		c.notify(n)
+	}
+}
+
+// Retry submits the departures that found the renderer full, and reports whether any still wait.
+func (h *Hub) Retry() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.retry()
+}
+
+func (h *Hub) retry() bool {
+	for ; len(h.leaving) > 0; h.leaving = h.leaving[1:] {
+		leave := render.Order{Verb: render.Leave, Client: h.leaving[0]}
+		if h.submit(&render.Batch{Frame: render.Immediately, Orders: []render.Order{leave}}) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Close closes every client, and tells the renderer nothing.
+func (h *Hub) Close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.leaving = nil
+	for _, c := range h.clients {
+		c.retire()
+	}
+}

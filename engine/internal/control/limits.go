@@ -1,0 +1,12 @@
+package control
+
+// The limits of the control side. The renderer's are in render.Limits.
+const (
+	MaxID            = 256     // bytes in an instance's ID
+	MaxText          = 4096    // bytes in a text value
+	MaxParams        = 256     // name=value pairs in one message
+	MaxLine          = 1 << 16 // bytes in one line of a score
+	MaxClients       = 1024    // open at once, beside the shared one
+	MaxNotifications = 16384   // unread by one live client; later ones are counted and dropped
+	maxScoreErrors   = 20      // reported before the reader gives up
+)
