@@ -21,6 +21,10 @@ const maxSample = 1 << 20
 
 var errCutShort = errors.New("the file is cut short")
 
+func promised(stated, present int64) error {
+	return fmt.Errorf("%w: its header promises %d bytes, and %d are there", errCutShort, stated, present)
+}
+
 // Info describes the sound that a Decoder gives.
 type Info struct {
 	Channels int // 1 or 2: more are mixed down to stereo
@@ -95,7 +99,7 @@ func openCodec(r io.ReadSeeker) (codec, header, error) {
 	case isWAV(magic):
 		return openWAV(r, size)
 	}
-	return openOther(r, size, magic)
+	return openOther(r, size)
 }
 
 func (h header) checkLimits() error {

@@ -1,5 +1,10 @@
 package audiofile
 
+import "sync/atomic"
+
+// pageFrames is the length of a streamed sound's pages: 85 ms at 48 kHz.
+const pageFrames = 1 << 12
+
 // A Sound is a file at the engine's rate. Any number of voices share it, each with nothing but a position of its own.
 type Sound struct {
 	Channels           int // 1 or 2
@@ -7,7 +12,8 @@ type Sound struct {
 	LoopStart, LoopEnd int64   // LoopEnd is the first frame after the loop. Without loop points, the whole sound.
 	Step               float64 // frames to advance per output frame at rate 1
 
-	whole *Page
+	whole  *Page   // nil if it streams
+	stream *stream // nil if it does not
 }
 
 // A Page is a run of a sound's frames. It never changes, and stays valid for as long as it is held.
@@ -16,8 +22,79 @@ type Page struct {
 	Data  [2][]float32 // planar; both are the same slice in a mono sound
 }
 
-// Page gives the page that holds frame (0 <= frame < Frames), or nil if it is not ready, and asks for the ones ahead.
-func (s *Sound) Page(frame int64) *Page { return s.whole }
+// Page gives the page that holds frame (0 <= frame < Frames), and asks for the ones ahead. It gives nil, which stands
+// for silence, if the page is not ready or its file is gone. In a live Store it neither locks nor allocates.
+func (s *Sound) Page(frame int64) *Page {
+	if s.whole != nil {
+		return s.whole
+	}
+	return s.stream.page(frame)
+}
 
-// Expect says that a silent voice is at frame, so that its pages are ready when it is heard.
-func (s *Sound) Expect(frame int64) {}
+// Expect says that a silent voice, virtual or paused, is at frame, so that its pages are ready when it is heard.
+// They are kept for a second, so call it at least twice a second.
+func (s *Sound) Expect(frame int64) {
+	if s.stream != nil {
+		s.stream.expect(frame)
+	}
+}
+
+// A stream is the part of a Sound that is read from its file while it plays.
+type stream struct {
+	store  *Store
+	source source
+	layout *layout
+	looped bool
+	slots  []slot // one for each page
+}
+
+// A slot is where a page is put. Pages are left to the garbage collector, so a render thread can never see one reused.
+type slot struct {
+	page   atomic.Pointer[Page]
+	asked  atomic.Int64 // live: the loader's tick when a voice was last here; offline: 1 if one has been. Or 0.
+	next   *slot        // in the loader's inbox
+	stream *stream
+	index  int32
+	pinned bool // its page never leaves
+
+	// Only the loader, or the offline cache, uses these.
+	failed bool
+	wanted int64 // the last tick at which the page was wanted
+}
+
+func (s *stream) slotAt(frame int64) *slot {
+	if frame < 0 || frame >= s.layout.frames {
+		return nil
+	}
+	return &s.slots[frame/pageFrames]
+}
+
+// frames gives the frames that the slot's page holds.
+func (s *slot) frames() span {
+	first := int64(s.index) * pageFrames
+	return span{first, min(first+pageFrames, s.stream.layout.frames)}
+}
+
+func (s *stream) page(frame int64) *Page {
+	slot := s.slotAt(frame)
+	if slot == nil {
+		return nil
+	}
+	var page *Page
+	if s.store.loader != nil {
+		s.store.loader.ask(slot)
+		page = slot.page.Load()
+	} else {
+		page = s.store.cache.fetch(slot)
+	}
+	if page == nil {
+		s.store.starved.Add(1)
+	}
+	return page
+}
+
+func (s *stream) expect(frame int64) {
+	if slot := s.slotAt(frame); slot != nil && s.store.loader != nil {
+		s.store.loader.ask(slot)
+	}
+}

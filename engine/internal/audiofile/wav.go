@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-var le = binary.LittleEndian
+var le, be = binary.LittleEndian, binary.BigEndian
 
 // Format tags of a WAV's fmt chunk.
 const (
@@ -54,7 +54,7 @@ func openWAV(r io.ReadSeeker, size int64) (codec, header, error) {
 		h.speakers, tag = speakersInMask(le.Uint32(format[20:])), le.Uint16(format[24:])
 	}
 	if tag != tagInteger && tag != tagFloat {
-		codec, other, err := openOther(r, size, [12]byte{})
+		codec, other, err := openSndfile(&virtualFile{r: r, part: span{0, size}})
 		other.loop = h.loop
 		return codec, other, err
 	}

@@ -111,7 +111,7 @@ func dataLength(r io.ReadSeeker, body, stated, size int64, sizes64 []byte) (int6
 		return 0, nil
 	}
 	if stated > rest {
-		return 0, fmt.Errorf("%w: its header promises %d bytes of sound, and %d are there", errCutShort, stated, rest)
+		return 0, promised(stated, rest)
 	}
 	return stated, nil
 }

@@ -1,0 +1,163 @@
+package audiofile
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// tickLength is how often the loader looks for work. A render thread cannot wake it, as that would take a lock.
+	tickLength     = 10 * time.Millisecond
+	idleTickLength = 25 * time.Millisecond // while nothing streams; far less than a sound's head lasts
+	lingerTicks    = 100                   // how long a page is kept after a voice was last there
+
+	pagesAhead = 16   // 1.4 s at 48 kHz, or 0.34 s at rate 4
+	pagesBack  = 3    // for interpolation, and for a voice that plays backwards
+	maxPages   = 4096 // 128 MB of stereo. Past it every voice looks less far ahead.
+
+	// openFileTime is how long a file stays open unread. On Windows an editor cannot replace it until then.
+	openFileTime = time.Second
+)
+
+// A loader keeps ready the pages around those that voices have asked for. It runs once the first stream is loaded.
+type loader struct {
+	tick  atomic.Int64
+	inbox atomic.Pointer[slot] // a stack of the slots newly asked for
+
+	starting sync.Once
+	stop     chan struct{}
+	stopped  sync.WaitGroup
+
+	pool    *pool
+	visited []*slot // where voices are, or just were
+	wanted  []*slot // the most urgent first
+	spare   []*slot
+}
+
+func newLoader(p *pool) *loader {
+	l := &loader{pool: p, stop: make(chan struct{})}
+	l.tick.Store(1)
+	return l
+}
+
+// ask is the render threads' side. Whichever of them first marks a slot also posts it.
+func (l *loader) ask(s *slot) {
+	if now := l.tick.Load(); s.asked.Load() == now || s.asked.Swap(now) != 0 {
+		return
+	}
+	for {
+		if s.next = l.inbox.Load(); l.inbox.CompareAndSwap(s.next, s) {
+			return
+		}
+	}
+}
+
+func (l *loader) start() { l.starting.Do(func() { l.stopped.Go(l.run) }) }
+
+func (l *loader) close() {
+	l.starting.Do(func() {})
+	close(l.stop)
+	l.stopped.Wait()
+	l.pool.closeIdle(0)
+}
+
+func (l *loader) run() {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-l.stop:
+			return
+		case <-timer.C:
+		}
+		switch finished := l.step(); {
+		case !finished:
+			timer.Reset(0)
+		case len(l.visited) > 0:
+			timer.Reset(tickLength)
+		default:
+			timer.Reset(idleTickLength)
+		}
+	}
+}
+
+// step does a tick's work. With more than that to do it reports false, so that new voices are not kept waiting.
+func (l *loader) step() (finished bool) {
+	now := l.tick.Add(1)
+	l.findVoices(now)
+	l.plan(now)
+	l.pool.closeIdle(openFileTime)
+	deadline := time.Now().Add(tickLength)
+	for _, s := range l.wanted {
+		if s.page.Load() != nil || s.failed {
+			continue
+		}
+		if l.pool.fill(s); time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *loader) findVoices(now int64) {
+	for s := l.inbox.Swap(nil); s != nil; {
+		l.visited = append(l.visited, s)
+		s, s.next = s.next, nil
+	}
+	l.visited = slices.DeleteFunc(l.visited, func(s *slot) bool {
+		asked := s.asked.Load()
+		return now-asked > lingerTicks && s.asked.CompareAndSwap(asked, 0)
+	})
+}
+
+// plan lists the pages that are wanted, nearest to a voice first, and drops all others.
+func (l *loader) plan(now int64) {
+	before := l.wanted
+	l.wanted = l.spare[:0]
+	want := func(s *slot) bool {
+		if s == nil || s.wanted == now || len(l.wanted) == maxPages {
+			return false
+		}
+		s.wanted, l.wanted = now, append(l.wanted, s)
+		return true
+	}
+	for _, s := range slices.Backward(l.visited) { // past the limit, the newest win
+		want(s)
+	}
+	from := 0
+	for range pagesAhead {
+		reached := l.wanted[from:]
+		from = len(l.wanted)
+		for _, s := range reached {
+			want(s.neighbour(+1))
+			want(s.afterLoop())
+		}
+	}
+	for _, s := range l.visited {
+		for back := int32(pagesBack); back > 0; back-- { // in the file's order, to seek once
+			want(s.neighbour(-back))
+		}
+	}
+	for _, s := range before {
+		if s.wanted != now && !s.pinned {
+			s.page.Store(nil)
+			s.failed = false
+		}
+	}
+	clear(before)
+	l.spare = before
+}
+
+func (s *slot) neighbour(pages int32) *slot {
+	return s.stream.slotAt(int64(s.index+pages) * pageFrames)
+}
+
+// afterLoop gives the slot of the loop's start, if the loop ends in this one.
+func (s *slot) afterLoop() *slot {
+	if loop := s.stream.layout.loop; s.stream.looped && s == s.stream.slotAt(loop.end-1) {
+		return s.stream.slotAt(loop.start)
+	}
+	return nil
+}
