@@ -52,7 +52,12 @@ func Isolate(t testing.TB) string {
 	t.Setenv("PULSE_COOKIE", filepath.Join(dir, "cookie"))
 	t.Setenv("PULSE_SINK", "")
 	os.Unsetenv("PULSE_SINK")
-	t.Setenv("ALSA_CONFIG_PATH", os.DevNull)
+	// One device that cannot be opened: PortAudio aborts if ALSA names none at all.
+	alsa := filepath.Join(dir, "alsa.conf")
+	if err := os.WriteFile(alsa, []byte("pcm.absent { type absent }\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("ALSA_CONFIG_PATH", alsa)
 	t.Setenv("JACK_DEFAULT_SERVER", filepath.Base(dir))
 	t.Setenv("JACK_NO_START_SERVER", "1")
 	return dir
@@ -68,14 +73,17 @@ func start(t testing.TB, cmd *exec.Cmd) (stop func(os.Signal)) {
 	}
 	defer said.Close()
 	cmd.Stderr = said
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	exited := make(chan struct{})
+	endWithThread(cmd)
+	started, exited := make(chan error), make(chan struct{})
 	go func() {
+		runtime.LockOSThread()
+		started <- cmd.Start()
 		cmd.Wait()
 		close(exited)
 	}()
+	if err := <-started; err != nil {
+		t.Fatal(err)
+	}
 	stop = func(signal os.Signal) {
 		cmd.Process.Signal(signal)
 		select {

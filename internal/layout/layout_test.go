@@ -1,0 +1,131 @@
+// Package layout holds the table of which package may import which.
+package layout
+
+import (
+	"fmt"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+// mayImport lists every package of the module, and all that its code may
+// import from the module. "~" stands for engine/internal, and the parts of the
+// command line share the row "cmd/internal/*".
+var mayImport = map[string]string{
+	"patches":          "",
+	"proto/burble/v1":  "",
+	"internal/testrig": "",
+	"sdk":              "proto/burble/v1",
+
+	"~/quantity":  "",
+	"~/ring":      "",
+	"~/arena":     "",
+	"~/diag":      "",
+	"~/kernel":    "",
+	"~/audiofile": "~/ring",
+	"~/unit":      "~/kernel ~/arena ~/audiofile ~/quantity",
+	"~/program":   "~/unit ~/kernel ~/arena ~/audiofile ~/quantity",
+	"~/render":    "~/program ~/unit ~/kernel ~/arena ~/audiofile ~/ring ~/quantity",
+	"~/control":   "~/render ~/program ~/diag ~/quantity",
+	"~/syntax":    "~/diag ~/quantity",
+	"~/check":     "~/syntax ~/diag ~/program ~/unit ~/audiofile ~/quantity",
+	"~/compile":   "~/check ~/syntax ~/diag ~/program ~/unit ~/kernel ~/audiofile ~/quantity",
+
+	"engine":        "~/control ~/render ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/quantity patches",
+	"engine/output": "~/audiofile",
+
+	"cmd/burble": "engine engine/output patches proto/burble/v1 cmd/internal/*",
+	// Go itself keeps these out of engine/internal, and from importing each other in a circle.
+	"cmd/internal/*": "engine engine/output patches proto/burble/v1 cmd/internal/*",
+}
+
+func TestImportsFollowTheTable(t *testing.T) {
+	for _, fault := range faults(t, os.DirFS("../..")) {
+		t.Error(fault)
+	}
+}
+
+func TestFaultsAreFound(t *testing.T) {
+	source := func(imported string) *fstest.MapFile {
+		return &fstest.MapFile{Data: fmt.Appendf(nil, "//go:build plan9\n\npackage p\n\nimport _ %q\n", imported)}
+	}
+	got := faults(t, fstest.MapFS{
+		"cmd/burble/a.go":                  source("burble/internal/testrig"),
+		"cmd/burble/a_test.go":             source("burble/internal/testrig"),
+		"engine/internal/control/a.go":     source("burble/engine/internal/render"),
+		"engine/internal/render/a.go":      source("burble/engine/internal/control"),
+		"engine/internal/stranger/a.go":    source("fmt"),
+		"engine/testdata/not_a_package.go": source("burble/sdk"),
+	})
+	want := []string{
+		"cmd/burble/a.go may not import internal/testrig",
+		"engine/internal/render/a.go may not import engine/internal/control",
+		"engine/internal/stranger is missing from the table in internal/layout",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// faults reads the source itself, so that it sees the files of every system and build tag. Tests may import what they like.
+func faults(t *testing.T, module fs.FS) (found []string) {
+	err := fs.WalkDir(module, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git"):
+			return fs.SkipDir
+		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		allowed, listed := mayImport[short(path.Dir(name))]
+		if !listed {
+			found = append(found, path.Dir(name)+" is missing from the table in internal/layout")
+			return nil
+		}
+		for _, imported := range importsOf(t, module, name) {
+			if !slices.Contains(strings.Fields(allowed), short(imported)) {
+				found = append(found, name+" may not import "+imported)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.Compact(found)
+}
+
+// short is a directory's name in the table.
+func short(dir string) string {
+	if strings.HasPrefix(dir, "cmd/internal/") {
+		return "cmd/internal/*"
+	}
+	return strings.Replace(dir, "engine/internal", "~", 1)
+}
+
+// importsOf returns the directories of the module that a file imports.
+func importsOf(t *testing.T, module fs.FS, name string) (dirs []string) {
+	source, err := fs.ReadFile(module, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ImportsOnly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, spec := range file.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		if dir, ours := strings.CutPrefix(imported, "burble/"); ours {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
