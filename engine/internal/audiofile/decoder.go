@@ -42,6 +42,7 @@ type header struct {
 	Info               // with all of the file's channels
 	speakers []speaker // one for each channel, or nil if they are not known
 	loop     span      // empty if there is none
+	unsized  bool      // only decoding can tell whether the file is cut short
 }
 
 // A codec reads one format, with all of its channels.
@@ -57,6 +58,7 @@ type Decoder struct {
 	Info
 	codec    codec
 	loop     span // the file's own loop, or else all of it
+	unsized  bool
 	position int64
 	downmix  downmix   // nil for mono and stereo files
 	unmixed  []float32 // scratch
@@ -72,7 +74,7 @@ func NewDecoder(r io.ReadSeeker) (*Decoder, error) {
 		codec.close()
 		return nil, err
 	}
-	d := &Decoder{Info: h.Info, codec: codec, loop: span{h.loop.start, min(h.loop.end, h.Frames)}}
+	d := &Decoder{Info: h.Info, codec: codec, unsized: h.unsized, loop: span{h.loop.start, min(h.loop.end, h.Frames)}}
 	if d.loop.start < 0 || d.loop.end <= d.loop.start {
 		d.loop = span{0, h.Frames}
 	}
@@ -173,6 +175,18 @@ func (d *Decoder) SeekFrame(frame int64) error {
 	}
 	d.position = frame
 	return nil
+}
+
+// checkEnd makes sure that the last frame is there.
+func (d *Decoder) checkEnd() error {
+	if !d.unsized {
+		return nil
+	}
+	if err := d.SeekFrame(d.Frames - 1); err != nil {
+		return err
+	}
+	_, err := d.Read(make([]float32, d.Channels))
+	return err
 }
 
 // Close frees the decoder. It does not close the reader.

@@ -2,12 +2,9 @@ package audiofile
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
-	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
@@ -87,70 +84,3 @@ func bindLibrary(path string) (*library, error) {
 	}
 	return lib, nil
 }
-
-// A virtualFile is what libsndfile sees of a reader: a prefix from memory, then a part of the reader.
-type virtualFile struct {
-	prefix   []byte
-	r        io.ReadSeeker
-	part     span // in bytes
-	position int64
-	err      error // why a read failed, which libsndfile cannot be told
-}
-
-func (v *virtualFile) length() int64 { return int64(len(v.prefix)) + v.part.length() }
-
-func (v *virtualFile) seek(offset int64, whence int32) int64 {
-	switch whence {
-	case io.SeekCurrent:
-		offset += v.position
-	case io.SeekEnd:
-		offset += v.length()
-	}
-	if offset < 0 {
-		return -1
-	}
-	v.position = offset
-	return offset
-}
-
-func (v *virtualFile) read(dst []byte) int {
-	dst = dst[:max(0, min(int64(len(dst)), v.length()-v.position))]
-	skip := int64(len(v.prefix))
-	n := copy(dst, v.prefix[min(v.position, skip):])
-	if n < len(dst) {
-		if err := readAt(v.r, v.part.start+v.position+int64(n)-skip, dst[n:]); err != nil {
-			v.err = err
-			return 0
-		}
-	}
-	v.position += int64(len(dst))
-	return len(dst)
-}
-
-// C may not hold a Go pointer, so libsndfile knows each virtualFile by a number.
-var (
-	virtualFiles  sync.Map
-	lastVirtualID atomic.Uintptr
-)
-
-func virtualFileOf(id uintptr) *virtualFile {
-	v, _ := virtualFiles.Load(id)
-	return v.(*virtualFile)
-}
-
-// callbacks are made once, since a process can only ever make a few thousand.
-var callbacks = sync.OnceValue(func() *sfVirtualIO {
-	return &sfVirtualIO{
-		length: purego.NewCallback(func(id uintptr) int64 { return virtualFileOf(id).length() }),
-		tell:   purego.NewCallback(func(id uintptr) int64 { return virtualFileOf(id).position }),
-		seek: purego.NewCallback(func(offset int64, whence int32, id uintptr) int64 {
-			return virtualFileOf(id).seek(offset, whence)
-		}),
-		read: purego.NewCallback(func(dst *byte, n int64, id uintptr) int64 {
-			if dst == nil || n <= 0 {
-				return 0
-			}
-			return int64(virtualFileOf(id).read(unsafe.Slice(dst, n)))
-		}),
-	}
-})

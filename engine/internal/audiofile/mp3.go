@@ -63,9 +63,8 @@ func startsMP3Run(data []byte) bool {
 	return true
 }
 
-// skipID3 gives the length of the ID3v2 tags at the start of a file.
-func skipID3(r io.ReadSeeker) int64 {
-	var at int64
+// skipID3 gives the offset after any ID3v2 tags that start at an offset.
+func skipID3(r io.ReadSeeker, at int64) int64 {
 	for tag := make([]byte, 10); readAt(r, at, tag) == nil && string(tag[:3]) == "ID3"; {
 		at += 10 + int64(tag[6]&127)<<21 + int64(tag[7]&127)<<14 + int64(tag[8]&127)<<7 + int64(tag[9]&127)
 		if tag[5]&0x10 != 0 { // a footer
@@ -129,11 +128,11 @@ func readXing(tag []byte) (frames, length int64, tagged bool) {
 // continuesAt reports whether more frames follow the length that a tag states, as when files have been joined.
 func continuesAt(file *virtualFile, length int64) bool {
 	next := make([]byte, 4)
-	if length == 0 || readAt(file.r, file.part.start+length, next) != nil {
+	if length == 0 || readAt(file.r, skipID3(file.r, file.part.start+length), next) != nil {
 		return false
 	}
 	_, isFrame := parseMP3Frame(next)
-	return isFrame || string(next[:3]) == "ID3" && next[3] >= 2 && file.part.length() > length+mp3Search
+	return isFrame
 }
 
 // countMP3Frames walks the whole stream, past any rubbish in it, and also gives the end of the last whole frame.

@@ -15,6 +15,8 @@ const (
 	sfGetInstrument = 0x10D0
 	sfNoLoop        = 800
 	sfUnrecognised  = 1
+	sfContainerMask = 0xFFF0000
+	sfFLAC          = 0x170000
 	sfEncodingMask  = 0xFFFF
 	sfVorbis        = 0x60
 	sfOpus          = 0x64
@@ -42,7 +44,7 @@ type sndfileCodec struct {
 // openOther opens what the WAV reader cannot. libsndfile takes a file that is cut short for a shorter sound and keeps
 // tags to itself, so each container is looked over here first.
 func openOther(r io.ReadSeeker, size int64) (codec, header, error) {
-	file := &virtualFile{r: r, part: span{skipID3(r), size}}
+	file := &virtualFile{r: r, part: span{skipID3(r, 0), size}}
 	var magic [8]byte
 	if err := readAt(r, file.part.start, magic[:]); err != nil {
 		return nil, header{}, err

@@ -15,6 +15,8 @@ const (
 	// vorbisTail is the most frames that an Ogg page holds with the usual block size. A seek into the last page lands
 	// on the wrong frame.
 	vorbisTail = 255 * 1024
+	// flacTail is the largest usual block. A seek into the last block can take as long as decoding the whole file.
+	flacTail = 1 << 14
 )
 
 func (c *sndfileCodec) encoding() int32 { return c.info.format & sfEncodingMask }
@@ -22,11 +24,11 @@ func (c *sndfileCodec) encoding() int32 { return c.info.format & sfEncodingMask 
 func (c *sndfileCodec) isMPEG() bool { return c.encoding() >= sfLayer1 && c.encoding() <= sfLayer3 }
 
 // neverForgets reports whether the decoder's past shows in its output even after a lead-in. Such a file is always
-// decoded in the same runs, each with a fresh decoder. In Opus speech the past shows at -56 dB. In an MP3 below 32 kHz
+// decoded in the same runs, each with a fresh decoder. In Opus speech the past shows at -56 dB. In an MP3
 // it is only the last bit, which is let go in a long file, as each restart has to scan from the start.
 func (c *sndfileCodec) neverForgets() bool {
 	const longMP3 = 10 * 60 // seconds
-	return c.encoding() == sfOpus || c.isMPEG() && c.info.rate < 32000 && c.info.frames < longMP3*int64(c.info.rate)
+	return c.encoding() == sfOpus || c.isMPEG() && c.info.frames < longMP3*int64(c.info.rate)
 }
 
 func (c *sndfileCodec) read(dst []float32) error {
@@ -65,6 +67,8 @@ func (c *sndfileCodec) seek(frame int64) error {
 		from = min(frame, c.info.frames-vorbisTail) - leadIn
 	case c.isMPEG():
 		from = frame - leadIn
+	case c.info.format&sfContainerMask == sfFLAC:
+		from = min(frame, c.info.frames-flacTail)
 	case c.info.seekable == 0:
 		from = 0
 	}

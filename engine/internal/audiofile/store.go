@@ -118,6 +118,9 @@ func (s *Store) read(from source, how Use) (*Sound, error) {
 	if err := sound.stream.prime(r, head); err != nil {
 		return nil, err
 	}
+	if err := file.checkEnd(); err != nil {
+		return nil, err
+	}
 	if s.loader != nil {
 		s.loader.start()
 	}

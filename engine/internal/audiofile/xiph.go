@@ -121,19 +121,8 @@ func openFLAC(file *virtualFile) (codec, header, error) {
 		}
 		at += 4 + length
 	}
-	if err := codec.checkEnd(); err != nil {
-		codec.close()
-		return nil, header{}, err
-	}
+	h.unsized = true
 	return codec, h, nil
-}
-
-// checkEnd seeks to the last frame and back, since nothing in a FLAC file states its size in bytes.
-func (c *sndfileCodec) checkEnd() error {
-	if c.info.frames > 0 && !c.jump(c.info.frames-1) {
-		return fmt.Errorf("%w or damaged: the last of its %d frames cannot be read", errCutShort, c.info.frames)
-	}
-	return c.seek(0)
 }
 
 // taggedLoop reads the Vorbis comments that games use: LOOPSTART with LOOPLENGTH or LOOPEND, in frames, or alone to
