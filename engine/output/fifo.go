@@ -1,6 +1,9 @@
 package output
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // A fifo carries interleaved stereo from the audio thread, which adds whole
 // blocks, to a reader, which takes any number of frames. Nobody ever waits.
@@ -65,4 +68,9 @@ func (f *fifo) discard(frame int64) bool {
 	defer f.reading.Store(false)
 	f.read.Store(max(frame, f.read.Load()))
 	return true
+}
+
+// bytesOf views samples as bytes, which are little-endian on every machine that Burble is built for.
+func bytesOf(samples []float32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 4*len(samples))
 }

@@ -5,6 +5,7 @@ package output
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -13,27 +14,36 @@ import (
 
 const hasPortAudio = true
 
-// portAudioTurn is held during each call into PortAudio, which is not thread-safe.
-var portAudioTurn = make(chan struct{}, 1)
+// portAudioCalls makes calls into PortAudio take turns, since it is not thread-safe.
+var portAudioCalls struct {
+	sync.Mutex
+	latest chan struct{} // closed when the latest call has returned
+}
 
-// callPortAudio gives up on a call that hangs. That call keeps the turn, so later ones fail too.
+var errPortAudioHung = errors.New("PortAudio does not answer")
+
+// callPortAudio gives up on a call that hangs, as closing a stream does once
+// JACK has died. Later calls fail at once for as long as that one hangs.
 func callPortAudio[T any](call func() (T, error)) (T, error) {
 	var result, none T
 	var err error
-	errHung := errors.New("PortAudio does not answer")
-	select {
-	case portAudioTurn <- struct{}{}:
-	case <-time.After(callLimit):
-		return none, errHung
+	portAudioCalls.Lock()
+	defer portAudioCalls.Unlock()
+	if portAudioCalls.latest != nil {
+		select {
+		case <-portAudioCalls.latest:
+		default:
+			return none, errPortAudioHung
+		}
 	}
 	done := make(chan struct{})
+	portAudioCalls.latest = done
 	go func() {
+		defer close(done)
 		result, err = call()
-		<-portAudioTurn
-		close(done)
 	}()
 	if !finishes(done) {
-		return none, errHung
+		return none, errPortAudioHung
 	}
 	return result, err
 }
@@ -45,10 +55,11 @@ type portAudioCard struct {
 	latency time.Duration
 	largest atomic.Int64 // the most frames that the device has asked for at once
 	reading earliest
+	live    atomic.Bool // a stream that was given up on may run, but must not pull
 }
 
 func openPortAudio(c Config, p *pump) (card, error) {
-	return callPortAudio(func() (card, error) {
+	card, err := callPortAudio(func() (*portAudioCard, error) {
 		if err := portaudio.Initialize(); err != nil {
 			return nil, err
 		}
@@ -59,6 +70,11 @@ func openPortAudio(c Config, p *pump) (card, error) {
 		}
 		return card, nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	card.live.Store(true)
+	return card, nil
 }
 
 func (c *portAudioCard) start(config Config) error {
@@ -80,6 +96,10 @@ func (c *portAudioCard) start(config Config) error {
 
 // play runs on the device's thread.
 func (c *portAudioCard) play(out []float32, _ portaudio.StreamCallbackTimeInfo, flags portaudio.StreamCallbackFlags) {
+	if !c.live.Load() {
+		clear(out)
+		return
+	}
 	clock, wanted := &c.pump.clock, int64(len(out)/channels)
 	c.largest.Store(max(wanted, c.largest.Load()))
 	first, frames := c.pump.pull(out)
@@ -102,6 +122,7 @@ func (c *portAudioCard) origin() (time.Duration, bool, error) {
 }
 
 func (c *portAudioCard) close() {
+	c.live.Store(false)
 	// Nothing more can be done for a stream that will not close.
 	_, _ = callPortAudio(func() (any, error) {
 		return nil, errors.Join(c.stream.Close(), portaudio.Terminate())

@@ -7,9 +7,9 @@ import (
 	"net"
 	"os"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/jfreymuth/pulse/proto"
 )
@@ -25,11 +25,15 @@ type pulseCard struct {
 	pump    *pump
 	client  *proto.Client
 	conn    net.Conn
-	stream  atomic.Uint32
+	stream  uint32
 	skew    atomic.Int64 // a frame's number, less its place in the server's stream
-	sent    atomic.Int64 // frames
 	failure atomic.Pointer[error]
 	changed chan struct{}
+	waker   sync.WaitGroup
+
+	sending sync.Mutex // guards the rest; never held while a reply is awaited
+	sent    int64      // frames
+	owed    int64      // frames asked for and not yet sent
 	chunk   []float32
 }
 
@@ -57,6 +61,7 @@ func openPulse(c Config, p *pump) (card, error) {
 		return nil, err
 	}
 	client.SetTimeout(watchInterval)
+	card.waker.Go(card.wakeOnSound)
 	return card, nil
 }
 
@@ -80,7 +85,7 @@ func (c *pulseCard) start(config Config) error {
 		SinkName:              config.Device,
 		BufferMaxLength:       proto.Undefined,
 		BufferTargetLength:    uint32(held * frameBytes),
-		BufferPrebufferLength: proto.Undefined,
+		BufferPrebufferLength: uint32(c.pump.period * frameBytes),
 		BufferMinimumRequest:  uint32(c.pump.period * frameBytes),
 		EarlyRequests:         true, // the sink's own buffer is then one request long
 		Properties:            proto.PropList{"media.name": proto.PropListString(applicationName)},
@@ -93,16 +98,19 @@ func (c *pulseCard) start(config Config) error {
 	case err != nil:
 		return err
 	}
-	c.stream.Store(created.StreamIndex)
-	c.sent.Add(int64(created.Missing / frameBytes))
-	return c.client.Send(created.StreamIndex, make([]byte, created.Missing))
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	c.stream = created.StreamIndex
+	c.owed += int64(created.Missing / frameBytes)
+	c.send(make([]float32, c.owed*channels))
+	return nil
 }
 
 // receive runs on the connection's goroutine.
 func (c *pulseCard) receive(message any) {
 	switch m := message.(type) {
 	case *proto.Request:
-		c.supply(m.StreamIndex, int64(m.Length/frameBytes))
+		c.answer(int64(m.Length / frameBytes))
 		return
 	case *proto.Underflow:
 		c.pump.starved()
@@ -118,35 +126,6 @@ func (c *pulseCard) receive(message any) {
 	}
 }
 
-// supply sends the frames that the server asked for. It waits for any that are
-// not rendered yet, since the server still has some to play meanwhile.
-func (c *pulseCard) supply(stream uint32, owed int64) {
-	for owed > 0 && c.failure.Load() == nil {
-		chunk := c.chunk[:min(owed, c.depth())*channels]
-		first, frames := c.pump.pull(chunk)
-		switch {
-		case frames > 0:
-			c.skew.Store(first - c.sent.Load())
-		case c.pump.stopping.Load(): // silence pushes the last sound through
-			clear(chunk)
-			frames = int64(len(chunk) / channels)
-		default:
-			time.Sleep(200 * time.Microsecond)
-			continue
-		}
-		if c.client.Send(stream, bytesOf(chunk[:frames*channels])) != nil {
-			return // origin will meet the same error
-		}
-		c.sent.Add(frames)
-		owed -= frames
-	}
-}
-
-// bytesOf views samples as bytes, which are little-endian on every machine that Burble is built for.
-func bytesOf(samples []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 4*len(samples))
-}
-
 func (c *pulseCard) fail(cause error) { c.failure.CompareAndSwap(nil, &cause) }
 
 // depth has a block to spare, because requests are not all of one size.
@@ -154,20 +133,19 @@ func (c *pulseCard) depth() int64 { return c.pump.period + blockFrames }
 
 func (c *pulseCard) news() <-chan struct{} { return c.changed }
 
-func (c *pulseCard) origin() (time.Duration, bool, error) {
-	if failure := c.failure.Load(); failure != nil {
-		return 0, false, *failure
-	}
+// A pulsePlace is how far the server has played.
+type pulsePlace struct {
+	running bool
+	next    int64         // the place in the stream that the sink takes next
+	queued  int64         // frames that the server holds from there on
+	heard   time.Duration // when what the sink takes next will be heard
+}
+
+func (c *pulseCard) place() (pulsePlace, error) {
 	var reply proto.GetPlaybackLatencyReply
-	clock, asked := &c.pump.clock, time.Now()
-	err := c.client.Request(&proto.GetPlaybackLatency{StreamIndex: c.stream.Load()}, &reply)
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return 0, false, nil
-	case err != nil:
-		return 0, false, fmt.Errorf("%w: %w", errServerGone, err)
-	case !reply.Running:
-		return 0, false, nil
+	asked := time.Now()
+	if err := c.client.Request(&proto.GetPlaybackLatency{StreamIndex: c.stream}, &reply); err != nil {
+		return pulsePlace{}, err
 	}
 	// The server stamps its reply by its wall clock, which is ours unless it is on another machine.
 	trip := time.Since(asked)
@@ -175,13 +153,42 @@ func (c *pulseCard) origin() (time.Duration, bool, error) {
 	if answered < 0 || answered > trip {
 		answered = trip / 2
 	}
-	heard := asked.Sub(clock.epoch) + answered + time.Duration(reply.Latency)*time.Microsecond
-	return clock.originOf(reply.ReadIndex/frameBytes+c.skew.Load(), heard), true, nil
+	latency := time.Duration(reply.Latency) * time.Microsecond
+	c.pump.doze.latency.Store(int64(latency))
+	return pulsePlace{
+		running: reply.Running,
+		next:    reply.ReadIndex / frameBytes,
+		queued:  (reply.WriteIndex - reply.ReadIndex) / frameBytes,
+		heard:   asked.Sub(c.pump.clock.epoch) + answered + latency,
+	}, nil
+}
+
+func (c *pulseCard) origin() (time.Duration, bool, error) {
+	if failure := c.failure.Load(); failure != nil {
+		return 0, false, *failure
+	}
+	skew := c.skew.Load()
+	place, err := c.place()
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return 0, false, nil
+	case err != nil:
+		return 0, false, fmt.Errorf("%w: %w", errServerGone, err)
+	case c.pump.doze.on.Load():
+		c.pump.pulls.Add(1) // an answer is all the sign of life that a dozing card gives
+		return 0, false, nil
+	}
+	return c.pump.clock.originOf(place.next+skew, place.heard), place.running && skew == c.skew.Load(), nil
 }
 
 func (c *pulseCard) close() {
 	c.fail(net.ErrClosed)
 	c.conn.Close()
+	c.pump.doze.alarm.ring()
+	c.waker.Wait()
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	c.pump.doze.on.Store(false)
 }
 
 func pulseDevices() ([]Device, error) {

@@ -35,6 +35,8 @@ type pump struct {
 	load      atomic.Uint64 // float64 bits
 	realTime  atomic.Bool
 	stopping  atomic.Bool
+	ended     atomic.Bool // the last block has been rendered
+	doze      doze
 
 	// The audio thread's own.
 	seenPulls int64
@@ -52,6 +54,7 @@ func newPump(c Config, render func([]float32)) *pump {
 		fifo:   newFIFO(rate.frames(room)),
 		clock:  clock{rate: rate, epoch: time.Now()},
 		alarm:  newAlarm(),
+		doze:   doze{alarm: newAlarm()},
 		buffer: c.Buffer,
 		period: c.period(),
 		keep:   c.isFile(),
@@ -69,6 +72,7 @@ func (p *pump) run(started chan<- struct{}) {
 	for {
 		p.alarm.wait(pause)
 		if p.stopping.Load() {
+			p.ended.Store(true)
 			return
 		}
 		pause = p.step()
@@ -77,13 +81,14 @@ func (p *pump) run(started chan<- struct{}) {
 
 // step renders what is due, and returns the longest that the thread may then sleep.
 func (p *pump) step() time.Duration {
+	dozing := p.doze.on.Load() // before pulls, which a waking card counts first
 	// Counting the thread's own waits, and not the time, keeps a stall of the
 	// whole process from being blamed on the card.
 	if pulls := p.pulls.Load(); pulls != p.seenPulls {
 		p.seenPulls, p.quiet = pulls, 0
 	}
 	depth, patience := p.depth.Load(), max(cardPatience, 2*p.buffer)
-	if depth > 0 && p.quiet < patience {
+	if depth > 0 && p.quiet < patience && !dozing {
 		p.unplugged.Store(false)
 		p.fill(p.fifo.read.Load() + depth)
 		pause := max(p.buffer, cardPatience/4)
@@ -91,33 +96,35 @@ func (p *pump) step() time.Duration {
 		return pause
 	}
 	p.quiet = patience // only a pull hands the pace back to a card
-	p.followSystemClock()
-	return p.buffer / 2
+	return p.followSystemClock(dozing)
 }
 
-func (p *pump) followSystemClock() {
+// followSystemClock renders what is due when no card sets the pace.
+func (p *pump) followSystemClock(dozing bool) time.Duration {
+	// The margin is how early the next frame should be when the thread wakes.
+	pause, margin := p.buffer*3/4, p.buffer/2+time.Duration(p.doze.latency.Load())
 	now, next := p.clock.now(), p.fifo.written.Load()
-	late := now - p.clock.heardAt(next)
-	switch takingOver := !p.unplugged.Swap(true); {
-	case late <= 0:
-	case takingOver:
-		p.clock.set(p.clock.originOf(next, now+p.buffer/2))
-	case late > maxCatchUp:
-		p.clock.set(p.clock.originOf(next, now+p.buffer/2))
-		p.underruns.Add(1)
-	default:
+	late, takingOver := now-p.clock.heardAt(next), !p.unplugged.Swap(true)
+	if late > maxCatchUp || late > 0 && takingOver {
+		p.clock.set(p.clock.originOf(next, now+margin))
+	}
+	if late > 0 && !takingOver && !dozing {
 		p.underruns.Add(1)
 	}
-	end := p.clock.frameAt(now + p.buffer)
-	if !p.keep {
-		p.fill(end)
-		p.fifo.discard(end - p.depth.Load())
-		return
-	}
-	if p.fifo.discard(end + blockFrames - p.fifo.capacity()) {
+	end := p.clock.frameAt(now + pause + margin)
+	if p.keep && p.fifo.discard(end+blockFrames-p.fifo.capacity()) {
 		p.underruns.Add(1) // the disk is seconds behind
 	}
 	p.fill(end)
+	switch {
+	case dozing && p.doze.soundEnd.Load() > p.fifo.read.Load():
+		p.doze.alarm.ring()
+	case dozing:
+		p.fifo.discard(p.fifo.written.Load())
+	case !p.keep:
+		p.fifo.discard(end - p.depth.Load())
+	}
+	return pause
 }
 
 // fill renders every block that begins before the frame end.
@@ -130,6 +137,7 @@ func (p *pump) fill(end int64) {
 		}
 		clear(block)
 		p.render(block)
+		p.doze.hear(block, p.fifo.written.Load())
 		p.fifo.publish()
 	}
 	if sound := p.clock.rate.duration(p.fifo.written.Load() - first); sound > 0 {
@@ -148,9 +156,9 @@ func (p *pump) pull(dst []float32) (first, frames int64) {
 	return first, frames
 }
 
-// starved counts a gap in a card's sound, unless the stream has yet to begin or has ended.
+// starved counts a gap in a card's sound, unless there was no sound to play.
 func (p *pump) starved() {
-	if p.fifo.read.Load() > 0 && !p.stopping.Load() {
+	if p.fifo.read.Load() > 0 && !p.stopping.Load() && !p.doze.on.Load() {
 		p.underruns.Add(1)
 	}
 }

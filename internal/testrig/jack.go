@@ -11,7 +11,6 @@ import (
 
 // Jack is a private JACK server with the dummy driver.
 type Jack struct {
-	t    testing.TB
 	name string
 	stop func(os.Signal)
 }
@@ -20,22 +19,16 @@ type Jack struct {
 func StartJack(t testing.TB) *Jack {
 	t.Helper()
 	Need(t, "jackd", "jack_lsp", "jack_rec")
-	j := &Jack{t: t, name: filepath.Base(Isolate(t))}
+	j := &Jack{name: filepath.Base(Isolate(t))}
 	t.Cleanup(func() { // JACK leaves the semaphores of clients that outlive it
 		left, _ := filepath.Glob("/dev/shm/jack*_" + j.name + "_*")
 		for _, path := range left {
 			os.Remove(path)
 		}
 	})
-	j.Start()
+	j.stop = start(t, exec.Command("jackd", "--name", j.name, "--no-realtime", "-d", "dummy", "-r", "48000", "-p", "1024"))
+	Eventually(t, "JACK to listen", func() bool { return len(j.Ports("system:playback")) > 0 })
 	return j
-}
-
-// Start starts the server again after Stop, under the same name.
-func (j *Jack) Start() {
-	j.t.Helper()
-	j.stop = start(j.t, exec.Command("jackd", "--name", j.name, "--no-realtime", "-d", "dummy", "-r", "48000", "-p", "1024"))
-	Eventually(j.t, "JACK to listen", func() bool { return len(j.Ports("system:playback")) > 0 })
 }
 
 // Stop ends the server.
