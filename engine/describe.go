@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -58,11 +59,15 @@ type SnapshotInfo struct {
 // Describe lists the project's events, with those of the library that it does not shadow.
 func (p *Project) Describe() Description {
 	d := Description{Events: []EventInfo{}, Globals: paramInfos(p.checked.Globals, true), Snapshots: []SnapshotInfo{}}
+	byName := map[string]*program.Declaration{}
 	for _, event := range p.checked.Events {
-		d.Events = append(d.Events, p.eventInfo(&event.Declaration))
+		if byName[event.Name] == nil || !event.Library {
+			byName[event.Name] = &event.Declaration
+		}
 	}
-	slices.SortStableFunc(d.Events, compareEvents)
-	d.Events = slices.CompactFunc(d.Events, func(a, b EventInfo) bool { return a.Name == b.Name })
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		d.Events = append(d.Events, p.eventInfo(byName[name]))
+	}
 	for _, bus := range p.checked.Buses {
 		d.Buses = append(d.Buses, p.eventInfo(&bus.Declaration))
 	}
@@ -72,14 +77,16 @@ func (p *Project) Describe() Description {
 	return d
 }
 
-// compareEvents orders by name, with a project's event before the library's that it shadows.
-func compareEvents(a, b EventInfo) int {
-	switch {
-	case a.Name < b.Name, a.Name == b.Name && b.Library:
-		return -1
-	default:
-		return 1
+// Event describes one event. If there is none of that name, the error offers the nearest.
+func (p *Project) Event(name string) (EventInfo, error) {
+	var names []string
+	for _, event := range p.Describe().Events {
+		if event.Name == name {
+			return event, nil
+		}
+		names = append(names, event.Name)
 	}
+	return EventInfo{}, control.UnknownEvent(name, names)
 }
 
 func (p *Project) eventInfo(d *program.Declaration) EventInfo {

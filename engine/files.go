@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"burble/engine/internal/audiofile"
+	"burble/engine/internal/syntax"
 )
 
 // IsPatch reports whether a file's name is that of a patch.
@@ -12,3 +13,24 @@ func IsPatch(name string) bool { return strings.EqualFold(filepath.Ext(name), ".
 
 // IsAsset reports whether a file's name is that of something a patch can play.
 func IsAsset(name string) bool { return audiofile.IsAudio(name) }
+
+// Format returns a patch in its standard layout, with its comments. The name is for errors.
+func Format(name string, source []byte) ([]byte, error) { return syntax.Format(name, source) }
+
+// WAVWriter writes what Render gives to a stereo, 32-bit float WAV file.
+type WAVWriter struct{ file *audiofile.Writer }
+
+// CreateWAV starts a WAV file, replacing any at path.
+func CreateWAV(path string, rate int) (*WAVWriter, error) {
+	file, err := audiofile.Create(path, rate, 2)
+	if err != nil {
+		return nil, err
+	}
+	return &WAVWriter{file}, nil
+}
+
+// Write adds whole frames.
+func (w *WAVWriter) Write(interleaved []float32) error { return w.file.Write(interleaved) }
+
+// Close finishes the file, and returns the first error that writing it met.
+func (w *WAVWriter) Close() error { return w.file.Close() }

@@ -22,3 +22,6 @@ func LoadFS(fsys fs.FS) (*Project, error) { return nil, errPending }
 
 // Warnings returns what is doubtful in the project, as text for its author, or "".
 func (p *Project) Warnings() string { return p.warnings }
+
+// Verify compiles the project for a sample rate and opens its samples, as New does.
+func (p *Project) Verify(rate int) (warnings string, err error) { return "", errPending }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"time"
 
+	"burble/engine"
 	"burble/engine/output"
 )
 
@@ -22,4 +24,18 @@ func (f outputFlags) config() output.Config {
 type engineFlags struct {
 	Seed    uint64 `placeholder:"N" help:"Seed of all randomness (default 0)."`
 	Threads int    `placeholder:"N" help:"Threads that render. The sound is the same for any number."`
+}
+
+// projectArg is the PATH of a command that reads a project. Embed it with `embed:""`.
+type projectArg struct {
+	Path string `arg:"" optional:"" help:"A patch file or a project folder. Left out, it is the built-in library."`
+}
+
+// load reads the project and prints its warnings.
+func (a projectArg) load(c console) (*engine.Project, error) {
+	project, err := engine.Load(a.Path)
+	if err == nil && project.Warnings() != "" {
+		fmt.Fprintln(c.err, project.Warnings())
+	}
+	return project, err
 }

@@ -23,6 +23,16 @@ const (
 // commands lists the subcommands. The Run method of each may take a context.Context, which ends on
 // SIGINT or SIGTERM, and a console.
 type commands struct {
+	Demo    demoCmd    `cmd:"" group:"Get started:" help:"Play a short tour of the built-in library."`
+	Init    initCmd    `cmd:"" group:"Get started:" help:"Write a starter project, or copy library events into one."`
+	Devices devicesCmd `cmd:"" group:"Get started:" help:"List the outputs and their devices."`
+
+	Play     playCmd     `cmd:"" group:"Design sounds:" help:"Audition one event, and hear each save."`
+	Render   renderCmd   `cmd:"" group:"Design sounds:" help:"Render a score to a WAV file, as fast as possible."`
+	Check    checkCmd    `cmd:"" group:"Design sounds:" help:"Report every error in a project."`
+	Describe describeCmd `cmd:"" group:"Design sounds:" help:"List events, params, commands, buses and snapshots."`
+	Fmt      fmtCmd      `cmd:"" group:"Design sounds:" help:"Format patches in place."`
+
 	Serve  serveCmd  `cmd:"" group:"Run a game's sound:" help:"Run the daemon that games drive over OSC and gRPC."`
 	Send   sendCmd   `cmd:"" group:"Run a game's sound:" help:"Send one message to a running daemon."`
 	Status statusCmd `cmd:"" group:"Run a game's sound:" help:"Show a running daemon's counters."`

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -73,11 +72,11 @@ func (c *catalog) event(name string) (*program.Event, error) {
 	if event := c.events[name]; event != nil {
 		return event, nil
 	}
-	if name == "" {
-		return nil, errors.New("the event's name is empty")
-	}
-	return nil, unknown("event", name, "", c.eventNames)
+	return nil, UnknownEvent(name, c.eventNames)
 }
+
+// UnknownEvent is the refusal of a name that is not among the known ones.
+func UnknownEvent(name string, known []string) error { return unknown("event", name, "", known) }
 
 func (c *catalog) reservedTarget(id string) (target, error) {
 	if t, ok := c.reserved[id]; ok {

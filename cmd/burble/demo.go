@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"burble/cmd/internal/bounce"
+	"burble/cmd/internal/perform"
+	"burble/engine"
+	"burble/patches"
+)
+
+const (
+	demoScore = "demo.score"
+	demoFile  = "burble-demo.wav"
+	demoTail  = 3 // seconds after the last message
+)
+
+type demoCmd struct {
+	outputFlags `embed:""`
+}
+
+func (*demoCmd) Help() string {
+	return "With no sound card it says so, and writes " + demoFile + " in this folder instead."
+}
+
+func (d *demoCmd) Run(ctx context.Context, c console) error {
+	library, err := engine.Load("")
+	if err != nil {
+		return err
+	}
+	file, err := patches.Library.Open(demoScore)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	score, err := engine.ReadScore(demoScore, file)
+	if err != nil {
+		return err
+	}
+	seconds := score[len(score)-1].Seconds + demoTail
+
+	player, err := perform.Open(library, engine.Options{}, d.config())
+	if err != nil {
+		return err
+	}
+	if !player.ExplainSilence(c.err) {
+		return cmp.Or(player.Score(ctx, demoScore, score, seconds, c.out), player.Close())
+	}
+	player.Close()
+	logged, err := bounce.Run(ctx, bounce.Job{
+		Project: library, Options: engine.Options{Rate: d.Rate},
+		Score: score, ScoreName: demoScore, Seconds: seconds, Output: demoFile, Log: c.err,
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(c.out, "Wrote the tour to %s instead (%.0f s).\n", demoFile, seconds)
+	for _, line := range score {
+		perform.Caption(c.out, line)
+	}
+	if logged > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"burble/cmd/internal/bounce"
+	"burble/engine"
+)
+
+// longestRender is a year, in seconds.
+const longestRender = 365 * 24 * 3600
+
+type renderCmd struct {
+	projectArg `embed:""`
+	Score      string  `required:"" placeholder:"FILE" help:"The messages to play, one a line after its time."`
+	Seconds    float64 `required:"" placeholder:"N" help:"Render up to this time."`
+	Output     string  `required:"" short:"o" placeholder:"OUT.wav" help:"The file to write: stereo, 32-bit float."`
+	From       float64 `placeholder:"SECONDS" help:"Render the sound before this time, but do not write it."`
+	Rate       int     `default:"48000" placeholder:"HZ" help:"Sample rate (default ${default})."`
+	Events     string  `placeholder:"FILE" help:"Write the notifications here, as JSON Lines."`
+	Plot       string  `placeholder:"FILE.png" help:"Draw the waveform and the spectrogram here."`
+
+	engineFlags `embed:""`
+}
+
+func (*renderCmd) Help() string {
+	return `The same input always gives the same bytes. A message that is refused is reported with its line, the render goes on, and the exit status is 1.
+
+Example:
+
+  echo '0 play laser pitch=440Hz' > zap.score
+  burble render --score zap.score --seconds 1 -o zap.wav --plot zap.png`
+}
+
+func (r *renderCmd) Validate() error {
+	switch {
+	case !(r.Seconds >= 0 && r.Seconds <= longestRender):
+		return fmt.Errorf("--seconds must be from 0 to %d", longestRender)
+	case !(r.From >= 0 && r.From <= r.Seconds):
+		return errors.New("--from must be between 0 and --seconds, which counts from the start of the score")
+	}
+	taken := map[string]bool{}
+	for i, path := range []string{r.Score, r.Output, r.Events, r.Plot} {
+		absolute, _ := filepath.Abs(path)
+		if path != "" && path != os.DevNull && (taken[absolute] || i > 0 && engine.IsPatch(path)) {
+			return fmt.Errorf("writing %s would overwrite a patch, the score or another output", path)
+		}
+		taken[absolute] = true
+	}
+	return nil
+}
+
+func (r *renderCmd) Run(ctx context.Context, c console) error {
+	project, projectErr := r.load(c)
+	score, scoreErr := readScore(r.Score)
+	if err := errors.Join(projectErr, scoreErr); err != nil {
+		return err
+	}
+	logged, err := bounce.Run(ctx, bounce.Job{
+		Project: project, Options: engine.Options{Rate: r.Rate, Seed: r.Seed, Threads: r.Threads},
+		Score: score, ScoreName: r.Score, From: r.From, Seconds: r.Seconds,
+		Output: r.Output, Events: r.Events, Plot: r.Plot, Log: c.err,
+	})
+	if err == nil && logged > 0 {
+		return errReported
+	}
+	return err
+}
+
+func readScore(path string) ([]engine.ScoreLine, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the score %s: %w", path, errors.Unwrap(err))
+	}
+	defer file.Close()
+	return engine.ReadScore(path, file)
+}
