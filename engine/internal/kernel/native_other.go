@@ -1,0 +1,10 @@
+//go:build !amd64 && !arm64
+
+package kernel
+
+func nativeSets() []*Set { return nil }
+
+const flushBits = 0
+
+func floatMode() uint64   { return 0 }
+func setFloatMode(uint64) {}
