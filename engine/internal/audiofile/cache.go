@@ -2,8 +2,8 @@ package audiofile
 
 import "sync"
 
-// cachePages (12 MB of stereo) is room for several hundred streaming voices. With more, a render is slower but the same.
-const cachePages = 384
+// cachePages (8 MB of stereo) is room for some two hundred streaming voices. With more, a render is slower but the same.
+const cachePages = 256
 
 // A cache is an offline store's stand-in for the loader: it loads a page when a voice reaches it.
 type cache struct {

@@ -9,9 +9,10 @@ import (
 
 const (
 	// tickLength is how often the loader looks for work. A render thread cannot wake it, as that would take a lock.
-	tickLength     = 10 * time.Millisecond
-	idleTickLength = 25 * time.Millisecond // while nothing streams; far less than a sound's head lasts
-	lingerTicks    = 100                   // how long a page is kept after a voice was last there
+	tickLength = 25 * time.Millisecond
+	// How many ticks a page stays wanted after a voice has read it, or has said that it expects to.
+	readTicks   = 10
+	expectTicks = 40
 
 	pagesAhead = 16   // 1.4 s at 48 kHz, or 0.34 s at rate 4
 	pagesBack  = 3    // for interpolation, and for a voice that plays backwards
@@ -36,15 +37,11 @@ type loader struct {
 	spare   []*slot
 }
 
-func newLoader(p *pool) *loader {
-	l := &loader{pool: p, stop: make(chan struct{})}
-	l.tick.Store(1)
-	return l
-}
+func newLoader(p *pool) *loader { return &loader{pool: p, stop: make(chan struct{})} }
 
 // ask is the render threads' side. Whichever of them first marks a slot also posts it.
-func (l *loader) ask(s *slot) {
-	if now := l.tick.Load(); s.asked.Load() == now || s.asked.Swap(now) != 0 {
+func (l *loader) ask(s *slot, ticks int64) {
+	if until := l.tick.Load() + ticks; s.asked.Load() >= until || s.asked.Swap(until) != 0 {
 		return
 	}
 	for {
@@ -72,13 +69,10 @@ func (l *loader) run() {
 			return
 		case <-timer.C:
 		}
-		switch finished := l.step(); {
-		case !finished:
-			timer.Reset(0)
-		case len(l.visited) > 0:
+		if l.step() {
 			timer.Reset(tickLength)
-		default:
-			timer.Reset(idleTickLength)
+		} else {
+			timer.Reset(0)
 		}
 	}
 }
@@ -107,8 +101,8 @@ func (l *loader) findVoices(now int64) {
 		s, s.next = s.next, nil
 	}
 	l.visited = slices.DeleteFunc(l.visited, func(s *slot) bool {
-		asked := s.asked.Load()
-		return now-asked > lingerTicks && s.asked.CompareAndSwap(asked, 0)
+		until := s.asked.Load()
+		return now > until && s.asked.CompareAndSwap(until, 0)
 	})
 }
 

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"gonum.org/v1/gonum/blas/gonum"
 )
 
 // The filter is a sinc under a Kaiser window. It is flat up to passBand and 100 dB down from the lower of the two
@@ -95,10 +93,7 @@ func (c *converter) needs(frames span) span {
 
 // convert fills dst with the output from frame first on. src starts with the first frame that it needs.
 func (c *converter) convert(dst []float32, first int64, src []float32) {
-	// The weights are the second operand, as that is the one whose alignment decides the order of summing.
-	weigh := func(at, phase int64) float32 {
-		return gonum.Implementation{}.Sdot(c.taps, src[at:], 1, c.rows[phase*int64(c.taps):], 1)
-	}
+	weigh := func(at, phase int64) float32 { return dot(c.rows[phase*int64(c.taps):][:c.taps], src[at:]) }
 	_, remainder := c.locate(first)
 	at, wholeStep, partStep := int64(0), c.in/c.out, c.in%c.out
 	for i := range dst {

@@ -70,6 +70,16 @@ func TestResampledLengthAndPieces(t *testing.T) {
 	}
 }
 
+func TestDotMatchesItsPortableTwin(t *testing.T) {
+	values := noise(2000)
+	for n := 16; n < 900; n += 16 {
+		weights, samples := values[:n], values[n+n/16:]
+		if got, want := dot(weights, samples), dotPortable(weights, samples); math.Abs(float64(got-want)) > 1e-5 {
+			t.Errorf("%d products: got %v, want %v", n, got, want)
+		}
+	}
+}
+
 func TestSoundAtTheEnginesRateIsUntouched(t *testing.T) {
 	left, right := noise(5000), sine(5000, 48000, 100, 1)
 	sound := must(loadBytes(newStore(t, false), floatWAV(48000, 2, interleave(left, right)), Use{Loop: true}))

@@ -51,7 +51,7 @@ type stream struct {
 // A slot is where a page is put. Pages are left to the garbage collector, so a render thread can never see one reused.
 type slot struct {
 	page   atomic.Pointer[Page]
-	asked  atomic.Int64 // live: the loader's tick when a voice was last here; offline: 1 if one has been. Or 0.
+	asked  atomic.Int64 // 0 if no voice is here; else the tick at which that lapses or, offline, 1
 	next   *slot        // in the loader's inbox
 	stream *stream
 	index  int32
@@ -82,7 +82,7 @@ func (s *stream) page(frame int64) *Page {
 	}
 	var page *Page
 	if s.store.loader != nil {
-		s.store.loader.ask(slot)
+		s.store.loader.ask(slot, readTicks)
 		page = slot.page.Load()
 	} else {
 		page = s.store.cache.fetch(slot)
@@ -95,6 +95,6 @@ func (s *stream) page(frame int64) *Page {
 
 func (s *stream) expect(frame int64) {
 	if slot := s.slotAt(frame); slot != nil && s.store.loader != nil {
-		s.store.loader.ask(slot)
+		s.store.loader.ask(slot, expectTicks)
 	}
 }

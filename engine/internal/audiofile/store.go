@@ -11,7 +11,7 @@ import (
 const (
 	maxWholeSamples = 1 << 20 // a longer sound streams: at 48 kHz, past 11 s of stereo or 22 s of mono
 	// A stream's head covers the time that the loader takes to notice a voice and open the file.
-	headPages     = 8
+	headPages     = 6
 	rareHeadPages = 3
 )
 

@@ -63,7 +63,7 @@ func TestLiveStreamKeepsAheadThroughItsLoop(t *testing.T) {
 			tick()
 		}
 	}
-	for range lingerTicks + 2 {
+	for range readTicks + 2 {
 		tick()
 	}
 	if got := residentPages(sound); got != 2*headPages || len(store.loader.visited) != 0 {
@@ -183,7 +183,7 @@ func TestTenStemsTakeLittleMemory(t *testing.T) {
 	for _, store := range []*Store{live, newStore(t, true)} {
 		before := liveHeap()
 		sounds := stems(t, store, 48000)
-		for frame := int64(0); frame < 20*48000; frame += 480 {
+		for frame := int64(0); frame < 20*48000; frame += 1200 { // a tick
 			for _, sound := range sounds {
 				sound.Page(frame)
 			}
