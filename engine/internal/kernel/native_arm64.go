@@ -1,6 +1,9 @@
 package kernel
 
-func nativeSets() []*Set { return nil }
+// Every arm64 processor has NEON.
+func nativeSets() []*Set {
+	return []*Set{{Name: "neon", Kernels: neonKernels, NonZero: neonNonZero, Transpose: neonTranspose}}
+}
 
 // flushBits is FPCR's flush-to-zero.
 const flushBits = 1 << 24

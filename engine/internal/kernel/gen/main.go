@@ -56,6 +56,8 @@ func main() {
 	writeGo("portable_gen.go", portable(kernels))
 	write("avx2_gen_amd64.s", avx2(kernels))
 	writeGo("avx2_gen_amd64.go", declarations("avx2", kernels))
+	write("neon_gen_arm64.s", neon(kernels))
+	writeGo("neon_gen_arm64.go", declarations("neon", kernels))
 }
 
 // source collects generated text.
