@@ -45,6 +45,11 @@ type Unit struct {
 	// Eval computes a unit that has no memory, for constants and handlers. It is nil for the
 	// others, which only signals can use.
 	Eval func(in []float64) float64
+	// Build adds the unit's kernel calls to a graph, and returns its signals.
+	Build func(g Graph, in []Signal) []Signal
+	// Compares marks a unit that sets its first inputs against each other. A oneshot that compares
+	// its age with a time lives at least that long.
+	Compares bool
 	// Envelope marks a unit that finishes, and that a oneshot waits for.
 	Envelope bool
 	// Delay marks the unit through whose first input a signal may depend on itself. Its second
@@ -53,6 +58,30 @@ type Unit struct {
 }
 
 var table = map[string]*Unit{}
+
+// family adds units to the table under one heading.
+func family(heading string, units ...Unit) {
+	for _, u := range units {
+		u.Family = heading
+		table[u.Name] = &u
+	}
+}
+
+func needs(name string, kind Kind) Input { return Input{Name: name, Kind: kind} }
+
+func takes(name string, kind Kind, fallback float64) Input {
+	return Input{Name: name, Kind: kind, Optional: true, Default: fallback}
+}
+
+func (in Input) fixed() Input {
+	in.Constant = true
+	return in
+}
+
+func (in Input) list() Input {
+	in.List = true
+	return in
+}
 
 // Lookup returns the unit with this name, or nil. Operators are units too, named by their symbols:
 // + - * / % ^ < <= > >= == != and or not, with "negate" for the minus sign.
