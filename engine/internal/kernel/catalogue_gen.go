@@ -116,7 +116,7 @@ const (
 	Decay
 	// ADSR(gate, rise, decay, sustain, release) rises in a line, and falls in curves that end on time.
 	ADSR
-	// Since(trigger, end) counts frames from a trigger up to an end, where it waits.
+	// Since(trigger, end, stride) counts frames from a trigger up to an end, where it waits.
 	Since
 	// Hold(in, trigger) keeps the value that its input had on the last trigger.
 	Hold
@@ -216,7 +216,7 @@ var infos = [count]Info{
 	Impulse:           {"Impulse", 0, 1, 2, 0b0, false, true, None},
 	Decay:             {"Decay", 2, 1, 3, 0b11, false, true, None},
 	ADSR:              {"ADSR", 5, 1, 5, 0b10111, false, true, None},
-	Since:             {"Since", 2, 1, 3, 0b11, false, true, None},
+	Since:             {"Since", 3, 1, 3, 0b111, false, true, None},
 	Hold:              {"Hold", 2, 1, 3, 0b10, false, true, None},
 	Slew:              {"Slew", 3, 1, 2, 0b110, false, true, None},
 	Lag:               {"Lag", 3, 1, 2, 0b110, false, true, None},

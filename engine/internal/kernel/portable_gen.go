@@ -1399,19 +1399,21 @@ func portableSince(a *Args, lanes int) {
 			v4 := lesser(v2, float32(2e+09))
 			v5 := uint32(int32(math.RoundToEven(float64(v4))))
 			v6 := bits(*a.state(0, lane))
-			v8 := v6 - 0x1
-			v9 := bits(*a.state(1, lane))
-			v11 := *a.Operands[0].At(frame, lane) // trigger
-			v12 := mask(float32(0) < v11)
-			v13 := v12 &^ v9
-			v14 := v13 & v5
-			v15 := uint32(max(int32(v8), int32(v14)))
-			v16 := v5 - v15
-			v17 := float32(int32(v16))
-			*a.Operands[2].At(frame, lane) = v17
-			*a.state(0, lane) = float(v15)
-			*a.state(1, lane) = float(v12)
-			*a.state(2, lane) = float(v15)
+			v7 := *a.Operands[2].At(frame, lane) // stride
+			v8 := uint32(int32(math.RoundToEven(float64(v7))))
+			v9 := v6 - v8
+			v10 := bits(*a.state(1, lane))
+			v12 := *a.Operands[0].At(frame, lane) // trigger
+			v13 := mask(float32(0) < v12)
+			v14 := v13 &^ v10
+			v15 := v14 & v5
+			v16 := uint32(max(int32(v9), int32(v15)))
+			v17 := v5 - v16
+			v18 := float32(int32(v17))
+			*a.Operands[3].At(frame, lane) = v18
+			*a.state(0, lane) = float(v16)
+			*a.state(1, lane) = float(v13)
+			*a.state(2, lane) = float(v16)
 		}
 	}
 }

@@ -51,7 +51,7 @@ func (c *catalogue) envelopes() {
 		left := k.intState()
 		triggered := rises(k, k.held("trigger"))
 		end := toInt(clamp(k.held("end"), num(0), num(2e9)))
-		after := imax(isub(left, word(1)), and(triggered, end))
+		after := imax(isub(left, toInt(k.held("stride"))), and(triggered, end))
 		k.nextInt(left, after)
 		k.unsettled(after)
 		k.out(toFloat(isub(end, after)))
