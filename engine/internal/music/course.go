@@ -1,0 +1,213 @@
+package music
+
+import "slices"
+
+// course is a piece's way through its sections. It is small and draws its own random numbers, so
+// a copy can be run ahead to see what is coming.
+type course struct {
+	score *Score
+	clock clock
+	swing swing
+
+	section  int // -1 if there are none, or the piece is over
+	meter    Meter
+	origin   Tick // the first bar line of this round of the section
+	entered  Tick // that of its first round
+	firstBar int  // the piece's bar at origin
+	nextBeat Tick
+	lastBeat Tick
+	unheard  bool // nothing has been played yet
+	unmarked bool // the start of the section is yet to be marked
+	over     bool
+
+	onward  target // where a transition leads
+	request request
+	luck    uint64 // changes with each round
+	decks   [MaxDecks]deck
+}
+
+// target is a bar of a section.
+type target struct {
+	set          bool
+	section, bar int
+}
+
+// request is a `goto` that is waiting for its line.
+type request struct {
+	target
+	at   Tick
+	fade int64 // frames
+}
+
+// change is the next thing to happen to the section.
+type change struct {
+	at           Tick // endless if nothing will
+	section, bar int
+	onward       target
+	fade         int64
+	repeat       bool
+	requested    bool
+}
+
+func (c *course) end() Tick {
+	if c.section < 0 {
+		return endless
+	}
+	return c.origin + c.score.Sections[c.section].Length
+}
+
+// repeats reports whether the section goes round again if it is left alone.
+func (c *course) repeats() bool {
+	return c.section >= 0 && !c.onward.set && c.score.Sections[c.section].Then == nil
+}
+
+// plan returns the next change as things stand. If deal is set, it takes the cards that it draws.
+func (c *course) plan(v Values, deal bool) change {
+	end := c.end()
+	switch {
+	case c.request.set && c.request.at <= end:
+		next := c.route(c.request.target)
+		next.at, next.fade, next.requested = c.request.at, c.request.fade, true
+		return next
+	case c.section < 0:
+		return change{at: endless, section: Stop}
+	case c.onward.set:
+		return change{at: end, section: c.onward.section, bar: c.onward.bar}
+	case c.repeats():
+		return change{at: end, section: c.section, repeat: true}
+	}
+	next := c.route(target{set: true, section: c.choose(c.score.Sections[c.section].Then, v, c.luck, deal)})
+	next.at = end
+	return next
+}
+
+// route puts a transition in the way to a target, if there is one: that which names most of the pair.
+func (c *course) route(to target) change {
+	direct := change{section: to.section, bar: to.bar}
+	if c.unheard || to.section == Stop || to.section == c.section || c.score.Sections[to.section].Transition {
+		return direct
+	}
+	best, bestFit := direct, 0
+	for i := range c.score.Sections {
+		s := &c.score.Sections[i]
+		if !s.Transition || i == c.section || !admits(s.From, c.section) || !admits(s.To, to.section) {
+			continue
+		}
+		if len(s.To) == 0 && c.score.Sections[to.section].Ending {
+			continue // an ending is timed to fit, so only a transition written for it may delay it
+		}
+		if fit := min(len(s.From), 1) + 2*min(len(s.To), 1); fit > bestFit {
+			best, bestFit = change{section: i, onward: to}, fit
+		}
+	}
+	return best
+}
+
+func admits(sections []int, section int) bool {
+	return len(sections) == 0 || slices.Contains(sections, section)
+}
+
+// advance makes the next change.
+func (c *course) advance(v Values) {
+	next := c.plan(v, true)
+	bar := c.firstBar + int((roundUp(next.at, c.origin, c.meter.Bar())-c.origin)/c.meter.Bar())
+	if c.unheard {
+		bar = next.bar
+	}
+	if next.requested {
+		c.request = request{}
+	}
+	c.luck, c.section, c.onward = mix(c.luck), next.section, next.onward
+	if c.over = next.section == Stop; c.over {
+		c.nextBeat, c.unmarked = endless, false
+		return
+	}
+	style := c.score.styleOf(c.section)
+	c.meter = style.Meter
+	c.origin, c.firstBar = next.at-Tick(next.bar)*c.meter.Bar(), bar-next.bar
+	if c.nextBeat = next.at; c.nextBeat <= c.lastBeat {
+		c.nextBeat += c.meter.Beat()
+	}
+	if !next.repeat {
+		c.entered, c.unmarked = c.origin, true
+		c.clock.setTempo(next.at, c.tempoOf(style, v))
+	}
+}
+
+// tempoOf returns the tempo that a style asks for, or the present one if that is not a tempo.
+func (c *course) tempoOf(style *Style, v Values) float64 {
+	if style.Tempo == 0 {
+		return c.clock.tempo
+	}
+	if tempo := v.Number(style.Tempo); tempo > 0 {
+		return max(SlowestTempo, min(tempo, FastestTempo))
+	}
+	return c.clock.tempo
+}
+
+func (c *course) markAt(t Tick) Mark {
+	inBar := modulo(t-c.origin, c.meter.Bar())
+	bars := int((t - c.origin - inBar) / c.meter.Bar())
+	return Mark{
+		Frame: c.clock.frameOf(t), Bar: c.firstBar + bars, Beat: int(inBar / c.meter.Beat()),
+		Section: c.section, SectionBar: bars, Tempo: c.clock.tempo, Meter: c.meter,
+	}
+}
+
+// sectionMark marks the start of the section, which was at a tick.
+func (c *course) sectionMark(at Tick) Mark {
+	m := c.markAt(at)
+	m.IsSection, c.unmarked = true, false
+	return m
+}
+
+func (c *course) beatMark() Mark {
+	c.lastBeat, c.nextBeat = c.nextBeat, c.nextBeat+c.meter.Beat()
+	return c.markAt(c.lastBeat)
+}
+
+// line returns the first line of a grid on or after a frame, if no `goto` comes first.
+// The end of a section is a line of every grid, unless the grid is longer and the section repeats.
+func (c *course) line(g Grid, frame int64) Tick {
+	from, bar, end := c.clock.firstAt(frame), c.meter.Bar(), c.end()
+	nextBar := roundUp(from, c.origin, bar)
+	switch length := g.Length(c.meter); {
+	case g.Kind == Now:
+		if beat := min(roundUp(from, c.origin, c.meter.Beat()), end); c.clock.frameOf(beat) == frame {
+			return beat
+		}
+		return min(c.clock.tickAt(float64(frame)), end)
+	case g.Kind == End && c.section >= 0:
+		return end
+	case g.Kind == End:
+		return nextBar
+	case g.Kind == Fraction && length <= bar:
+		t := roundUp(from-c.swing.step, nextBar-bar, length)
+		for t < nextBar && c.swing.bend(t, c.origin, bar) < from {
+			t += length
+		}
+		return min(c.swing.bend(t, c.origin, bar), nextBar, end)
+	case length > bar && c.repeats():
+		return roundUp(from, c.entered, length)
+	default:
+		return min(roundUp(from, c.origin, length), end)
+	}
+}
+
+// lineAhead returns the frame of a grid's first line on or after a frame, with all that is planned.
+// It runs the course on, so it is for a copy.
+func (c *course) lineAhead(g Grid, frame int64, v Values) int64 {
+	if g.Kind == Now {
+		return frame
+	}
+	next := c.plan(v, false)
+	for ; c.clock.frameOf(next.at) < frame; next = c.plan(v, false) {
+		c.advance(v)
+		c.unheard = false
+	}
+	line := c.line(g, frame)
+	if c.request.set && !(c.unheard && g.Kind == End) {
+		line = min(line, c.request.at)
+	}
+	return c.clock.frameOf(line)
+}

@@ -1,0 +1,137 @@
+package music
+
+import "math"
+
+// longestFade bounds a fade, in seconds.
+const longestFade = 3600
+
+func (p *Player) frames(seconds float64) int64 {
+	if !(seconds > 0) {
+		return 0
+	}
+	return int64(math.Round(min(seconds, longestFade) * p.clock.rate))
+}
+
+// FromStart is the bar of a `goto` that names none.
+const FromStart = -1
+
+// Goto asks for a section, or Stop, on the next line of a grid, in place of any request that is
+// waiting. Unless it names a bar, a request for where the piece already is only cancels that one.
+func (p *Player) Goto(frame int64, section, bar int, g Grid, fadeSeconds float64) {
+	if p.Poll(frame); p.over {
+		return
+	}
+	p.request = request{}
+	there := section != Stop && (section == p.section || p.onward.set && section == p.onward.section)
+	if !there || bar != FromStart {
+		to := target{true, section, p.score.barWithin(section, bar)}
+		p.request = request{to, p.line(g, p.now), p.frames(fadeSeconds)}
+	}
+	p.revise()
+	p.Poll(frame)
+}
+
+// Finish ends the piece within some seconds, which may be infinite. It takes the longest ending
+// that fits from the next line of the grid, or else from the next beat. If none fits it fades out.
+func (p *Player) Finish(frame int64, g Grid, within, fadeSeconds float64) {
+	if p.Poll(frame); p.over {
+		return
+	}
+	deadline := float64(p.now) + max(0, within)*p.clock.rate + 0.5
+	if p.section >= 0 && p.score.Sections[p.section].Ending && p.clock.exact(p.end()) <= deadline {
+		p.Goto(frame, p.section, FromStart, g, 0)
+		return
+	}
+	for _, g := range [...]Grid{g, EveryBeat} {
+		if ending := p.bestEnding(p.line(g, p.now), deadline); ending >= 0 {
+			p.Goto(frame, ending, 0, g, fadeSeconds)
+			return
+		}
+	}
+	if math.IsInf(within, 1) {
+		p.Goto(frame, Stop, FromStart, g, fadeSeconds)
+	} else {
+		p.Goto(frame, Stop, FromStart, Grid{}, within)
+	}
+}
+
+// bestEnding returns the longest ending that is over by a deadline if it starts at a tick, or -1.
+// Of two that are as long, it prefers one that was written to follow this section.
+func (p *Player) bestEnding(start Tick, deadline float64) int {
+	lasts := func(section int) float64 {
+		s := &p.score.Sections[section]
+		return p.clock.span(s.Length, p.tempoOf(&s.Style, p.stage))
+	}
+	best, longest := -1, 0.0
+	for i := range p.score.Sections {
+		s := &p.score.Sections[i]
+		if !s.Ending || !admits(s.From, p.section) {
+			continue
+		}
+		frames := lasts(i)
+		if way := p.route(target{set: true, section: i}); way.section != i {
+			frames += lasts(way.section)
+		}
+		if p.clock.exact(start)+frames <= deadline && (frames > longest || frames == longest && len(s.From) > 0) {
+			best, longest = i, frames
+		}
+	}
+	return best
+}
+
+// Rebind goes over to a score that is the same as the present one, and to another stage.
+func (p *Player) Rebind(score *Score, stage Stage) { p.score, p.stage = score, stage }
+
+// Reload goes over to a changed score, on the same bar and beat. Sections are matched by name.
+// It stops its voices, and starts those of the new score from the middle when it is next run.
+func (p *Player) Reload(frame int64, score *Score, stage Stage) {
+	p.now = frame - p.epoch
+	for p.strands.count > 0 {
+		p.stopStrand(p.strands.count - 1)
+	}
+	for _, note := range p.held.all() {
+		p.stage.Stop(note.voice)
+	}
+	p.held.count, p.bent = 0, 0
+	old := p.score
+	if p.Rebind(score, stage); p.over {
+		return
+	}
+	beatAt := p.lastBeat
+	if p.clock.frameOf(p.nextBeat) <= p.now {
+		beatAt = p.nextBeat
+	}
+	beat, was := p.markAt(beatAt), p.section
+	rename := func(t *target) {
+		if t.set && t.section != Stop {
+			t.section = score.Section(old.Sections[t.section].Name)
+			t.set, t.bar = t.section >= 0, score.barWithin(t.section, t.bar)
+		}
+	}
+	here := target{set: was >= 0, section: was}
+	rename(&here)
+	rename(&p.onward)
+	rename(&p.request.target)
+	if p.section = here.section; !here.set {
+		p.section, p.onward = min(0, len(score.Sections)-1), target{}
+		p.unmarked = p.section >= 0
+	}
+
+	p.meter, p.swing, p.decks = score.styleOf(p.section).Meter, swing{}, [MaxDecks]deck{}
+	bar := score.barWithin(p.section, beat.SectionBar)
+	origin := beatAt - Tick(min(beat.Beat, p.meter.Beats-1))*p.meter.Beat() - Tick(bar)*p.meter.Bar()
+	if origin != p.origin {
+		p.origin, p.entered, p.firstBar = origin, origin, beat.Bar-bar
+	}
+	p.changedAt = max(p.clock.firstAt(p.now), p.origin)
+	if beatAt == p.lastBeat {
+		p.nextBeat = roundUp(p.changedAt, p.origin, p.meter.Beat())
+		if p.nextBeat == p.lastBeat {
+			p.nextBeat += p.meter.Beat()
+		}
+	}
+	if p.end() < p.changedAt { // a section that now ends in the middle of this bar
+		p.origin = p.nextBeat - score.Sections[p.section].Length
+	}
+	p.populate()
+}
