@@ -1,6 +1,9 @@
 package render
 
-import "burble/engine/internal/program"
+import (
+	"burble/engine/internal/music"
+	"burble/engine/internal/program"
+)
 
 // Frame counts sample frames since the engine started. It is the engine's only clock.
 type Frame int64
@@ -13,14 +16,17 @@ type Verb uint8
 
 // The verbs.
 const (
-	Start  Verb = iota // Event with Settings; an empty ID makes it a `play`
-	Set                // Settings on the Target
-	Send               // Command with Args, to an instance or a bus
-	Stop               // ring out, or fade at once if Now
-	Pause              // an instance or a bus
-	Resume             // an instance or a bus
-	Leave              // fade all of Client's instances and withdraw its waiting orders
-	Reload             // go over to Stage
+	Start   Verb = iota // Event with Settings; an empty ID makes it a `play`
+	Set                 // Settings on the Target
+	Send                // Command with Args, to an instance or a bus
+	Stop                // ring out, or fade at once if Now
+	Pause               // an instance or a bus
+	Resume              // an instance or a bus
+	Leave               // fade all of Client's instances and withdraw its waiting orders
+	Reload              // go over to Stage
+	Cue                 // only notify, with Tag. Without At it does so at once.
+	Cancel              // withdraw all of Client's orders with this Tag that wait for a line; there may be none
+	Foresee             // replace Client's Foresight. Leave ends it.
 )
 
 // Target says what kind of thing an order's ID names.
@@ -57,7 +63,47 @@ type Order struct {
 	Command  string
 	Args     []program.Value // as sent: the renderer fills in defaults
 	Stage    *Stage
+
+	At        *Timing // makes a Start, Set, Send, Stop, Pause, Resume, Cue or Cancel wait for the music
+	Tag       string  // of a Cue or a Cancel
+	Foresight *Foresight
 }
+
+// Timing makes an order wait, from the frame of its batch, for the next line of a grid. The order is
+// answered at once with Scheduled, or with Dropped or Lapsed; it lands on its line ahead of the notes there.
+//
+// The grid is that of the piece that Clock names. Failing that it is that of the piece which the
+// order's own ID is or follows, else of the newest piece, else 120 in 4/4 from frame 0. If that piece
+// ends the order follows the next in this list, and while it is paused the order waits.
+type Timing struct {
+	Grid music.Grid
+	// Within is the longest wait in seconds, and +Inf for any. It is applied when the order arrives
+	// and when it is outranked, but not when the tempo changes.
+	Within float64
+	// Only one Ranked order can have a line of a piece: that with the highest Priority, or of
+	// equals the first. The others move on to their next line, if Within allows.
+	Ranked   bool
+	Priority float64
+	Clock    string // the ID of one of Client's instances, or empty
+	Tag      string // lets a Cancel withdraw it. A Cue goes by Order.Tag.
+}
+
+// Foresight asks for Beat and Section notices ahead of time, as well as those that come on time.
+type Foresight struct {
+	Ahead    float64 // seconds of rendered time, up to MaxAhead; 0 ends it
+	Beats    bool    // every beat
+	Bars     bool    // the first beat of each bar
+	Sections bool
+	Everyone bool // of other clients' pieces too
+}
+
+// Limits of the game pulse.
+const (
+	MaxAhead      = 10   // seconds; and no more than 128 beats and sections of one piece
+	MaxForeseeing = 64   // clients; one more gets a Failed notice
+	MaxTimed      = 1024 // orders and handlers that wait for a line; one more is dropped
+	MaxPieces     = 128  // instances that have a clock of their own; one more is dropped
+)
 
 // Immediately is the Frame of a batch that lands on the next block.
 const Immediately Frame = -1
