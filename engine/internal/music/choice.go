@@ -23,7 +23,7 @@ func mix(x uint64) uint64 {
 func uniform(x uint64) float64 { return float64(x>>11) / (1 << 53) }
 
 // choose returns the section that a choice leads to. The same luck gives the same draws.
-func (c *course) choose(choice *Choice, v Values, luck uint64, deal bool) int {
+func (c *course) choose(choice *Choice, v Stage, luck uint64, deal bool) int {
 	for choice.Kind != Fixed {
 		luck = mix(^luck)
 		var picked int
@@ -70,7 +70,7 @@ func (c *course) draw(choice *Choice, chance float64, deal bool) int {
 }
 
 // weigh picks by weight, and evenly if no option has any.
-func weigh(choice *Choice, v Values, chance float64) int {
+func weigh(choice *Choice, v Stage, chance float64) int {
 	weight := func(e Expr) float64 {
 		if w := v.Number(e); w > 0 {
 			return min(w, math.MaxFloat32)

@@ -62,12 +62,12 @@ func (c *course) repeats() bool {
 }
 
 // plan returns the next change as things stand. If deal is set, it takes the cards that it draws.
-func (c *course) plan(v Values, deal bool) change {
+func (c *course) plan(v Stage, deal bool) change {
 	end := c.end()
 	switch {
 	case c.request.set && c.request.at <= end:
-		next := c.route(c.request.target)
-		next.at, next.fade, next.requested = c.request.at, c.request.fade, true
+		next := c.route(c.request.target, c.request.at)
+		next.fade, next.requested = c.request.fade, true
 		return next
 	case c.section < 0:
 		return change{at: endless, section: Stop}
@@ -76,15 +76,16 @@ func (c *course) plan(v Values, deal bool) change {
 	case c.repeats():
 		return change{at: end, section: c.section, repeat: true}
 	}
-	next := c.route(target{set: true, section: c.choose(c.score.Sections[c.section].Then, v, c.luck, deal)})
-	next.at = end
-	return next
+	return c.route(target{set: true, section: c.choose(c.score.Sections[c.section].Then, v, c.luck, deal)}, end)
 }
 
+// forestalls reports whether a change at a tick comes before anything has been heard.
+func (c *course) forestalls(at Tick) bool { return c.unheard && at == c.nextBeat }
+
 // route puts a transition in the way to a target, if there is one: that which names most of the pair.
-func (c *course) route(to target) change {
-	direct := change{section: to.section, bar: to.bar}
-	if c.unheard || to.section == Stop || to.section == c.section || c.score.Sections[to.section].Transition {
+func (c *course) route(to target, at Tick) change {
+	direct := change{at: at, section: to.section, bar: to.bar}
+	if c.forestalls(at) || to.section == Stop || to.section == c.section || c.score.Sections[to.section].Transition {
 		return direct
 	}
 	best, bestFit := direct, 0
@@ -97,7 +98,7 @@ func (c *course) route(to target) change {
 			continue // an ending is timed to fit, so only a transition written for it may delay it
 		}
 		if fit := min(len(s.From), 1) + 2*min(len(s.To), 1); fit > bestFit {
-			best, bestFit = change{section: i, onward: to}, fit
+			best, bestFit = change{at: at, section: i, onward: to}, fit
 		}
 	}
 	return best
@@ -108,10 +109,10 @@ func admits(sections []int, section int) bool {
 }
 
 // advance makes the next change.
-func (c *course) advance(v Values) {
+func (c *course) advance(v Stage) {
 	next := c.plan(v, true)
 	bar := c.firstBar + int((roundUp(next.at, c.origin, c.meter.Bar())-c.origin)/c.meter.Bar())
-	if c.unheard {
+	if c.unheard = c.forestalls(next.at); c.unheard {
 		bar = next.bar
 	}
 	if next.requested {
@@ -119,7 +120,7 @@ func (c *course) advance(v Values) {
 	}
 	c.luck, c.section, c.onward = mix(c.luck), next.section, next.onward
 	if c.over = next.section == Stop; c.over {
-		c.nextBeat, c.unmarked = endless, false
+		c.nextBeat, c.unmarked, c.unheard = endless, false, false
 		return
 	}
 	style := c.score.styleOf(c.section)
@@ -135,7 +136,7 @@ func (c *course) advance(v Values) {
 }
 
 // tempoOf returns the tempo that a style asks for, or the present one if that is not a tempo.
-func (c *course) tempoOf(style *Style, v Values) float64 {
+func (c *course) tempoOf(style *Style, v Stage) float64 {
 	if style.Tempo == 0 {
 		return c.clock.tempo
 	}
@@ -162,7 +163,7 @@ func (c *course) sectionMark(at Tick) Mark {
 }
 
 func (c *course) beatMark() Mark {
-	c.lastBeat, c.nextBeat = c.nextBeat, c.nextBeat+c.meter.Beat()
+	c.lastBeat, c.nextBeat, c.unheard = c.nextBeat, c.nextBeat+c.meter.Beat(), false
 	return c.markAt(c.lastBeat)
 }
 
@@ -196,17 +197,15 @@ func (c *course) line(g Grid, frame int64) Tick {
 
 // lineAhead returns the frame of a grid's first line on or after a frame, with all that is planned.
 // It runs the course on, so it is for a copy.
-func (c *course) lineAhead(g Grid, frame int64, v Values) int64 {
+func (c *course) lineAhead(g Grid, frame int64, v Stage) int64 {
 	if g.Kind == Now {
 		return frame
 	}
-	next := c.plan(v, false)
-	for ; c.clock.frameOf(next.at) < frame; next = c.plan(v, false) {
+	for at := c.plan(v, false).at; c.clock.frameOf(at) < frame || c.forestalls(at); at = c.plan(v, false).at {
 		c.advance(v)
-		c.unheard = false
 	}
 	line := c.line(g, frame)
-	if c.request.set && !(c.unheard && g.Kind == End) {
+	if c.request.set {
 		line = min(line, c.request.at)
 	}
 	return c.clock.frameOf(line)

@@ -20,7 +20,7 @@ func (p *Player) Foresee(dst []Mark, until int64) []Mark {
 			m = c.sectionMark(changedAt)
 		case changeFrame <= c.clock.frameOf(c.nextBeat):
 			c.advance(p.stage)
-			c.unheard, changedAt = false, next.at
+			changedAt = next.at
 			next = c.plan(p.stage, false)
 			continue
 		default:

@@ -174,7 +174,8 @@ func layOut(texts []string, bar, pickup Tick) ([]placed, Tick) {
 		if start < 0 {
 			end = 0
 		}
-		l.bar, open, start = i, l.place(&bars[i], start, end, open), end
+		l.bar = i
+		open, start = l.place(&bars[i], start, end, open), end
 	}
 	slices.SortStableFunc(l.words, func(a, b placed) int { return cmp.Compare(a.start, b.start) })
 	return l.words, start

@@ -188,7 +188,6 @@ func (p *Player) Run(frame int64) {
 		for p.clock.frameOf(p.planned.at) <= p.now {
 			p.change()
 		}
-		p.unheard = false
 		p.tune()
 		if p.unmarked {
 			p.mark(p.sectionMark(p.changedAt))
@@ -256,7 +255,7 @@ func (p *Player) change() {
 
 // Halt ends the piece at once, and leaves its voices to the stage.
 func (p *Player) Halt() {
-	p.over, p.section, p.request, p.unmarked = true, -1, request{}, false
+	p.over, p.section, p.request, p.unmarked, p.unheard = true, -1, request{}, false, false
 	p.strands.count, p.held.count = 0, 0
 	p.nextBeat, p.chordEnds, p.planned, p.next = endless, endless, change{at: endless, section: Stop}, Never
 	p.revision++

@@ -69,7 +69,7 @@ func (p *Player) bestEnding(start Tick, deadline float64) int {
 			continue
 		}
 		frames := lasts(i)
-		if way := p.route(target{set: true, section: i}); way.section != i {
+		if way := p.route(target{set: true, section: i}, start); way.section != i {
 			frames += lasts(way.section)
 		}
 		if p.clock.exact(start)+frames <= deadline && (frames > longest || frames == longest && len(s.From) > 0) {
@@ -98,7 +98,7 @@ func (p *Player) Reload(frame int64, score *Score, stage Stage) {
 		return
 	}
 	beatAt := p.lastBeat
-	if p.clock.frameOf(p.nextBeat) <= p.now {
+	if p.clock.frameOf(p.nextBeat) <= p.now && p.nextBeat < p.end() {
 		beatAt = p.nextBeat
 	}
 	beat, was := p.markAt(beatAt), p.section
@@ -123,12 +123,9 @@ func (p *Player) Reload(frame int64, score *Score, stage Stage) {
 	if origin != p.origin {
 		p.origin, p.entered, p.firstBar = origin, origin, beat.Bar-bar
 	}
-	p.changedAt = max(p.clock.firstAt(p.now), p.origin)
+	p.changedAt = max(p.clock.firstAt(p.now), beatAt)
 	if beatAt == p.lastBeat {
-		p.nextBeat = roundUp(p.changedAt, p.origin, p.meter.Beat())
-		if p.nextBeat == p.lastBeat {
-			p.nextBeat += p.meter.Beat()
-		}
+		p.nextBeat = roundUp(max(p.changedAt, beatAt+1), p.origin, p.meter.Beat())
 	}
 	if p.end() < p.changedAt { // a section that now ends in the middle of this bar
 		p.origin = p.nextBeat - score.Sections[p.section].Length

@@ -1,11 +1,5 @@
 package music
 
-// Values computes a score's expressions.
-type Values interface {
-	Number(Expr) float64
-	Text(Expr) string
-}
-
 // Voice names a note or a clip that has been started.
 type Voice struct {
 	Strand uint32 // one playing of one part
@@ -19,7 +13,9 @@ func (v Voice) Covers(other Voice) bool {
 
 // Stage makes a player's sounds. All that it is told happens on the frame being run.
 type Stage interface {
-	Values
+	// Number and Text compute the score's expressions.
+	Number(Expr) float64
+	Text(Expr) string
 	// StartNote plays a note on a track. Key is as in MIDI, and need not be whole.
 	StartNote(v Voice, track int, key, velocity, seconds, level float64)
 	Retune(v Voice, key float64)

@@ -78,7 +78,7 @@ func (p *Player) addStrand(s strand) *strand {
 func (p *Player) addSection(section int, origin, at Tick, r role, luck uint64) {
 	for _, part := range p.score.Sections[section].Parts {
 		from := at
-		if r == waiting && at == origin && !p.unheard {
+		if r == waiting && at == origin {
 			from = max(at-p.score.Parts[part].Pickup, min(at, p.clock.firstAt(p.now)))
 		}
 		s := p.newStrand(part, origin, from, origin+p.score.Sections[section].Length)
