@@ -98,7 +98,7 @@ func (b *builder) spend(at site, steps int) {
 		b.refuse(at, fmt.Sprintf("expanding this takes more than the limit of %d steps", diag.MaxEventWork), shrinkHint)
 	case b.work > diag.MaxProjectWork:
 		b.refuse(at, fmt.Sprintf("expanding the project takes more than the limit of %d steps", diag.MaxProjectWork), shrinkHint)
-	case len(b.problems) > diag.MaxProblems:
+	case len(b.problems) > diag.MaxProblems && b.problems.Err() != nil:
 		panic(overLimit{})
 	}
 }

@@ -58,8 +58,11 @@ func (b *builder) call(s *scope, e *syntax.Call) value {
 	}
 	before := len(b.problems)
 	v := b.dispatch(site{s, e.Name.Pos}, e, written)
-	if e.DecimalComma && len(b.problems) > before {
-		b.problems[before].Hint = "if that is a decimal comma, write a point instead: 0.5, not 0,5"
+	if last := len(b.problems) - 1; e.DecimalComma > 0 && last >= before && !b.problems[last].Warning {
+		b.problems[last].Hint = "if that is a decimal comma, write a point instead: 0.5, not 0,5"
+		if b.problems[before].Warning { // it says the same
+			b.problems = slices.Delete(b.problems, before, before+1)
+		}
 	}
 	return v
 }
@@ -67,7 +70,7 @@ func (b *builder) call(s *scope, e *syntax.Call) value {
 func (b *builder) dispatch(at site, e *syntax.Call, written []argument) value {
 	name := e.Name.Text
 	if d := find(at.patch.layer, defsOf, name); d != nil {
-		if args, ok := b.match(at, d.signature(), e.Args, written); ok {
+		if args, ok := b.matchCall(at, d.signature(), e, written); ok {
 			return b.callDef(at, d, args)
 		}
 	} else if b.doubtful[name] && !at.patch.layer.builtin {
@@ -77,7 +80,7 @@ func (b *builder) dispatch(at site, e *syntax.Call, written []argument) value {
 			return b.callFunction(at, name, args)
 		}
 	} else if u := unit.Lookup(name); u != nil {
-		if args, ok := b.match(at, unitSignature(u), e.Args, written); ok {
+		if args, ok := b.matchCall(at, unitSignature(u), e, written); ok {
 			return b.callUnit(at, u, args)
 		}
 	} else {
@@ -99,6 +102,16 @@ func functionHint(at site, name string) string {
 		candidates = append(candidates, f.Name)
 	}
 	return diag.Suggest(name, candidates, "docs/units.md lists the units; `def` makes your own")
+}
+
+// matchCall is match, with a warning for `lfo(0,5)`, which is legal only because the 5 fills an optional argument.
+func (b *builder) matchCall(at site, sig signature, e *syntax.Call, written []argument) ([]argument, bool) {
+	args, ok := b.match(at, sig, e.Args, written)
+	if i := e.DecimalComma; ok && i > 0 && sig.params[i].optional && at.builtinCall() == nil {
+		b.problems.Warn(written[i].site.pos, fmt.Sprintf("the number after this comma is the `%s` of `%s`", sig.params[i].name, sig.name),
+			"for a fraction, write a point: 0.5, not 0,5; for two values, put a space after the comma")
+	}
+	return args, ok
 }
 
 // match puts a call's arguments in the order of the parameters.
@@ -139,136 +152,4 @@ func (b *builder) match(at site, sig signature, args []syntax.Arg, written []arg
 		}
 	}
 	return matched, ok
-}
-
-func unitSignature(u *unit.Unit) signature {
-	sig := signature{u.Name, make([]parameter, len(u.Inputs))}
-	for i, input := range u.Inputs {
-		sig.params[i] = parameter{input.Name, input.Optional}
-	}
-	return sig
-}
-
-func inputName(u *unit.Unit, i int) string { return "`" + u.Inputs[i].Name + "` of `" + u.Name + "`" }
-
-func (b *builder) callUnit(at site, u *unit.Unit, args []argument) value {
-	if at.handler && u.Eval == nil {
-		name := u.Name
-		if call := at.builtinCall(); call != nil {
-			at, name = call.site, call.def.Name.Text
-		}
-		return b.fail(at, "`"+name+"` runs over time, so a handler or a var cannot call it",
-			"name it as a signal in the event, as in `level = "+name+"(...)`, and use that name here")
-	}
-	b.finishes = b.finishes || u.Envelope
-	for i, input := range u.Inputs {
-		if args[i].given() {
-			args[i].value = b.unitInput(u, i, args[i])
-		} else {
-			args[i] = argument{b.constant(at, input.Default), at}
-		}
-	}
-	inputs, slots := b.lineUp(u, args)
-	return b.expand(at, inputs, func(inputs []value) value {
-		return b.applyUnit(at, u, args, inputs, slots)
-	})
-}
-
-// unitInput checks one argument on its own, so that each can have its error.
-func (b *builder) unitInput(u *unit.Unit, i int, arg argument) value {
-	input := u.Inputs[i]
-	if input.Kind == unit.File {
-		b.finishes = true
-		return b.each(arg.site, arg.value, func(name value) value { return b.file(arg.site, name) })
-	}
-	want := expectedBy(input.Kind)
-	if arg.isList() || arg.holds == holdsText || arg.dimension&want == 0 {
-		arg.value = b.need(arg.site, arg.value, want, inputName(u, i))
-	}
-	if input.List && arg.node != nil {
-		return b.fail(arg.site, inputName(u, i)+" must be a list", "write its items in square brackets: [1, 2, 3]")
-	}
-	if !input.Constant {
-		return arg.value
-	}
-	return b.each(arg.site, arg.value, func(one value) value {
-		if !one.isConstant() {
-			return b.fail(arg.site, inputName(u, i)+" must be a constant", "write a plain value, with no params, signals or beats in it")
-		}
-		return one
-	})
-}
-
-// lineUp sets the items of list inputs in line with the other arguments, and says which input each is for.
-func (b *builder) lineUp(u *unit.Unit, args []argument) (inputs []value, slots []int) {
-	first := -1
-	for i, input := range u.Inputs {
-		if !input.List || !args[i].isList() {
-			continue
-		}
-		if first < 0 {
-			first = i
-		} else if len(args[i].items) != len(args[first].items) {
-			args[i].value = b.fail(args[i].site,
-				fmt.Sprintf("%s is %s, but `%s` is %s", inputName(u, i), args[i].value, u.Inputs[first].Name, args[first].value),
-				"make them the same length")
-		}
-	}
-	for i, input := range u.Inputs {
-		items := []value{args[i].value}
-		if input.List && args[i].isList() {
-			items = args[i].items
-		} else if input.List && first >= 0 {
-			items = slices.Repeat(items, len(args[first].items))
-		}
-		for _, item := range items {
-			inputs, slots = append(inputs, item), append(slots, i)
-		}
-	}
-	return inputs, slots
-}
-
-// applyUnit makes one call of a unit, on single values.
-func (b *builder) applyUnit(at site, u *unit.Unit, args []argument, inputs []value, slots []int) value {
-	nodes, channels := make([]*Node, len(inputs)), u.Channels
-	same, other := value{dimension: bare}, value{dimension: bare}
-	for i, input := range inputs {
-		nodes[i] = input.node
-		group := &same
-		switch u.Inputs[slots[i]].Kind {
-		case unit.Other:
-			group = &other
-			fallthrough
-		case unit.Same:
-			if group.dimension&input.dimension == 0 {
-				b.agree(args[slots[i]].site, *group, input, "`"+u.Name+"`")
-				return broken
-			}
-			if input.dimension != bare {
-				group.dimension, group.from = group.dimension&input.dimension, input.from
-			}
-		case unit.File:
-			if u.PerFileChannel && input.node.Bank.Channels == 2 {
-				channels = 2
-			}
-		}
-	}
-	result := value{dimension: bare}
-	switch u.Result {
-	case unit.Frequency, unit.Time:
-		result.dimension = expectedBy(u.Result)
-	case unit.Same:
-		result = same
-	case unit.Other:
-		result = other
-	}
-	if result.node = b.apply(at, u, nodes); channels == 0 {
-		return result
-	}
-	items := slices.Repeat([]value{result}, channels)
-	for i := range items {
-		items[i].node = b.node(at, Channel, result.node)
-		items[i].node.Index = i
-	}
-	return b.list(at, items)
 }

@@ -16,6 +16,10 @@ var timeSpan = span{duration, 0, longestSetting, "write a time from 0 to 3600s"}
 // param declares a param, and reports whether its type is known.
 func (b *builder) param(p *syntax.Param) (program.Cell, bool) {
 	cell := program.NewParam(p.Name.Text, oneLine(p.Doc), 0)
+	if word, ok := p.Default.(*syntax.Name); ok && p.Choices != nil && b.top.find(word.Text) == nil {
+		b.fail(b.top.at(word), "named choices are written in quotes", `write "stone" in ["stone", "mud"]`)
+		return cell, false
+	}
 	initial := b.fixed(b.top, p.Default, "the default of a param")
 	if initial.isBroken() {
 		return cell, false
@@ -71,6 +75,7 @@ func (b *builder) paramRange(p *syntax.Param, initial value, cell *program.Cell)
 func (b *builder) choices(p *syntax.Param, initial value) (choices []string) {
 	at := b.top.at(p.Choices)
 	list := b.whole(b.top, p.Choices)
+	b.spend(at, list.count*list.count/64)
 	for _, item := range list.items {
 		if !item.isConstant() || item.holds != holdsText || initial.holds != holdsText {
 			b.fail(at, "named choices and their default must be text", `write "stone" in ["stone", "mud"], or a range of numbers: 1 in 1..3`)

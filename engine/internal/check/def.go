@@ -92,10 +92,10 @@ func (b *builder) defScope(d *def, c *call, m mode, args []argument) *scope {
 		if args == nil {
 			v = broken // it stands for any argument
 		}
-		bind(binding{name: formal.Name, role: isArgument, scope: s, done: true, value: v})
+		bind(binding{member: member{name: formal.Name, role: isArgument}, scope: s, done: true, value: v})
 	}
 	for _, signal := range d.Body {
-		bind(binding{name: signal.Name, expr: signal.Value, scope: s})
+		bind(binding{member: member{name: signal.Name, expr: signal.Value}, scope: s})
 	}
 	return s
 }

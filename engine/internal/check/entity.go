@@ -14,7 +14,7 @@ type entity struct {
 	*Event
 	block       *syntax.Block
 	patch       *patch
-	members     []binding // the names it declares, in order
+	members     []member // the names it declares, in order
 	brokenCells map[int]bool
 	played      bool
 }
@@ -54,6 +54,7 @@ func (e *entity) argumentOf(name string) string {
 // not repeats of an earlier name.
 func (c *checker) listMembers(e *entity) (kept []syntax.Statement) {
 	seen := map[string]diag.Pos{}
+	e.members, kept = make([]member, 0, len(e.block.Body)), e.block.Body[:0]
 	isNew := func(name syntax.Name, key string) bool {
 		first, taken := seen[key]
 		if taken {
@@ -64,29 +65,29 @@ func (c *checker) listMembers(e *entity) (kept []syntax.Statement) {
 		return !taken
 	}
 	for _, statement := range e.block.Body {
-		var member binding
+		var m member
 		switch s := statement.(type) {
 		case *syntax.Assign:
-			member = binding{name: s.Name, expr: s.Value}
+			m = member{name: s.Name, expr: s.Value}
 		case *syntax.Param:
-			member = binding{name: s.Name, role: isParam, index: len(e.Cells)}
+			m = member{name: s.Name, role: isParam, index: len(e.Cells)}
 			e.Cells = append(e.Cells, program.NewParam(s.Name.Text, "", 0))
 		case *syntax.Var:
-			member = binding{name: s.Name, role: isVar, index: len(e.Cells), expr: s.Value}
+			m = member{name: s.Name, role: isVar, index: len(e.Cells), expr: s.Value}
 			e.Cells = append(e.Cells, newVar(s.Name.Text, s.Doc))
 		case *syntax.On:
 			if builtinCommand(s.Name.Text) < 0 {
-				member = binding{name: s.Name, role: isCommand, index: len(e.Commands)}
+				m = member{name: s.Name, role: isCommand, index: len(e.Commands)}
 				e.Commands = append(e.Commands, program.Command{Name: s.Name.Text})
 			} else if !isNew(s.Name, "on "+s.Name.Text) {
 				continue
 			}
 		}
-		if member.name.Text != "" {
-			if !isNew(member.name, member.name.Text) {
+		if m.name.Text != "" {
+			if !isNew(m.name, m.name.Text) {
 				continue
 			}
-			e.members = append(e.members, member)
+			e.members = append(e.members, m)
 		}
 		kept = append(kept, statement)
 	}
@@ -145,7 +146,7 @@ func (c *checker) define(e *entity) {
 				}
 			}
 		}
-		if len(b.problems) == 0 && len(b.doubtful) == 0 && c.problems.Err() == nil {
+		if b.problems.Err() == nil && len(b.doubtful) == 0 && c.problems.Err() == nil {
 			b.warn()
 		}
 	})
@@ -180,7 +181,12 @@ func (b *builder) out() (channels []*Node) {
 
 func (b *builder) warn() {
 	e := b.event
-	signal := slices.IndexFunc(e.members, func(n binding) bool { return n.role == isSignal })
+	if gain := b.top.names["gain"]; gain != nil && gain.role != isCommand && !gain.used {
+		b.problems.Warn(gain.name.Pos, "this hides the built-in `gain`, and nothing reads it, so it does not change the level",
+			"multiply `out` by it, or remove it and set the built-in one: `on start { gain = -6dB }`")
+		return
+	}
+	signal := slices.IndexFunc(e.members, func(m member) bool { return m.role == isSignal })
 	handles := slices.ContainsFunc(e.block.Body, func(s syntax.Statement) bool {
 		_, isOn := s.(*syntax.On)
 		_, isWatch := s.(*syntax.Watch)

@@ -15,7 +15,7 @@ func (b *builder) handler(on *syntax.On) []Statement {
 	for i, arg := range b.event.Commands[index].Args {
 		name := on.Params[i].Name
 		v := cellValue(b.source(s.at(name), Argument, i), arg)
-		s.names[name.Text] = &binding{name: name, role: isArgument, scope: s, done: true, value: v}
+		s.names[name.Text] = &binding{member: member{name: name, role: isArgument}, scope: s, done: true, value: v}
 	}
 	return b.statements(s, on.Body)
 }

@@ -110,18 +110,21 @@ func (c *checker) readLayer(fsys fs.FS, only, shownDir string, below *layer) *la
 	if fsys == nil {
 		return l
 	}
-	total := 0
+	total, declared := 0, 0
 	read := func(name string) error {
 		shown := filepath.Join(shownDir, filepath.FromSlash(name))
 		text, err := readPatch(fsys, name)
 		if err != nil {
-			c.problems.Add(diag.Pos{File: shown}, "cannot read this patch: "+cause(err), "")
+			c.problems.Add(diag.Pos{File: shown}, "cannot read this patch: "+cause(err), "check that it is a file which you may read")
 			return nil
 		}
 		if total += len(text); total > diag.MaxProjectBytes {
 			return fmt.Errorf("its patches are larger than the limit of %d MB", diag.MaxProjectBytes>>20)
 		}
 		file, problems := syntax.Parse(shown, text)
+		if declared += len(file.Decls); declared > diag.MaxDeclarations {
+			return fmt.Errorf("it has more declarations than the limit of %d", diag.MaxDeclarations)
+		}
 		c.problems.Append(problems...)
 		for _, name := range file.Doubtful {
 			c.doubtful[name] = true
@@ -141,7 +144,8 @@ func (c *checker) readLayer(fsys fs.FS, only, shownDir string, below *layer) *la
 		})
 	}
 	if err != nil {
-		c.problems.Add(diag.Pos{File: shownDir}, "cannot read this project: "+err.Error(), "")
+		c.problems.Add(diag.Pos{File: shownDir}, "cannot read this project: "+err.Error(), "name a folder that holds only the project")
+		return newLayer(fsys, below) // a part of it would give errors that the whole does not have
 	}
 	return l
 }

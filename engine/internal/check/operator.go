@@ -124,13 +124,14 @@ func (b *builder) choicesOf(n *Node) []string {
 
 // allowed checks that a constant text is one of the choices, if there are any.
 func (b *builder) allowed(at site, choices []string, v value) bool {
-	if len(choices) == 0 || !v.isConstant() || slices.Contains(choices, v.node.Value.Text) {
+	if b.spend(at, len(choices)/16); len(choices) == 0 || !v.isConstant() || slices.Contains(choices, v.node.Value.Text) {
 		return true
 	}
 	if at.builtinCall() != nil {
 		return true // a built-in def may test for more choices than the caller offers
 	}
 	text := v.node.Value.Text
+	b.spend(at, len(choices))
 	b.fail(at, fmt.Sprintf("%q is not one of the choices", text), diag.Suggest(text, choices, "the choices are "+strings.Join(choices, ", ")))
 	return false
 }

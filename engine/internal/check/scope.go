@@ -2,7 +2,6 @@ package check
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"burble/engine/internal/diag"
@@ -58,24 +57,30 @@ const (
 	isArgument
 )
 
-// binding is a name with its value, which is worked out when it is first read.
-type binding struct {
+// member is a name that an event or a def declares.
+type member struct {
 	name  syntax.Name
 	role  role
 	index int         // of its cell or command
 	expr  syntax.Expr // of a signal, or the first value of a var
+}
+
+// binding is a name with its value, which is worked out when it is first read.
+type binding struct {
+	member
 	scope *scope
 
 	started, done bool
+	used          bool // an expression reads it
 	value         value
 	standIn       value // for the value, where a signal reads itself
 }
 
 func (b *builder) eventScope() *scope {
 	s := &scope{names: make(map[string]*binding, len(b.event.members)), patch: b.event.patch}
-	own := slices.Clone(b.event.members)
+	own := make([]binding, len(b.event.members))
 	for i := range own {
-		own[i].scope = s
+		own[i].member, own[i].scope = b.event.members[i], s
 		s.names[own[i].name.Text] = &own[i]
 	}
 	return s
@@ -135,6 +140,7 @@ var builtinNames = []string{"start", "stop", "gate", "age", "distance", "input",
 // lookup finds a value: in the scope, then among the project's globals, then the built-in ones.
 func (b *builder) lookup(at site, name string) value {
 	if found := at.find(name); found != nil {
+		found.used = found.used || at.pos != found.name.Pos
 		return b.read(found)
 	}
 	if i, ok := at.patch.layer.globals[name]; ok {

@@ -5,6 +5,7 @@ package diag
 const (
 	MaxFileBytes    = 8 << 20    // one patch file
 	MaxProjectBytes = 32 << 20   // all the patch files of a project
+	MaxDeclarations = 100_000    // events, defs, buses, globals and snapshots of a project
 	MaxNesting      = 200        // brackets, braces and signs inside one another
 	MaxChain        = 10_000     // operations and names that one value is reached through
 	MaxDefDepth     = 64         // defs that call defs

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Problem is one error or warning.
@@ -114,8 +115,14 @@ const (
 
 // excerpt returns the part of the source line around pos, and a line with a caret under pos.
 func excerpt(pos Pos) (line, caret string) {
-	text := []rune(pos.Source)
-	at := max(0, min(pos.Column-1, len(text)))
+	// Only the neighbourhood is decoded, since a line may be megabytes long.
+	near, skipped := pos.Source, 0
+	for ; skipped < pos.Column-2*excerptWidth && near != ""; skipped++ {
+		_, size := utf8.DecodeRuneInString(near)
+		near = near[size:]
+	}
+	text := []rune(near[:min(len(near), 4*excerptWidth*utf8.UTFMax)])
+	at := max(0, min(pos.Column-1-skipped, len(text)))
 	from := max(0, min(at-excerptWidth/2, len(text)-excerptWidth))
 	to := min(len(text), from+excerptWidth)
 	line = printable(string(text[from:to]))

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Unit says how a number was written. The number itself is always held in the base unit:
@@ -33,24 +33,23 @@ func (u Unit) String() string {
 // ErrNotNumber reports text that is neither a number nor a note.
 var ErrNotNumber = errors.New("not a number")
 
-var (
-	numberPattern = regexp.MustCompile(`^([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)(\pL*|%)$`)
-	notePattern   = regexp.MustCompile(`^([A-G])([#b]?)(\d)$`)
-)
-
 // Parse reads a literal such as 440Hz, -6dB, 2bars or C#3 and returns it in its base unit.
 func Parse(text string) (float64, Unit, error) {
 	if key, ok := Note(text); ok {
 		return KeyHertz(float64(key)), Hertz, nil
 	}
-	parts := numberPattern.FindStringSubmatch(text)
-	if parts == nil {
+	digits, isPercent := strings.CutSuffix(text, "%")
+	if !isPercent {
+		digits = strings.TrimRightFunc(text, unicode.IsLetter)
+	}
+	suffix := text[len(digits):]
+	written, err := strconv.ParseFloat(digits, 64) // an overflow gives infinity, refused below
+	if errors.Is(err, strconv.ErrSyntax) || strings.Trim(digits, "0123456789.eE+-") != "" {
 		return 0, None, ErrNotNumber
 	}
-	written, _ := strconv.ParseFloat(parts[1], 64) // an overflow gives infinity, refused below
-	value, unit, ok := toBase(written, parts[2])
+	value, unit, ok := toBase(written, suffix)
 	if !ok {
-		return 0, None, fmt.Errorf("unknown unit %q: use Hz, kHz, s, ms, dB, st, %%, beats or bars", parts[2])
+		return 0, None, fmt.Errorf("unknown unit %q: use Hz, kHz, s, ms, dB, st, %%, beats or bars", suffix)
 	}
 	if math.Abs(value) > math.MaxFloat32 {
 		return 0, None, fmt.Errorf("%s is too large", text)
@@ -86,18 +85,20 @@ func toBase(x float64, suffix string) (float64, Unit, bool) {
 
 // Note returns the MIDI key of a note name such as A4, C#3 or Eb2.
 func Note(text string) (key int, ok bool) {
-	parts := notePattern.FindStringSubmatch(text)
-	if parts == nil {
+	last := len(text) - 1
+	if last < 1 || text[0] < 'A' || text[0] > 'G' || text[last] < '0' || text[last] > '9' {
 		return 0, false
 	}
-	key = strings.Index("C.D.EF.G.A.B", parts[1]) + 12*int(parts[3][0]-'0'+1)
-	switch parts[2] {
+	key = strings.IndexByte("C.D.EF.G.A.B", text[0]) + 12*int(text[last]-'0'+1)
+	switch text[1:last] {
+	case "":
+		return key, true
 	case "#":
-		key++
+		return key + 1, true
 	case "b":
-		key--
+		return key - 1, true
 	}
-	return key, true
+	return 0, false
 }
 
 // KeyHertz returns the equal-tempered pitch of a MIDI key, with A4 at 440 Hz.

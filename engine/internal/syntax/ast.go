@@ -210,8 +210,8 @@ type (
 		At
 		Name Name
 		Args []Arg
-		// DecimalComma says that two arguments are written like one number, as in 0,5.
-		DecimalComma bool
+		// DecimalComma is the index of an argument written like the fraction of the one before, as in 0,5, or else 0.
+		DecimalComma int
 	}
 
 	// Index is `list[index]`.

@@ -102,7 +102,10 @@ func (p *parser) postfix() Expr {
 	for {
 		switch {
 		case p.accept("."):
-			name := p.name("a dot passes a value on to a unit: saw(110Hz).lowpass(1kHz)")
+			if p.token().kind != nameToken || !p.continues() && p.peek(1).text != "(" {
+				p.unexpected("a name", "a dot passes a value on to a unit: saw(110Hz).lowpass(1kHz)")
+			}
+			name := p.word()
 			if !p.is("(") || !p.continues() {
 				p.fail(name.Pos, "`"+name.Text+"` needs brackets after it", "write `."+name.Text+"()`")
 			}
@@ -206,8 +209,9 @@ func (p *parser) call(at At, name Name, args []Arg) *Call {
 			p.advance()
 		}
 		arg.Value = p.expression()
-		call.DecimalComma = call.DecimalComma || p.atDecimalComma()
-		call.Args = append(call.Args, arg)
+		if call.Args = append(call.Args, arg); p.atDecimalComma() {
+			call.DecimalComma = len(call.Args)
+		}
 	})
 	return call
 }

@@ -12,6 +12,11 @@ const indentation = "  "
 // comments and the line breaks between them stay. A patch with syntax errors is refused.
 func Format(name string, text []byte) ([]byte, error) {
 	p := parse(name, text)
+	for _, c := range p.comments {
+		if damaged(c.Text) { // it does the sound no harm, but writing it back would lose the original bytes
+			p.problems.Add(p.position(token{line: int32(c.Line), column: 1}), notUTF8, saveAsUTF8)
+		}
+	}
 	if err := p.problems.Err(); err != nil {
 		return nil, err
 	}

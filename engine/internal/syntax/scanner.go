@@ -48,7 +48,7 @@ func (s *source) position(t token) diag.Pos {
 
 // scan works a line at a time, since no token spans two.
 func scan(name, text string) *source {
-	s := &source{name: name, tokens: make([]token, 0, len(text)/4+1)}
+	s := &source{name: name, tokens: make([]token, 0, len(text)/3+1)}
 	s.lines = strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	end := token{line: 1, column: 1, newLine: true}
 	for i, line := range s.lines {
@@ -108,6 +108,9 @@ func measure(text string) (tokenKind, int) {
 		return nameToken, span(text, inName)
 	case r == '"':
 		if end := strings.IndexByte(text[1:], '"'); end >= 0 {
+			if damaged(text[:end+1]) {
+				return badToken, end + 2
+			}
 			return textToken, end + 2
 		}
 		return badToken, len(strings.TrimRight(text, " \t})"))
@@ -164,10 +167,17 @@ func span(text string, belongs func(rune) bool) int {
 	return len(text) - len(strings.TrimLeftFunc(text, belongs))
 }
 
+// damaged reports whether the decoder met bytes that are not UTF-8.
+func damaged(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }
+
+const notUTF8, saveAsUTF8 = "this is not UTF-8 text", "save the file with the UTF-8 encoding"
+
 func explainBad(text string) (message, hint string) {
 	r, _ := utf8.DecodeRuneInString(text)
 	const straight = `write text between straight double quotes: "like this"`
 	switch {
+	case damaged(text) || r == 0:
+		return notUTF8, saveAsUTF8
 	case r == '\'':
 		return "single quotes do not make text", straight
 	case strings.ContainsRune(wrongQuotes, r), r == '"' && strings.ContainsAny(text, "“”"):
@@ -184,8 +194,6 @@ func explainBad(text string) (message, hint string) {
 		return "unexpected `|`", "write `or`, or chain units with a dot: saw(110Hz).lowpass(1kHz)"
 	case r == '?':
 		return "unexpected `?`", "choose between two values with `if condition { a } else { b }`"
-	case r == utf8.RuneError || r == 0:
-		return "this is not UTF-8 text", "save the file with the UTF-8 encoding"
 	}
 	return fmt.Sprintf("unexpected character %#U", r), "remove it"
 }
