@@ -15,13 +15,19 @@ import (
 	"burble/internal/testrig"
 )
 
+// aloneWithPulse skips in the parent, where that shows. A process of its own also lets a slow test run beside others.
+func aloneWithPulse(t *testing.T) bool {
+	t.Helper()
+	testrig.Need(t, "pulseaudio", "pactl", "parec")
+	return alone(t)
+}
+
 func TestPulseSurvivesItsServer(t *testing.T) { survivesPulseAudio(t, "pulse") }
 
 func TestOtoSurvivesItsServer(t *testing.T) { survivesPulseAudio(t, "oto") }
 
 func survivesPulseAudio(t *testing.T, name string) {
-	testrig.Need(t, "pulseaudio", "pactl", "parec")
-	if !alone(t) {
+	if !aloneWithPulse(t) {
 		return
 	}
 	server, told := testrig.StartPulse(t), newNews()
@@ -59,6 +65,9 @@ func TestAutoPlaysAnotherRateThroughPulse(t *testing.T) {
 }
 
 func TestNamedDeviceGoesAwayAndReturns(t *testing.T) {
+	if !aloneWithPulse(t) {
+		return
+	}
 	server, told := testrig.StartPulse(t), newNews()
 	server.AddSink("usb")
 	devices, _ := output.Devices()
@@ -81,6 +90,9 @@ func TestNamedDeviceGoesAwayAndReturns(t *testing.T) {
 }
 
 func TestSuspendedDeviceDoesNotStopRendering(t *testing.T) {
+	if !aloneWithPulse(t) {
+		return
+	}
 	server, told := testrig.StartPulse(t), newNews()
 	var sound tone
 	open(t, output.Config{Name: "pulse", Notify: told.notify}, sound.render)
@@ -95,6 +107,9 @@ func TestSuspendedDeviceDoesNotStopRendering(t *testing.T) {
 
 // The sound starts after the stream has begun to doze, and is cut off by Close.
 func TestEveryFrameIsPlayedFromWakingToClose(t *testing.T) {
+	if !aloneWithPulse(t) {
+		return
+	}
 	heard := testrig.StartPulse(t).Record(testrig.Sink)
 	var frame int
 	var played atomic.Int64
@@ -121,6 +136,9 @@ func TestEveryFrameIsPlayedFromWakingToClose(t *testing.T) {
 }
 
 func TestUnderrunsAreCounted(t *testing.T) {
+	if !aloneWithPulse(t) {
+		return
+	}
 	heard := testrig.StartPulse(t).Record(testrig.Sink)
 	var sound tone
 	var stall atomic.Bool
