@@ -32,6 +32,7 @@ type commands struct {
 	Check    checkCmd    `cmd:"" group:"Design sounds:" help:"Report every error in a project."`
 	Describe describeCmd `cmd:"" group:"Design sounds:" help:"List events, params, commands, buses and snapshots."`
 	Fmt      fmtCmd      `cmd:"" group:"Design sounds:" help:"Format patches in place."`
+	Analyze  analyzeCmd  `cmd:"" group:"Design sounds:" help:"Find a song's beats, bars, onsets, key, segments and intensity."`
 
 	Serve  serveCmd  `cmd:"" group:"Run a game's sound:" help:"Run the daemon that games drive over OSC and gRPC."`
 	Send   sendCmd   `cmd:"" group:"Run a game's sound:" help:"Send one message to a running daemon."`

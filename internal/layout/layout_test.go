@@ -42,9 +42,18 @@ var mayImport = map[string]string{
 	"engine":        "~/control ~/render ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches",
 	"engine/output": "~/audiofile",
 
-	"cmd/burble": "engine engine/output patches proto/burble/v1 cmd/internal/*",
+	"engine/analysis":                   "~/audiofile ~/quantity engine/analysis/internal/form engine/analysis/internal/live engine/analysis/internal/rhythm engine/analysis/internal/spectral",
+	"engine/analysis/internal/compose":  "",
+	"engine/analysis/internal/lanes":    "",
+	"engine/analysis/internal/live":     "",
+	"engine/analysis/internal/spectral": "engine/analysis/internal/lanes",
+	"engine/analysis/internal/form":     "engine/analysis/internal/spectral",
+	"engine/analysis/internal/rhythm":   "engine/analysis/internal/spectral engine/analysis/internal/lanes",
+	"engine/analysis/internal/train":    "engine/analysis/internal/compose engine/analysis/internal/rhythm engine/analysis/internal/spectral engine/analysis/internal/lanes",
+
+	"cmd/burble": "engine engine/analysis engine/output patches proto/burble/v1 cmd/internal/*",
 	// Go itself keeps these out of engine/internal, and from importing each other in a circle.
-	"cmd/internal/*": "engine engine/output patches proto/burble/v1 cmd/internal/*",
+	"cmd/internal/*": "engine engine/analysis engine/output patches proto/burble/v1 cmd/internal/*",
 }
 
 func TestImportsFollowTheTable(t *testing.T) {

@@ -3,6 +3,7 @@ package plot
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 
 	"golang.org/x/image/font"
@@ -21,11 +22,14 @@ const (
 	alignRight
 )
 
-// label writes text with its middle on row y.
-func (p *Picture) label(x, y int, align alignment, text string) {
-	pen := font.Drawer{Dst: p.RGBA, Src: image.NewUniform(ink), Face: basicfont.Face7x13}
-	pen.Dot = fixed.P(x-pen.MeasureString(text).Round()*int(align)/2, y+5)
+// Text writes from column x on, with its middle on row y.
+func (p *Picture) Text(x, y int, text string, c color.Color) {
+	pen := font.Drawer{Dst: p.RGBA, Src: image.NewUniform(c), Face: basicfont.Face7x13, Dot: fixed.P(x, y+5)}
 	pen.DrawString(text)
+}
+
+func (p *Picture) label(x, y int, align alignment, text string) {
+	p.Text(x-font.MeasureString(basicfont.Face7x13, text).Round()*int(align)/2, y, text, ink)
 }
 
 func (p *Picture) leftTick(y int, text string) {
@@ -40,8 +44,8 @@ func (p *Picture) drawTimeAxis() {
 	decimals := max(0, -int(math.Floor(math.Log10(step))))
 	for i := math.Ceil(start / step); i*step <= start+length*1.0001; i++ {
 		x := p.X(i * step)
-		for _, y := range []int{p.Waves[0].Max.Y, p.Waves[1].Max.Y, bottom} {
-			p.fill(image.Rect(x, y, x+1, y+tickLength), ink)
+		for _, area := range append([]image.Rectangle{p.Spectrum}, p.Panels...) {
+			p.fill(image.Rect(x, area.Max.Y, x+1, area.Max.Y+tickLength), ink)
 		}
 		p.label(x, bottom+14, alignCentre, fmt.Sprintf("%.*f", decimals, i*step))
 	}

@@ -34,13 +34,29 @@ var (
 type Picture struct {
 	*image.RGBA
 	Waves    [2]image.Rectangle // left and right
+	Panels   []image.Rectangle
 	Spectrum image.Rectangle
 
 	sound *Sound
 }
 
+// A Panel is an empty strip above the spectrogram, on the same time axis.
+type Panel struct {
+	Name string
+	Rows int
+}
+
 // Draw makes the picture, once the whole sound has been written.
 func (s *Sound) Draw(title string) *Picture {
+	p := s.DrawUnder(title, []Panel{{Rows: waveRows}, {Rows: waveRows}})
+	p.Waves = [2]image.Rectangle(p.Panels)
+	p.drawWave(0, "left")
+	p.drawWave(1, "right")
+	return p
+}
+
+// DrawUnder is like Draw, with panels in place of the waveforms.
+func (s *Sound) DrawUnder(title string, panels []Panel) *Picture {
 	for !s.complete() {
 		s.push(0) // the last windows reach past the end
 	}
@@ -51,7 +67,10 @@ func (s *Sound) Draw(title string) *Picture {
 		top += rows + gap
 		return area
 	}
-	p.Waves[0], p.Waves[1], p.Spectrum = next(waveRows), next(waveRows), next(spectrumRows)
+	for _, wanted := range panels {
+		p.Panels = append(p.Panels, next(wanted.Rows))
+	}
+	p.Spectrum = next(spectrumRows)
 	p.RGBA = image.NewRGBA(image.Rect(0, 0, p.Spectrum.Max.X+marginRight, p.Spectrum.Max.Y+marginBottom))
 	p.fill(p.Rect, paper)
 
@@ -59,8 +78,10 @@ func (s *Sound) Draw(title string) *Picture {
 	meanSquare := s.squares / float64(2*s.frames)
 	p.label(p.Spectrum.Max.X, marginTop/2, alignRight,
 		fmt.Sprintf("peak %.1f dBFS   RMS %.1f dBFS", decibels(s.peak*s.peak), decibels(meanSquare)))
-	p.drawWave(0, "left")
-	p.drawWave(1, "right")
+	for i, area := range p.Panels {
+		p.fill(area, panel)
+		p.label(marginLeft-4, area.Min.Y+area.Dy()/2, alignRight, fmt.Sprintf("%.9s", panels[i].Name))
+	}
 	p.drawSpectrum()
 	p.drawTimeAxis()
 	p.drawFrequencyAxis()
@@ -75,7 +96,7 @@ func (p *Picture) X(seconds float64) int {
 
 // Y returns the spectrogram's row for a frequency.
 func (p *Picture) Y(hertz float64) int {
-	share := math.Log(hertz/lowestHertz) / math.Log(p.sound.topHertz()/lowestHertz)
+	share := math.Log(max(hertz, 1)/lowestHertz) / math.Log(p.sound.topHertz()/lowestHertz)
 	return p.Spectrum.Max.Y - 1 - int(share*spectrumRows)
 }
 
@@ -87,7 +108,6 @@ func (p *Picture) drawWave(channel int, name string) {
 	area := p.Waves[channel]
 	scale := roundUp(max(p.sound.peak, 1e-4))
 	row := func(x float64) int { return area.Min.Y + int(math.Round((1-x/scale)/2*(waveRows-1))) }
-	p.fill(area, panel)
 	p.fill(image.Rect(area.Min.X, row(0), area.Max.X, row(0)+1), rule)
 	for i := range columns {
 		w, x := p.sound.waves[i][channel], area.Min.X+i

@@ -1,0 +1,122 @@
+#include "textflag.h"
+
+// Each macro works on the eight lanes at a byte offset in a row. An imaginary part lies 64 bytes after its real part.
+
+#define LOAD(at, first, second) \
+	VMOVUPS at(AX), first; \
+	VMOVUPS at(BX), second
+
+#define WEIGH(at, first, second) \
+	VMOVUPS     at(DI), Y10;    \
+	VFMADD231PS Y10, Y8, first; \
+	VFMADD231PS Y10, Y9, second
+
+#define STORE(at, first, second) \
+	VMOVUPS first, at(AX); \
+	VMOVUPS second, at(BX)
+
+// func productFMA(first, second *Row, weights *float32, across, along int, rows []Row)
+TEXT ·productFMA(SB), NOSPLIT, $0-64
+	MOVQ first+0(FP), AX
+	MOVQ second+8(FP), BX
+	MOVQ weights+16(FP), SI
+	MOVQ across+24(FP), R8
+	MOVQ along+32(FP), R9
+	MOVQ rows_base+40(FP), DI
+	MOVQ rows_len+48(FP), CX
+	LOAD(0, Y0, Y4)
+	LOAD(32, Y1, Y5)
+	LOAD(64, Y2, Y6)
+	LOAD(96, Y3, Y7)
+
+row:
+	VBROADCASTSS (SI), Y8
+	VBROADCASTSS (SI)(R8*4), Y9
+	WEIGH(0, Y0, Y4)
+	WEIGH(32, Y1, Y5)
+	WEIGH(64, Y2, Y6)
+	WEIGH(96, Y3, Y7)
+	LEAQ (SI)(R9*4), SI
+	ADDQ $128, DI
+	DECQ CX
+	JNZ  row
+
+	STORE(0, Y0, Y4)
+	STORE(32, Y1, Y5)
+	STORE(64, Y2, Y6)
+	STORE(96, Y3, Y7)
+	VZEROUPPER
+	RET
+
+#define BUTTERFLY(re, im) \
+	LOAD(re, Y0, Y2);        \
+	LOAD(im, Y1, Y3);        \
+	VSUBPS       Y2, Y0, Y4; \
+	VSUBPS       Y3, Y1, Y5; \
+	VADDPS       Y2, Y0, Y0; \
+	VADDPS       Y3, Y1, Y1; \
+	VMULPS       Y8, Y4, Y2; \
+	VMULPS       Y9, Y4, Y3; \
+	VFNMADD231PS Y9, Y5, Y2; \
+	VFMADD231PS  Y8, Y5, Y3; \
+	STORE(re, Y0, Y2);       \
+	STORE(im, Y1, Y3)
+
+// func butterfliesFMA(rows []Row, twiddles []complex64)
+TEXT ·butterfliesFMA(SB), NOSPLIT, $0-48
+	MOVQ rows_base+0(FP), AX
+	MOVQ rows_len+8(FP), DX
+	MOVQ twiddles_len+32(FP), R8
+	SHLQ $7, DX
+	ADDQ AX, DX
+	SHLQ $7, R8
+
+run:
+	MOVQ twiddles_base+24(FP), SI
+	MOVQ twiddles_len+32(FP), CX
+	LEAQ (AX)(R8*1), BX
+
+pair:
+	VBROADCASTSS (SI), Y8
+	VBROADCASTSS 4(SI), Y9
+	BUTTERFLY(0, 64)
+	BUTTERFLY(32, 96)
+	ADDQ $8, SI
+	ADDQ $128, AX
+	ADDQ $128, BX
+	DECQ CX
+	JNZ  pair
+
+	MOVQ BX, AX
+	CMPQ AX, DX
+	JB   run
+	VZEROUPPER
+	RET
+
+#define NORM(at, x, y) \
+	VMULPS      x, x, x;   \
+	VFMADD231PS y, y, x;   \
+	VMOVUPS     x, at(SI); \
+	VSQRTPS     x, x;      \
+	VMOVUPS     x, at(DI)
+
+#define SEPARATE(re, im) \
+	LOAD(re, Y0, Y2);  \
+	LOAD(im, Y1, Y3);  \
+	VADDPS Y2, Y0, Y4; \
+	VSUBPS Y3, Y1, Y5; \
+	VSUBPS Y2, Y0, Y6; \
+	VADDPS Y3, Y1, Y7; \
+	NORM(re, Y4, Y5);  \
+	NORM(im, Y6, Y7)
+
+// func separateFMA(power, magnitude, bin, mirror *Row)
+TEXT ·separateFMA(SB), NOSPLIT, $0-32
+	MOVQ power+0(FP), SI
+	MOVQ magnitude+8(FP), DI
+	MOVQ bin+16(FP), AX
+	MOVQ mirror+24(FP), BX
+	SEPARATE(0, 64)
+	SEPARATE(32, 96)
+	VZEROUPPER
+	RET

@@ -1,0 +1,106 @@
+package spectral
+
+import (
+	"math"
+	"slices"
+	"sync"
+)
+
+const (
+	fluxLag = 2 // frames: far enough that the windows differ, near enough to part quick notes
+
+	// Levels count in decibels down to this far below the music around them, and fade out from there. So the results
+	// are the same at any volume, and hiss and distant echoes are passed over.
+	kneeDecibels = 45
+
+	referenceSeconds = 3  // the reach of "around"
+	deepestLull      = 25 // decibels below the whole song, past which a passage is no longer turned up
+	faintest         = -65
+)
+
+// compression is log10(1 + amplitude/knee), indexed by 512 + the levels above the knee.
+var compression = sync.OnceValue(func() *[1024]float32 {
+	var table [1024]float32
+	for i := range table {
+		table[i] = float32(math.Log10(1 + math.Pow(10, float64(i-512)*decibelsPerLevel/20)))
+	}
+	return &table
+})
+
+func (f *Features) findReference() {
+	f.reference = around(f.BandPower(Range{0, Channels}))
+}
+
+// around gives, by step, the level of the loud moments nearby, in decibels.
+func around(power []float32) []float32 {
+	// The root of the mean square of the power, so that rests between notes count for little.
+	sums := make([]float64, len(power)+1)
+	for s, p := range power {
+		sums[s+1] = sums[s] + float64(p)*float64(p)
+	}
+	over := func(from, to int) float64 {
+		from, to = max(from, 0), min(to, len(power))
+		return Decibels(math.Sqrt(max(sums[to]-sums[from], 0) / float64(max(to-from, 1))))
+	}
+	const reach = referenceSeconds * StepRate
+	floor := max(over(0, len(power))-deepestLull, faintest)
+	decibels := make([]float32, len(power))
+	for s := range decibels {
+		decibels[s] = float32(max(over(s-reach, s+reach), floor))
+	}
+	return decibels
+}
+
+// scale maps levels to compressed ones, with the knee at some decibels.
+func scale(knee float32) *[256]float32 {
+	return (*[256]float32)(compression()[512-min(max(levelOf(float64(knee)), -255), 512):])
+}
+
+// rises gives how much each channel of a band has risen in frame t, over the greatest of itself and its neighbours
+// just before. This is the SuperFlux of Böck and Widmer, which vibrato and slides do not set off.
+func (f *Features) rises(dst *[Channels]float32, t int, band Range, compress *[256]float32) {
+	var silence [Channels]level
+	now, before := &f.Spectrogram[t], &silence
+	if t >= fluxLag {
+		before = &f.Spectrogram[t-fluxLag]
+	}
+	for c := band.First; c < band.End; c++ {
+		was := int32(before[c])
+		if c >= evenChannels { // the channels below are wider than any vibrato
+			was = max(was, int32(before[c-1]), int32(before[min(c+1, Channels-1)]))
+		}
+		dst[c] = compress[level(max(int32(now[c]), was))] - compress[level(was)]
+	}
+}
+
+// Frame gives frame t's compressed levels, and their rises.
+func (f *Features) Frame(t int, heights, rises *[Channels]float32) {
+	compress := scale(f.reference[t/StepFrames] - kneeDecibels)
+	f.rises(rises, t, Range{0, Channels}, compress)
+	for c, l := range &f.Spectrogram[t] {
+		heights[c] = compress[l]
+	}
+}
+
+// Flux gives, by frame, the mean rise of all channels.
+func (f *Features) Flux() []float32 {
+	knees := slices.Clone(f.reference)
+	for s := range knees {
+		knees[s] -= kneeDecibels
+	}
+	return f.flux(Range{0, Channels}, knees)
+}
+
+func (f *Features) flux(band Range, knees []float32) []float32 {
+	flux := make([]float32, len(f.Spectrogram))
+	var rises [Channels]float32
+	for t := range flux {
+		f.rises(&rises, t, band, scale(knees[t/StepFrames]))
+		var sum float32
+		for _, rise := range rises[band.First:band.End] {
+			sum += rise
+		}
+		flux[t] = sum / float32(band.End-band.First)
+	}
+	return flux
+}

@@ -1,0 +1,129 @@
+package spectral
+
+import (
+	"math"
+	"slices"
+)
+
+// An Onset is the start of a note or a hit.
+type Onset struct {
+	Seconds  float64
+	Strength float64 // 0 to 1
+}
+
+const (
+	peakReach   = 2  // frames to each side, of which a peak is the highest
+	meanReach   = 8  // frames to each side, above whose mean it must stand
+	stirReach   = 75 // frames to each side, over which the flux's background is taken
+	closestPair = 3  // frames
+
+	// fluxLead is how long before an onset its flux peaks, in seconds: the window meets it before it is centred on it.
+	fluxLead = 0.004
+
+	// A band's knee is nearer its own level than the whole sound's is, so that it ignores the skirts of its neighbours.
+	bandKneeDecibels = 22
+)
+
+var (
+	LeastRise  = 0.012
+	StirFactor = 1.0
+	EndingFall = 0.3
+)
+
+// Onsets finds the onsets of the whole sound, given its Flux.
+func (f *Features) Onsets(flux []float32, sensitivity float64) []Onset {
+	return f.pickOnsets(flux, Range{0, Channels}, LeastRise/sensitivity, StirFactor/sensitivity)
+}
+
+// BandOnsets finds the onsets within some channels, given their BandPower.
+func (f *Features) BandOnsets(band Range, power []float32, sensitivity float64) []Onset {
+	knees := around(power)
+	for s := range knees {
+		knees[s] = max(knees[s]-bandKneeDecibels, f.reference[s]-kneeDecibels+10)
+	}
+	// The fewer the channels, the more their mean wavers by chance. But one note moves only a few of many.
+	wavering := 1 / math.Sqrt(float64(band.End-band.First))
+	return f.pickOnsets(f.flux(band, knees), band, 0.35*wavering/sensitivity, 2/sensitivity)
+}
+
+// pickOnsets takes the peaks that stand above the flux nearby by least, and by some times its background.
+func (f *Features) pickOnsets(flux []float32, band Range, least, backgrounds float64) (onsets []Onset) {
+	near := func(t, reach int) []float32 { return flux[max(t-reach, 0):min(t+reach+1, len(flux))] }
+	last := -closestPair
+	for t, height := range flux {
+		if float64(height) < least || t-last < closestPair || height < slices.Max(near(t, peakReach)) {
+			continue
+		}
+		excess := float64(height) - mean(near(t, meanReach), math.MaxFloat32)
+		if excess < least {
+			continue
+		}
+		wide := near(t, stirReach)
+		background := mean(wide, float32(mean(wide, math.MaxFloat32))) // of the frames between the peaks
+		if excess >= least+backgrounds*background && !f.endsAt(t, band) {
+			onsets, last = append(onsets, Onset{PeakSeconds(flux, t), excess}), t
+		}
+	}
+	scaleStrengths(onsets)
+	return onsets
+}
+
+// mean leaves out the values above a ceiling.
+func mean(values []float32, ceiling float32) float64 {
+	var sum, count float32
+	for _, x := range values {
+		if x <= ceiling {
+			sum, count = sum+x, count+1
+		}
+	}
+	return float64(sum / max(count, 1))
+}
+
+// endsAt reports whether what rose in frame t is only the click of a sound that is cut off: then, a window later,
+// hardly any channel is louder than before, and the whole is far quieter.
+func (f *Features) endsAt(t int, band Range) bool {
+	const apart = 3
+	if t < apart {
+		return false
+	}
+	if t+apart >= len(f.Spectrogram) {
+		return true
+	}
+	var before, after, gained float32
+	table := powers()
+	for c := band.First; c < band.End; c++ {
+		was, is := table[f.Spectrogram[t-apart][c]], table[f.Spectrogram[t+apart][c]]
+		before, after, gained = before+was, after+is, gained+max(is-2*was, 0)
+	}
+	return after < float32(EndingFall)*before && gained < 0.002*before
+}
+
+// PeakSeconds gives the time of the onset whose flux peaks in frame t, to a fraction of a frame.
+func PeakSeconds(flux []float32, t int) float64 {
+	at := float64(t)
+	if t > 0 && t+1 < len(flux) {
+		if bend := 2*flux[t] - flux[t-1] - flux[t+1]; bend > 0 {
+			at += min(max(float64((flux[t+1]-flux[t-1])/bend)/2, -0.5), 0.5)
+		}
+	}
+	if t == 0 {
+		return 0
+	}
+	return at/FrameRate + fluxLead
+}
+
+// scaleStrengths gives 1 to the strongest twentieth.
+func scaleStrengths(onsets []Onset) {
+	if len(onsets) == 0 {
+		return
+	}
+	strengths := make([]float64, len(onsets))
+	for i, o := range onsets {
+		strengths[i] = o.Strength
+	}
+	slices.Sort(strengths)
+	full := strengths[len(strengths)*19/20]
+	for i := range onsets {
+		onsets[i].Strength = min(onsets[i].Strength/full, 1)
+	}
+}
