@@ -11,8 +11,10 @@ import (
 
 // sfInfo is libsndfile's SF_INFO.
 type sfInfo struct {
-	frames                                     int64
-	rate, channels, format, sections, seekable int32
+	frames                 int64
+	rate, channels, format int32
+	_                      int32 // sections
+	seekable               int32
 }
 
 // sfInstrument is libsndfile's SF_INSTRUMENT.
@@ -22,8 +24,8 @@ type sfInstrument struct {
 	loops     [16]struct{ mode, start, end, count uint32 }
 }
 
-// sfVirtualIO is libsndfile's SF_VIRTUAL_IO.
-type sfVirtualIO struct{ length, seek, read, write, tell uintptr }
+// sfVirtualIO is libsndfile's SF_VIRTUAL_IO, with no callback for writing.
+type sfVirtualIO struct{ length, seek, read, _, tell uintptr }
 
 // library is the part of libsndfile that is used here.
 type library struct {
