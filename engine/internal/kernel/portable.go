@@ -48,8 +48,19 @@ func (a *Args) table(index uint32, tap int) float32 {
 func bits(x float32) uint32  { return math.Float32bits(x) }
 func float(x uint32) float32 { return math.Float32frombits(x) }
 
-// fma rounds once, as the hardware does: the product of two float32s is exact in a float64.
-func fma(a, b, c float32) float32 { return float32(float64(a)*float64(b) + float64(c)) }
+// fma rounds once, as the hardware does. The product of two float32s is exact in a float64, but
+// the sum is not: if it lands halfway between two float32s, what it lost decides the tie.
+func fma(a, b, c float32) float32 {
+	product := float64(a) * float64(b)
+	sum := product + float64(c)
+	if math.Float64bits(sum)<<35 == 1<<63 {
+		part := sum - product // Knuth's two-sum
+		if lost := (product - (sum - part)) + (float64(c) - part); lost != 0 {
+			sum += math.Copysign(sum*0x1p-40, lost)
+		}
+	}
+	return float32(sum)
+}
 
 // lesser and greater give b when either is NaN, so that a clamp always ends in its range.
 func lesser(a, b float32) float32 {
