@@ -23,6 +23,10 @@ type builder struct {
 	literals map[*Node]*scope // where each text was written, in case it names a file
 	finishes bool             // there is something for a oneshot to wait for
 	trying   *def             // set while a def is checked on its own, with no arguments
+
+	mix       *binding // the sum of the tracks
+	unpitched []bool   // for each track
+	decks     []string // the lists that sections shuffle
 }
 
 type source struct {

@@ -17,6 +17,7 @@ type entity struct {
 	members     []member // the names it declares, in order
 	brokenCells map[int]bool
 	played      bool
+	outline     outline
 }
 
 var instanceCells, busCells = program.InstanceCells(), program.BusCells()
@@ -106,6 +107,7 @@ func (b *builder) commandIndex(on *syntax.On) int {
 // declare works out all that other events may need to know of one: its params, commands and settings.
 func (c *checker) declare(e *entity) {
 	e.block.Body = c.listMembers(e)
+	c.declarePiece(e)
 	c.build(e, func(b *builder) {
 		e.Ducks, e.brokenCells = nil, map[int]bool{}
 		seen := map[string]diag.Pos{}
@@ -134,6 +136,9 @@ func (c *checker) define(e *entity) {
 			b.whole(b.top, &e.members[i].name)
 		}
 		e.Out = b.out()
+		if e.Piece != nil {
+			b.definePiece()
+		}
 		for _, statement := range e.block.Body {
 			switch s := statement.(type) {
 			case *syntax.On:
@@ -159,16 +164,12 @@ func (b *builder) out() (channels []*Node) {
 		if named.expr != nil {
 			at = b.top.at(named.expr)
 		}
-		out = b.need(at, b.whole(b.top, &named.name), plain, "`out`")
-		if len(out.items) > 2 || out.count > 2 || out.count != len(out.items) {
-			what := out.String()
-			if out.count != len(out.items) {
-				what = "a list of lists"
-			}
-			out = b.fail(at, "`out` must be mono or stereo, not "+what, "add the items up with .sum(); stereo is a list of two")
-		}
+		out = b.channels(at, b.whole(b.top, &named.name))
 	} else if b.event.block.IsBus {
 		out = b.busInput(b.top.at(b.event.block))
+	}
+	if b.event.Ports > 0 {
+		out = b.withTracks(out, b.top.names["out"] != nil)
 	}
 	if out.isBroken() {
 		return nil
@@ -177,6 +178,19 @@ func (b *builder) out() (channels []*Node) {
 		channels = append(channels, channel.node)
 	}
 	return channels
+}
+
+// channels checks that an `out` is mono or stereo.
+func (b *builder) channels(at site, out value) value {
+	out = b.need(at, out, plain, "`out`")
+	if len(out.items) <= 2 && out.count == len(out.items) {
+		return out
+	}
+	what := out.String()
+	if out.count != len(out.items) {
+		what = "a list of lists"
+	}
+	return b.fail(at, "`out` must be mono or stereo, not "+what, "add the items up with .sum(); stereo is a list of two")
 }
 
 func (b *builder) warn() {
@@ -193,10 +207,10 @@ func (b *builder) warn() {
 		return isOn || isWatch
 	})
 	switch {
-	case signal >= 0 && b.top.names["out"] == nil && !handles && len(e.Sends) == 0:
+	case signal >= 0 && b.top.names["out"] == nil && !handles && len(e.Sends) == 0 && e.Piece == nil:
 		b.problems.Warn(e.Pos, fmt.Sprintf("`%s` has signals but no `out`, so they are never heard", e.Name),
 			"name the one to be heard `out`")
-	case e.Oneshot && !b.finishes && len(e.Out) > 0:
+	case e.Oneshot && !b.finishes && e.Piece == nil && len(e.Out) > 0:
 		b.problems.Warn(e.Pos, fmt.Sprintf("the oneshot `%s` has nothing to finish, so it ends at once", e.Name),
 			"give it an envelope, as in `* decay(start, 200ms)`, or remove `oneshot`")
 	}

@@ -24,7 +24,7 @@ type feedback struct {
 // path names one expansion of a signal, in the same way in every pass.
 func (n *binding) path() string {
 	var path strings.Builder
-	path.WriteString(n.name.Text)
+	fmt.Fprintf(&path, "%s %d:%d", n.name.Text, n.name.Pos.Line, n.name.Pos.Column)
 	for c := n.scope.call; c != nil; c = c.site.call {
 		fmt.Fprintf(&path, " %d:%d", c.site.pos.Line, c.site.pos.Column)
 	}

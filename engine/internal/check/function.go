@@ -8,7 +8,7 @@ import (
 	"burble/engine/internal/program"
 )
 
-// Function documents a built-in function that works on whole lists or draws at random. These are
+// Function documents a built-in function that works on whole lists, draws at random or reads the music. These are
 // part of the language, so they are not in the table of units.
 type Function struct {
 	Name, Signature, Help, Example string
@@ -45,6 +45,14 @@ var Functions = []Function{
 		"The items of a list in random order, each once before any comes again, and never the same twice in a row.",
 		"sine(shuffle([C4, E4, G4]))", []parameter{{"list", false}},
 	},
+	{
+		"in_key", "in_key(freq)", "The note of the music's scale that is nearest to a frequency, in any octave.",
+		"sine(in_key(random(400Hz, 900Hz)))", []parameter{{"freq", false}},
+	},
+	{
+		"in_chord", "in_chord(freq)", "The note of the music's present chord that is nearest to a frequency, in any octave.",
+		"sine(in_chord(random(400Hz, 900Hz)))", []parameter{{"freq", false}},
+	},
 }
 
 func functionNamed(name string) *Function {
@@ -57,6 +65,9 @@ func functionNamed(name string) *Function {
 func (b *builder) callFunction(at site, name string, args []argument) value {
 	if name == "random" {
 		return b.random(at, args[0], args[1])
+	}
+	if name == "in_key" || name == "in_chord" {
+		return b.inTune(at, name, args[0])
 	}
 	list := args[0]
 	if list.isBroken() {

@@ -57,6 +57,13 @@ func (in *inspector) statements(body []Statement) {
 			nodes = s.Values
 		case Emit:
 			nodes = s.Args
+		case Timed:
+			nodes = []*Node{s.Within}
+			in.statements(s.Body)
+		case Goto:
+			nodes = []*Node{s.Section, s.Bar, s.Fade}
+		case Finish:
+			nodes = []*Node{s.Within, s.Fade}
 		case After:
 			nodes = []*Node{s.Seconds}
 			in.statements(s.Body)
@@ -81,6 +88,12 @@ func inspect(t *testing.T, e *Event) {
 	}
 	for _, n := range signals {
 		in.node(n, false)
+	}
+	if e.Piece != nil {
+		for _, n := range e.Piece.Values {
+			in.node(n, true)
+		}
+		bodies = append(bodies, e.Piece.Instruments...)
 	}
 	in.statements(slices.Concat(bodies...))
 	for i := 0; i < len(in.later); i++ {

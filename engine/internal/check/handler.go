@@ -53,6 +53,10 @@ func (b *builder) statements(s *scope, body []syntax.Statement) (built []Stateme
 		case *syntax.Stop:
 			b.notInBus(s.at(step), "stop")
 			built = append(built, Stop{step.Now})
+		case *syntax.Timed:
+			built = append(built, b.timed(s, step))
+		case *syntax.Goto:
+			built = append(built, b.goTo(s, step))
 		case *syntax.After:
 			b.finishes = true
 			built = append(built, After{b.wait(s, step.Time, "the time of `after`"), b.statements(s, step.Body)})

@@ -36,7 +36,7 @@ func wav(channels uint16) string {
 // withSounds returns a project of one patch, with the audio files that the tests name.
 func withSounds(text string) fstest.MapFS {
 	return files("a.burble", text, "mono.wav", wav(1), "stereo.wav", wav(2), "lines/1.wav", wav(1), "lines/007.WAV", wav(1),
-		"steps/stone.wav", wav(1), "steps/mud.wav", wav(2))
+		"steps/stone.wav", wav(1), "steps/mud.wav", wav(2), "tune.mid", midi(), "cut.mid", midi()[:40])
 }
 
 func mustLoad(t testing.TB, fsys fstest.MapFS) *Project {
@@ -67,7 +67,7 @@ var kindNames = map[NodeKind]string{
 }
 
 var indexedKindNames = map[NodeKind]string{
-	Global: "global", Input: "input", Channel: "channel", Argument: "arg", Shuffle: "deck",
+	Reading: "reading", Global: "global", Input: "input", Channel: "channel", Argument: "arg", Shuffle: "deck",
 }
 
 func showValue(v program.Value) string {
@@ -146,6 +146,12 @@ func (p printer) statements(body []Statement) string {
 			text = "emit " + s.Name + "(" + p.nodes(s.Args...) + ")"
 		case Stop:
 			text = fmt.Sprint("stop ", s.Now)
+		case Timed:
+			text = fmt.Sprint("at ", s.Grid, " ", p.nodes(s.Within, s.Priority), " {", p.statements(s.Body), "}")
+		case Goto:
+			text = fmt.Sprint("goto ", s.Grid, " ", p.nodes(s.Section, s.Bar, s.Fade))
+		case Finish:
+			text = fmt.Sprint("finish ", s.Grid, " ", p.nodes(s.Within, s.Fade))
 		case After:
 			text = "after " + p.node(s.Seconds) + " {" + p.statements(s.Body) + "}"
 		}

@@ -21,11 +21,14 @@ import (
 //
 // The project's events come first. A library event that is private, or whose name the project
 // has taken, is called "library.NAME", and is there only if another library event plays it.
+// The hidden events that play clips come last.
 func Load(project fs.FS, only string, library fs.FS, shownDir string) (*Project, diag.List) {
 	c := &checker{
 		project:  &Project{Settings: program.DefaultSettings()},
 		buses:    map[string]*entity{},
 		doubtful: map[string]bool{},
+		clips:    map[string]*Event{},
+		midis:    map[midiKey]midiFile{},
 	}
 	prelude := c.readLayer(unit.Prelude, "", "prelude", nil)
 	builtin := c.readLayer(library, "", "library", prelude)
@@ -51,6 +54,10 @@ type checker struct {
 	// globalPatches says which patch declares each global, for the file names in it.
 	globalPatches []*patch
 	work, nodes   int
+
+	clips     map[string]*Event
+	clipOrder []*Event
+	midis     map[midiKey]midiFile
 }
 
 func (c *checker) check(prelude, library, own *layer) {
@@ -79,6 +86,9 @@ func (c *checker) check(prelude, library, own *layer) {
 		}
 		e.Index = len(c.project.Events)
 		c.project.Events = append(c.project.Events, e.Event)
+	}
+	for _, clip := range c.clipOrder {
+		clip.Index, c.project.Events = len(c.project.Events), append(c.project.Events, clip)
 	}
 }
 

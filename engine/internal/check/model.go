@@ -36,6 +36,8 @@ type Event struct {
 	Whens    []Watch       // Value is the condition
 	Everys   []Watch       // Value is the period in seconds
 	Decks    []Deck
+
+	Piece *Piece // nil unless it has music of its own
 }
 
 // Send feeds the sound to one more bus, after the gain.
@@ -74,7 +76,8 @@ const (
 	Distance                    // from the listener, in the project's units
 	BeatSeconds                 // the length of a beat now
 	BarSeconds                  // the length of a bar now
-	Input                       // channel Index of what is fed to a bus
+	Reading                     // the program.Reading Index
+	Input                       // channel Index of what is fed to a bus, or channel Index%2 of the track Index/2
 	Apply                       // Unit on Inputs, with defaults filled in and lists in line
 	Channel                     // output Index of Inputs[0], an Apply that gives a list
 	Select                      // Inputs[1+i] for i = Inputs[0], rounded down and clamped; numbers or text

@@ -116,6 +116,10 @@ func (b *builder) choicesOf(n *Node) []string {
 	switch n.Kind {
 	case Cell:
 		return b.event.Cells[n.Index].Choices
+	case Reading:
+		if n.Index == int(program.ReadSection) && len(b.event.outline.names) > 0 {
+			return b.event.outline.names
+		}
 	case Global:
 		return b.project.Globals[n.Index].Choices
 	}

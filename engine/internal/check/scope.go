@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"burble/engine/internal/diag"
@@ -55,6 +56,7 @@ const (
 	isVar
 	isCommand
 	isArgument
+	isMix
 )
 
 // member is a name that an event or a def declares.
@@ -100,6 +102,9 @@ func (b *builder) read(n *binding) value {
 	switch n.role {
 	case isSignal:
 		n.value = b.evaluate(n.scope, n.expr)
+		b.closeLoop(n)
+	case isMix:
+		n.value = b.mixTracks()
 		b.closeLoop(n)
 	case isCommand:
 		n.value = number(b.source(at, Trigger, n.index), bare)
@@ -176,6 +181,12 @@ func (b *builder) lookup(at site, name string) value {
 		if b.event.block.IsBus || b.trying != nil {
 			return b.busInput(at)
 		}
+		if b.event.Ports > 0 {
+			return b.trackMix()
+		}
+	}
+	if slices.Contains(musicNames, name) {
+		return b.reading(at, name)
 	}
 	if key, ok := quantity.Note(name); ok {
 		note := b.constant(at, quantity.KeyHertz(float64(key)))
@@ -195,7 +206,7 @@ func (b *builder) nameHint(at site, name string) string {
 	_, isNote := quantity.Note(note)
 	switch {
 	case name == "input":
-		return "only a bus has an `input`"
+		return "only a bus has an `input`, and an event that has tracks"
 	case b.event.block.IsBus && (name == "distance" || instanceCells.Param(name) >= 0):
 		return "a bus has no position; only events have `" + name + "`"
 	case isNote && (strings.Contains(name, "#") || diag.Nearest(name, keys(at.names)) == ""):
@@ -207,7 +218,7 @@ func (b *builder) nameHint(at site, name string) string {
 	case b.event.argumentOf(name) != "":
 		return "it is an argument of `" + b.event.argumentOf(name) + "`, seen only in that handler; copy it into a `var` there"
 	}
-	candidates := append(keys(layer.globals), builtinNames...)
+	candidates := slices.Concat(keys(layer.globals), builtinNames, musicNames)
 	for s := at.scope; s != nil; s = s.outer {
 		candidates = append(candidates, keys(s.names)...)
 	}

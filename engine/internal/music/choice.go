@@ -55,7 +55,7 @@ func (c *course) draw(choice *Choice, chance float64, deal bool) int {
 	}
 	avoid(d.last)
 	for i := range choice.Options {
-		if option := &choice.Options[i]; choice.Shared && option.Kind == Fixed && option.Section == c.section {
+		if option := &choice.Options[i]; c.score.SharedDecks[choice.Deck] && option.Kind == Fixed && option.Section == c.section {
 			avoid(1 << i)
 		}
 	}

@@ -113,7 +113,7 @@ func (p *Player) Reload(frame int64, score *Score, stage Stage) {
 	rename(&p.onward)
 	rename(&p.request.target)
 	if p.section = here.section; !here.set {
-		p.section, p.onward = min(0, len(score.Sections)-1), target{}
+		p.section, p.onward = min(score.Opening, len(score.Sections)-1), target{}
 		p.unmarked = p.section >= 0
 	}
 

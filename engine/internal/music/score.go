@@ -29,6 +29,9 @@ type Score struct {
 	Tracks   []Track
 	Sections []Section
 	Parts    []Part
+	Opening  int // the section that starts
+	// SharedDecks marks those that several sections draw from, where none should draw itself.
+	SharedDecks [MaxDecks]bool
 }
 
 // Style is what a piece, or one section of it, is written in.
@@ -76,7 +79,6 @@ type Choice struct {
 	Weights []Expr
 	Index   Expr
 	Deck    int
-	Shared  bool // several sections draw from Deck, so none should draw itself
 }
 
 // Track is a layer. Its gain and effects are signals, of which the player knows nothing.

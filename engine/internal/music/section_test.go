@@ -76,8 +76,9 @@ func TestARequestTakenBackLeavesNoTrace(t *testing.T) {
 func TestSharedShuffleDealsEverySectionAndNeverRepeats(t *testing.T) {
 	s := newScore()
 	for _, name := range []string{"a", "b", "c", "d"} {
-		s.add(name, 1, among(Shuffled, 0, 1, 2, 3)).Then.Shared = true
+		s.add(name, 1, among(Shuffled, 0, 1, 2, 3))
 	}
+	s.SharedDecks[0] = true
 	orders := map[string]bool{}
 	for seed := range uint64(10) {
 		path := newRig(t).start(s, Cue{Seed: seed}).until(41 * bar).path()

@@ -174,6 +174,8 @@ type Declaration struct {
 	Name, Doc string
 	File      string // the patch that declares it, relative to the project
 	Library   bool   // built in, not the project's own
+	Hidden    bool   // made by the compiler, and not for messages or listings
+	Ports     int    // the stereo inputs that its children play into: one for each track
 	Cells     Cells  // the built-in ones first
 	Commands  []Command
 

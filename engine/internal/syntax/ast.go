@@ -39,7 +39,7 @@ type (
 		Doc        string
 		IsBus      bool
 		Name, Into Name
-		Body       []Statement // *Param, *Var, *Assign, *Setting, *On and *Watch
+		Body       []Statement // *Param, *Var, *Assign, *Setting, *On, *Watch, *Track and *Section
 	}
 
 	// Def is a reusable graph. One written as a single expression has that as its `out`.

@@ -76,7 +76,11 @@ func (p *parser) member() Statement {
 	case "when", "every":
 		p.advance()
 		return &Watch{At: at, Every: t.text == "every", Value: p.expression(), Body: p.steps("put what should happen in braces")}
-	case "play", "emit", "stop", "after", "if":
+	case "track":
+		return p.track()
+	case "section":
+		return p.section()
+	case "play", "emit", "stop", "after", "if", "goto", "finish", "at":
 		p.fail(at.Pos, "`"+t.text+"` must be inside a handler", "put it in `on start { ... }`, or in another `on`, `when` or `every`")
 	case "def", "event", "snapshot":
 		p.fail(at.Pos, "`"+t.text+"` must be at the top level of the file", "move it out of the braces")
@@ -84,7 +88,7 @@ func (p *parser) member() Statement {
 	if form, ok := eventSettings[t.text]; ok {
 		return p.setting(form)
 	}
-	p.unknownStatement(append(settingWords(eventSettings), "param", "var", "on", "when", "every"),
+	p.unknownStatement(append(settingWords(eventSettings), "param", "var", "on", "when", "every", "track", "section"),
 		"give a signal a name, as in `out = sine(440Hz)`")
 	return nil
 }

@@ -1,6 +1,6 @@
 package syntax
 
-var stepWords = []string{"if", "play", "emit", "stop", "after"}
+var stepWords = []string{"if", "play", "emit", "stop", "after", "at", "goto", "finish"}
 
 // steps parses the body of a handler.
 func (p *parser) steps(hint string) (body []Statement) {
@@ -24,7 +24,13 @@ func (p *parser) step() Statement {
 		if p.advance(); !p.more() {
 			p.unexpected("an event", "write `play laser(pitch: 440Hz)`")
 		}
-		return &Play{at, p.expression()}
+		return p.timedPlay(&Play{at, p.expression()})
+	case "at":
+		timed := p.timing()
+		timed.Body = p.steps("write `at bar { ... }`")
+		return timed
+	case "goto", "finish":
+		return p.goTo()
 	case "emit":
 		p.advance()
 		emit := &Emit{At: at, Name: p.name("write `emit landed(force)`")}
@@ -38,12 +44,12 @@ func (p *parser) step() Statement {
 	case "after":
 		p.advance()
 		return &After{at, p.expression(), p.steps("write `after 2s { ... }`")}
-	case "var", "param", "on", "when", "every":
+	case "var", "param", "on", "when", "every", "track", "section":
 		p.fail(at.Pos, "`"+word+"` cannot be inside a handler", "move it out, to stand directly in the event")
 	case "for", "while", "loop", "repeat":
 		p.fail(at.Pos, "handlers have no loops", "repeat with `every 100ms { ... }`, or play a list: `play note(freq: [C4, E4])`")
 	}
-	p.unknownStatement(stepWords, "a handler holds assignments, `if`, `play`, `emit`, `stop` and `after`")
+	p.unknownStatement(stepWords, "a handler holds assignments, `if`, `play`, `emit`, `stop`, `after`, `at`, `goto` and `finish`")
 	return nil
 }
 

@@ -17,6 +17,7 @@ const (
 	aNameAndMaybeValue
 	aRange
 	aRangeAndMaybeValue
+	aGrid
 )
 
 // form is the grammar of a setting: what follows its keyword, then options in any order.
@@ -27,16 +28,23 @@ type form struct {
 }
 
 var eventSettings = map[string]form{
-	"oneshot":  {nothing, nil, "oneshot"},
-	"bus":      {aName, nil, "bus sfx"},
-	"limit":    {aValue, map[string]shape{"steal": aName, "cooldown": aValue}, "limit 32 steal oldest cooldown 20ms"},
-	"cooldown": {aValue, nil, "cooldown 20ms"},
-	"priority": {aValue, nil, "priority 1"},
-	"distance": {aRange, map[string]shape{"inverse": nothing, "linear": nothing}, "distance 2..60 inverse"},
-	"cone":     {aRangeAndMaybeValue, nil, "cone 90..240 -12dB"},
-	"doppler":  {aValue, nil, "doppler 0"},
-	"air":      {aValue, nil, "air 1"},
-	"send":     {aNameAndMaybeValue, nil, "send hall -18dB"},
+	"oneshot":   {nothing, nil, "oneshot"},
+	"bus":       {aName, nil, "bus sfx"},
+	"limit":     {aValue, map[string]shape{"steal": aName, "cooldown": aValue}, "limit 32 steal oldest cooldown 20ms"},
+	"cooldown":  {aValue, nil, "cooldown 20ms"},
+	"priority":  {aValue, nil, "priority 1"},
+	"distance":  {aRange, map[string]shape{"inverse": nothing, "linear": nothing}, "distance 2..60 inverse"},
+	"cone":      {aRangeAndMaybeValue, nil, "cone 90..240 -12dB"},
+	"doppler":   {aValue, nil, "doppler 0"},
+	"air":       {aValue, nil, "air 1"},
+	"send":      {aNameAndMaybeValue, nil, "send hall -18dB"},
+	"tempo":     {aValue, nil, "tempo 120"},
+	"meter":     {aGrid, nil, "meter 3/4"},
+	"swing":     {aValue, map[string]shape{"on": aGrid}, "swing 60% on 1/16"},
+	"key":       {aValue, nil, `key "A minor"`},
+	"chords":    {aValue, nil, `chords "Am F | C G"`},
+	"transpose": {aValue, nil, "transpose 2st"},
+	"scale":     {aValue, nil, `scale "dorian"`},
 	"duck": {
 		nothing, map[string]shape{"under": aName, "by": aValue, "attack": aValue, "hold": aValue, "release": aValue},
 		"duck under dialogue by -12dB attack 80ms hold 400ms release 600ms",
@@ -54,17 +62,22 @@ var projectSettings = map[string]form{
 func settingWords[T any](forms map[string]T) []string { return slices.Sorted(maps.Keys(forms)) }
 
 func (p *parser) setting(f form) *Setting {
-	example := "write `" + f.example + "`"
-	s := &Setting{At: p.at(), Clauses: []Clause{p.clause(f.shape, example)}}
-	for p.more() {
+	return &Setting{At: p.at(), Clauses: append([]Clause{p.clause(f.shape, f.hint())}, p.options(f)...)}
+}
+
+func (f form) hint() string { return "write `" + f.example + "`" }
+
+// options parses the clauses that stand before the end of the line, or a brace.
+func (p *parser) options(f form) (clauses []Clause) {
+	for p.more() && !p.is("{") {
 		word := p.token().text
 		option, ok := f.options[word]
 		if !ok {
-			p.unexpected("the end of the line", diag.Suggest(word, settingWords(f.options), example))
+			p.unexpected("the end of the line", diag.Suggest(word, settingWords(f.options), f.hint()))
 		}
-		s.Clauses = append(s.Clauses, p.clause(option, example))
+		clauses = append(clauses, p.clause(option, f.hint()))
 	}
-	return s
+	return clauses
 }
 
 func (p *parser) clause(s shape, example string) Clause {
@@ -78,6 +91,8 @@ func (p *parser) clause(s shape, example string) Clause {
 	switch s {
 	case aName, aNameAndMaybeValue:
 		c.Name = p.name(example)
+	case aGrid:
+		c.Name = p.grid(example)
 	case aValue:
 		add(p.expression)
 	case aRange:
