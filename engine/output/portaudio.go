@@ -101,10 +101,20 @@ func (c *portAudioCard) play(out []float32, _ portaudio.StreamCallbackTimeInfo, 
 		return
 	}
 	clock, wanted := &c.pump.clock, int64(len(out)/channels)
-	c.largest.Store(max(wanted, c.largest.Load()))
-	first, frames := c.pump.pull(out)
+	room := out
+	if wanted > c.largest.Load() {
+		// Sit this period out while the FIFO deepens, so that the sound starts late and not in pieces.
+		c.largest.Store(wanted)
+		c.pump.depth.Store(c.depth())
+		if c.pump.fifo.queued() < wanted {
+			room = nil
+		}
+	}
+	first, frames := c.pump.pull(room)
 	clear(out[frames*channels:])
-	c.reading.offer(clock.originOf(first, clock.now()+c.latency))
+	if frames > 0 {
+		c.reading.offer(clock.originOf(first, clock.now()+c.latency))
+	}
 	if first > 0 && (frames < wanted || flags&portaudio.OutputUnderflow != 0) {
 		c.pump.starved()
 	}
