@@ -19853,35 +19853,39 @@ TEXT ·neonSinceSingle(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
-	MOVD 32(R0), R9
-	MOVD 48(R0), R10
-	MOVD 64(R0), R11
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
 	FMOVS 0(R2), F0
 	FMOVS 128(R2), F1
 	FMOVQ 160(R4), F2
 	FMOVQ 1216(R4), F3
-	FMOVQ 1232(R4), F4
 frame:
-	FMOVS 0(R7), F5
-	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
-	WORD $0x6ee61c45 // bif v5.16b, v2.16b, v6.16b
-	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
-	WORD $0x6ee61c65 // bif v5.16b, v3.16b, v6.16b
+	FMOVS 0(R7), F4
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x6ee51c44 // bif v4.16b, v2.16b, v5.16b
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6ee51c64 // bif v4.16b, v3.16b, v5.16b
+	WORD $0x4e21a884 // fcvtns v4.4s, v4.4s
+	FMOVS 0(R8), F5
 	WORD $0x4e21a8a5 // fcvtns v5.4s, v5.4s
-	WORD $0x6ea48406 // sub v6.4s, v0.4s, v4.4s
-	FMOVS 0(R6), F7
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	WORD $0x4e611ce8 // bic v8.16b, v7.16b, v1.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4ea864c0 // smax v0.4s, v6.4s, v8.4s
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVS F5, 0(R8)
-	VMOV V7.B16, V1.B16
+	WORD $0x6ea58405 // sub v5.4s, v0.4s, v5.4s
+	FMOVS 0(R6), F6
+	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e611cc7 // bic v7.16b, v6.16b, v1.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4ea764a0 // smax v0.4s, v5.4s, v7.4s
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVS F4, 0(R9)
+	VMOV V6.B16, V1.B16
 	FMOVS F0, 256(R2)
-	ADD R9, R6
-	ADD R10, R7
-	ADD R11, R8
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
 	SUBS $1, R1
 	BGT frame
 	FMOVS F0, 0(R2)
@@ -19896,54 +19900,60 @@ TEXT ·neonSinceWide8(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
-	MOVD 32(R0), R9
-	MOVD 48(R0), R10
-	MOVD 64(R0), R11
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 128(R2), F2
 	FMOVQ 144(R2), F3
 	FMOVQ 160(R4), F4
 	FMOVQ 1216(R4), F5
-	FMOVQ 1232(R4), F6
 frame:
-	FMOVQ 0(R7), F7
+	FMOVQ 0(R7), F6
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ee71c86 // bif v6.16b, v4.16b, v7.16b
+	FMOVQ 16(R7), F7
 	WORD $0x6ea4e4e8 // fcmgt v8.4s, v7.4s, v4.4s
 	WORD $0x6ee81c87 // bif v7.16b, v4.16b, v8.16b
-	FMOVQ 16(R7), F8
-	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
-	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
-	WORD $0x6ea7e4a9 // fcmgt v9.4s, v5.4s, v7.4s
-	WORD $0x6ee91ca7 // bif v7.16b, v5.16b, v9.16b
-	WORD $0x6ea8e4a9 // fcmgt v9.4s, v5.4s, v8.4s
-	WORD $0x6ee91ca8 // bif v8.16b, v5.16b, v9.16b
+	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
+	WORD $0x6ee81ca6 // bif v6.16b, v5.16b, v8.16b
+	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
+	WORD $0x6ee81ca7 // bif v7.16b, v5.16b, v8.16b
+	WORD $0x4e21a8c6 // fcvtns v6.4s, v6.4s
 	WORD $0x4e21a8e7 // fcvtns v7.4s, v7.4s
+	FMOVQ 0(R8), F8
 	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
-	WORD $0x6ea68409 // sub v9.4s, v0.4s, v6.4s
-	WORD $0x6ea6842a // sub v10.4s, v1.4s, v6.4s
-	FMOVQ 0(R6), F11
+	FMOVQ 16(R8), F9
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	WORD $0x6ea88408 // sub v8.4s, v0.4s, v8.4s
+	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
+	FMOVQ 0(R6), F10
+	WORD $0x6ea4e54a // fcmgt v10.4s, v10.4s, v4.4s
+	FMOVQ 16(R6), F11
 	WORD $0x6ea4e56b // fcmgt v11.4s, v11.4s, v4.4s
-	FMOVQ 16(R6), F12
-	WORD $0x6ea4e58c // fcmgt v12.4s, v12.4s, v4.4s
-	WORD $0x4e621d6d // bic v13.16b, v11.16b, v2.16b
-	WORD $0x4e631d8e // bic v14.16b, v12.16b, v3.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e631d6d // bic v13.16b, v11.16b, v3.16b
+	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
 	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
-	WORD $0x4ead6520 // smax v0.4s, v9.4s, v13.4s
-	WORD $0x4eae6541 // smax v1.4s, v10.4s, v14.4s
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4eac6500 // smax v0.4s, v8.4s, v12.4s
+	WORD $0x4ead6521 // smax v1.4s, v9.4s, v13.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ F7, 0(R8)
-	VMOV V11.B16, V2.B16
+	FMOVQ F6, 0(R9)
+	VMOV V10.B16, V2.B16
 	FMOVQ F0, 256(R2)
-	FMOVQ F8, 16(R8)
-	VMOV V12.B16, V3.B16
+	FMOVQ F7, 16(R9)
+	VMOV V11.B16, V3.B16
 	FMOVQ F1, 272(R2)
-	ADD R9, R6
-	ADD R10, R7
-	ADD R11, R8
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 0(R2)
@@ -19960,9 +19970,11 @@ TEXT ·neonSinceWide16(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
-	MOVD 32(R0), R9
-	MOVD 48(R0), R10
-	MOVD 64(R0), R11
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
@@ -19973,79 +19985,87 @@ TEXT ·neonSinceWide16(SB), NOSPLIT, $0-8
 	FMOVQ 176(R2), F7
 	FMOVQ 160(R4), F8
 	FMOVQ 1216(R4), F9
-	FMOVQ 1232(R4), F10
 frame:
-	FMOVQ 0(R7), F11
+	FMOVQ 0(R7), F10
+	WORD $0x6ea8e54b // fcmgt v11.4s, v10.4s, v8.4s
+	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
+	FMOVQ 16(R7), F11
 	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
 	WORD $0x6eec1d0b // bif v11.16b, v8.16b, v12.16b
-	FMOVQ 16(R7), F12
+	FMOVQ 32(R7), F12
 	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
 	WORD $0x6eed1d0c // bif v12.16b, v8.16b, v13.16b
-	FMOVQ 32(R7), F13
+	FMOVQ 48(R7), F13
 	WORD $0x6ea8e5ae // fcmgt v14.4s, v13.4s, v8.4s
 	WORD $0x6eee1d0d // bif v13.16b, v8.16b, v14.16b
-	FMOVQ 48(R7), F14
-	WORD $0x6ea8e5cf // fcmgt v15.4s, v14.4s, v8.4s
-	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
-	WORD $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
-	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
-	WORD $0x6eace52f // fcmgt v15.4s, v9.4s, v12.4s
-	WORD $0x6eef1d2c // bif v12.16b, v9.16b, v15.16b
-	WORD $0x6eade52f // fcmgt v15.4s, v9.4s, v13.4s
-	WORD $0x6eef1d2d // bif v13.16b, v9.16b, v15.16b
-	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
-	WORD $0x6eef1d2e // bif v14.16b, v9.16b, v15.16b
+	WORD $0x6eaae52e // fcmgt v14.4s, v9.4s, v10.4s
+	WORD $0x6eee1d2a // bif v10.16b, v9.16b, v14.16b
+	WORD $0x6eabe52e // fcmgt v14.4s, v9.4s, v11.4s
+	WORD $0x6eee1d2b // bif v11.16b, v9.16b, v14.16b
+	WORD $0x6eace52e // fcmgt v14.4s, v9.4s, v12.4s
+	WORD $0x6eee1d2c // bif v12.16b, v9.16b, v14.16b
+	WORD $0x6eade52e // fcmgt v14.4s, v9.4s, v13.4s
+	WORD $0x6eee1d2d // bif v13.16b, v9.16b, v14.16b
+	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
 	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
 	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
 	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	FMOVQ 0(R8), F14
 	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	WORD $0x6eaa840f // sub v15.4s, v0.4s, v10.4s
-	WORD $0x6eaa8430 // sub v16.4s, v1.4s, v10.4s
-	WORD $0x6eaa8451 // sub v17.4s, v2.4s, v10.4s
-	WORD $0x6eaa8472 // sub v18.4s, v3.4s, v10.4s
-	FMOVQ 0(R6), F19
+	FMOVQ 16(R8), F15
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	FMOVQ 32(R8), F16
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	FMOVQ 48(R8), F17
+	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
+	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
+	WORD $0x6eaf842f // sub v15.4s, v1.4s, v15.4s
+	WORD $0x6eb08450 // sub v16.4s, v2.4s, v16.4s
+	WORD $0x6eb18471 // sub v17.4s, v3.4s, v17.4s
+	FMOVQ 0(R6), F18
+	WORD $0x6ea8e652 // fcmgt v18.4s, v18.4s, v8.4s
+	FMOVQ 16(R6), F19
 	WORD $0x6ea8e673 // fcmgt v19.4s, v19.4s, v8.4s
-	FMOVQ 16(R6), F20
+	FMOVQ 32(R6), F20
 	WORD $0x6ea8e694 // fcmgt v20.4s, v20.4s, v8.4s
-	FMOVQ 32(R6), F21
+	FMOVQ 48(R6), F21
 	WORD $0x6ea8e6b5 // fcmgt v21.4s, v21.4s, v8.4s
-	FMOVQ 48(R6), F22
-	WORD $0x6ea8e6d6 // fcmgt v22.4s, v22.4s, v8.4s
-	WORD $0x4e641e77 // bic v23.16b, v19.16b, v4.16b
-	WORD $0x4e651e98 // bic v24.16b, v20.16b, v5.16b
-	WORD $0x4e661eb9 // bic v25.16b, v21.16b, v6.16b
-	WORD $0x4e671eda // bic v26.16b, v22.16b, v7.16b
+	WORD $0x4e641e56 // bic v22.16b, v18.16b, v4.16b
+	WORD $0x4e651e77 // bic v23.16b, v19.16b, v5.16b
+	WORD $0x4e661e98 // bic v24.16b, v20.16b, v6.16b
+	WORD $0x4e671eb9 // bic v25.16b, v21.16b, v7.16b
+	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
 	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
 	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
 	WORD $0x4e2d1f39 // and v25.16b, v25.16b, v13.16b
-	WORD $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
-	WORD $0x4eb765e0 // smax v0.4s, v15.4s, v23.4s
-	WORD $0x4eb86601 // smax v1.4s, v16.4s, v24.4s
-	WORD $0x4eb96622 // smax v2.4s, v17.4s, v25.4s
-	WORD $0x4eba6643 // smax v3.4s, v18.4s, v26.4s
-	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
-	WORD $0x6ea1858c // sub v12.4s, v12.4s, v1.4s
-	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
-	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x4eb665c0 // smax v0.4s, v14.4s, v22.4s
+	WORD $0x4eb765e1 // smax v1.4s, v15.4s, v23.4s
+	WORD $0x4eb86602 // smax v2.4s, v16.4s, v24.4s
+	WORD $0x4eb96623 // smax v3.4s, v17.4s, v25.4s
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x6ea1856b // sub v11.4s, v11.4s, v1.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x6ea385ad // sub v13.4s, v13.4s, v3.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ F11, 0(R8)
-	VMOV V19.B16, V4.B16
+	FMOVQ F10, 0(R9)
+	VMOV V18.B16, V4.B16
 	FMOVQ F0, 256(R2)
-	FMOVQ F12, 16(R8)
-	VMOV V20.B16, V5.B16
+	FMOVQ F11, 16(R9)
+	VMOV V19.B16, V5.B16
 	FMOVQ F1, 272(R2)
-	FMOVQ F13, 32(R8)
-	VMOV V21.B16, V6.B16
+	FMOVQ F12, 32(R9)
+	VMOV V20.B16, V6.B16
 	FMOVQ F2, 288(R2)
-	FMOVQ F14, 48(R8)
-	VMOV V22.B16, V7.B16
+	FMOVQ F13, 48(R9)
+	VMOV V21.B16, V7.B16
 	FMOVQ F3, 304(R2)
-	ADD R9, R6
-	ADD R10, R7
-	ADD R11, R8
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 0(R2)
@@ -20066,9 +20086,11 @@ TEXT ·neonSinceWide32(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
-	MOVD 32(R0), R9
-	MOVD 48(R0), R10
-	MOVD 64(R0), R11
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
@@ -20112,11 +20134,18 @@ frame:
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
 	WORD $0x4e21aa72 // fcvtns v18.4s, v19.4s
 	WORD $0x4e21aa93 // fcvtns v19.4s, v20.4s
-	FMOVQ 1232(R4), F20
-	WORD $0x6eb48415 // sub v21.4s, v0.4s, v20.4s
-	WORD $0x6eb48436 // sub v22.4s, v1.4s, v20.4s
-	WORD $0x6eb48457 // sub v23.4s, v2.4s, v20.4s
-	WORD $0x6eb48474 // sub v20.4s, v3.4s, v20.4s
+	FMOVQ 0(R8), F20
+	WORD $0x4e21aa94 // fcvtns v20.4s, v20.4s
+	FMOVQ 16(R8), F21
+	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
+	FMOVQ 32(R8), F22
+	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
+	FMOVQ 48(R8), F23
+	WORD $0x4e21aaf7 // fcvtns v23.4s, v23.4s
+	WORD $0x6eb48414 // sub v20.4s, v0.4s, v20.4s
+	WORD $0x6eb58435 // sub v21.4s, v1.4s, v21.4s
+	WORD $0x6eb68456 // sub v22.4s, v2.4s, v22.4s
+	WORD $0x6eb78477 // sub v23.4s, v3.4s, v23.4s
 	FMOVQ 160(R4), F24
 	FMOVQ 0(R6), F25
 	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
@@ -20134,10 +20163,10 @@ frame:
 	WORD $0x4e311fbd // and v29.16b, v29.16b, v17.16b
 	WORD $0x4e321fde // and v30.16b, v30.16b, v18.16b
 	WORD $0x4e331fff // and v31.16b, v31.16b, v19.16b
-	WORD $0x4ebc66a0 // smax v0.4s, v21.4s, v28.4s
-	WORD $0x4ebd66c1 // smax v1.4s, v22.4s, v29.4s
-	WORD $0x4ebe66e2 // smax v2.4s, v23.4s, v30.4s
-	WORD $0x4ebf6683 // smax v3.4s, v20.4s, v31.4s
+	WORD $0x4ebc6680 // smax v0.4s, v20.4s, v28.4s
+	WORD $0x4ebd66a1 // smax v1.4s, v21.4s, v29.4s
+	WORD $0x4ebe66c2 // smax v2.4s, v22.4s, v30.4s
+	WORD $0x4ebf66e3 // smax v3.4s, v23.4s, v31.4s
 	WORD $0x6ea08610 // sub v16.4s, v16.4s, v0.4s
 	WORD $0x6ea18631 // sub v17.4s, v17.4s, v1.4s
 	WORD $0x6ea28652 // sub v18.4s, v18.4s, v2.4s
@@ -20146,16 +20175,16 @@ frame:
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ F16, 0(R8)
+	FMOVQ F16, 0(R9)
 	VMOV V25.B16, V8.B16
 	FMOVQ F0, 256(R2)
-	FMOVQ F17, 16(R8)
+	FMOVQ F17, 16(R9)
 	VMOV V26.B16, V9.B16
 	FMOVQ F1, 272(R2)
-	FMOVQ F18, 32(R8)
+	FMOVQ F18, 32(R9)
 	VMOV V27.B16, V10.B16
 	FMOVQ F2, 288(R2)
-	FMOVQ F19, 48(R8)
+	FMOVQ F19, 48(R9)
 	VMOV V24.B16, V11.B16
 	FMOVQ F3, 304(R2)
 	FMOVQ 64(R7), F16
@@ -20184,11 +20213,18 @@ frame:
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
 	WORD $0x4e21aa72 // fcvtns v18.4s, v19.4s
 	WORD $0x4e21aa93 // fcvtns v19.4s, v20.4s
-	FMOVQ 1232(R4), F20
-	WORD $0x6eb48495 // sub v21.4s, v4.4s, v20.4s
-	WORD $0x6eb484b6 // sub v22.4s, v5.4s, v20.4s
-	WORD $0x6eb484d7 // sub v23.4s, v6.4s, v20.4s
-	WORD $0x6eb484f4 // sub v20.4s, v7.4s, v20.4s
+	FMOVQ 64(R8), F20
+	WORD $0x4e21aa94 // fcvtns v20.4s, v20.4s
+	FMOVQ 80(R8), F21
+	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
+	FMOVQ 96(R8), F22
+	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
+	FMOVQ 112(R8), F23
+	WORD $0x4e21aaf7 // fcvtns v23.4s, v23.4s
+	WORD $0x6eb48494 // sub v20.4s, v4.4s, v20.4s
+	WORD $0x6eb584b5 // sub v21.4s, v5.4s, v21.4s
+	WORD $0x6eb684d6 // sub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb784f7 // sub v23.4s, v7.4s, v23.4s
 	FMOVQ 160(R4), F24
 	FMOVQ 64(R6), F25
 	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
@@ -20206,10 +20242,10 @@ frame:
 	WORD $0x4e311fbd // and v29.16b, v29.16b, v17.16b
 	WORD $0x4e321fde // and v30.16b, v30.16b, v18.16b
 	WORD $0x4e331fff // and v31.16b, v31.16b, v19.16b
-	WORD $0x4ebc66a4 // smax v4.4s, v21.4s, v28.4s
-	WORD $0x4ebd66c5 // smax v5.4s, v22.4s, v29.4s
-	WORD $0x4ebe66e6 // smax v6.4s, v23.4s, v30.4s
-	WORD $0x4ebf6687 // smax v7.4s, v20.4s, v31.4s
+	WORD $0x4ebc6684 // smax v4.4s, v20.4s, v28.4s
+	WORD $0x4ebd66a5 // smax v5.4s, v21.4s, v29.4s
+	WORD $0x4ebe66c6 // smax v6.4s, v22.4s, v30.4s
+	WORD $0x4ebf66e7 // smax v7.4s, v23.4s, v31.4s
 	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
 	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
 	WORD $0x6ea68652 // sub v18.4s, v18.4s, v6.4s
@@ -20218,21 +20254,22 @@ frame:
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ F16, 64(R8)
+	FMOVQ F16, 64(R9)
 	VMOV V25.B16, V12.B16
 	FMOVQ F4, 320(R2)
-	FMOVQ F17, 80(R8)
+	FMOVQ F17, 80(R9)
 	VMOV V26.B16, V13.B16
 	FMOVQ F5, 336(R2)
-	FMOVQ F18, 96(R8)
+	FMOVQ F18, 96(R9)
 	VMOV V27.B16, V14.B16
 	FMOVQ F6, 352(R2)
-	FMOVQ F19, 112(R8)
+	FMOVQ F19, 112(R9)
 	VMOV V24.B16, V15.B16
 	FMOVQ F7, 368(R2)
-	ADD R9, R6
-	ADD R10, R7
-	ADD R11, R8
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 0(R2)
@@ -21444,7 +21481,7 @@ TEXT ·neonTapMovingAlong(SB), NOSPLIT, $96-8
 	MOVD $copies-96(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R8, R8
-	FMOVQ 1248(R4), F2
+	FMOVQ 1232(R4), F2
 	FMOVQ 160(R4), F3
 frame:
 	FMOVQ 0(R7), F4
@@ -21540,7 +21577,7 @@ TEXT ·neonTapMovingSingle(SB), NOSPLIT, $0-8
 	MOVD 64(R0), R12
 	MOVD 80(R0), R13
 	FMOVS 0(R2), F0
-	FMOVQ 1248(R4), F1
+	FMOVQ 1232(R4), F1
 	FMOVQ 160(R4), F2
 frame:
 	FMOVS 0(R7), F3
@@ -21732,7 +21769,7 @@ TEXT ·neonCombMovingAlong(SB), NOSPLIT, $160-8
 	MOVD $copies-160(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R10, R10
-	FMOVQ 1248(R4), F2
+	FMOVQ 1232(R4), F2
 	FMOVQ 160(R4), F3
 frame:
 	FMOVQ 0(R7), F4
@@ -21845,7 +21882,7 @@ TEXT ·neonCombMovingSingle(SB), NOSPLIT, $0-8
 	MOVD 112(R0), R19
 	MOVD 128(R0), R20
 	FMOVS 0(R2), F0
-	FMOVQ 1248(R4), F1
+	FMOVQ 1232(R4), F1
 	FMOVQ 160(R4), F2
 frame:
 	FMOVS 0(R7), F3
@@ -22106,7 +22143,7 @@ TEXT ·neonDampedCombMovingAlong(SB), NOSPLIT, $192-8
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R11, R11
 	FMOVQ 176(R4), F2
-	FMOVQ 1248(R4), F3
+	FMOVQ 1232(R4), F3
 	FMOVQ 160(R4), F4
 frame:
 	FMOVQ 0(R7), F5
@@ -22249,7 +22286,7 @@ TEXT ·neonDampedCombMovingSingle(SB), NOSPLIT, $0-8
 	MOVD 144(R0), R22
 	FMOVS 0(R2), F0
 	FMOVQ 176(R4), F1
-	FMOVQ 1248(R4), F2
+	FMOVQ 1232(R4), F2
 	FMOVQ 160(R4), F3
 frame:
 	FMOVS 0(R7), F4
@@ -22337,9 +22374,9 @@ TEXT ·neonPlayAlong(SB), NOSPLIT, $64-8
 	MOVD $copies-64(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R7, R7
-	FMOVQ 1264(R4), F2
-	FMOVQ 1280(R4), F3
-	FMOVQ 1296(R4), F4
+	FMOVQ 1248(R4), F2
+	FMOVQ 1264(R4), F3
+	FMOVQ 1280(R4), F4
 	FMOVQ 176(R4), F5
 frame:
 	WORD $0x6f2c0406 // ushr v6.4s, v0.4s, #20
@@ -22442,9 +22479,9 @@ TEXT ·neonPlaySingle(SB), NOSPLIT, $0-8
 	MOVD 48(R0), R10
 	MOVD 64(R0), R11
 	FMOVS 0(R2), F0
-	FMOVQ 1264(R4), F1
-	FMOVQ 1280(R4), F2
-	FMOVQ 1296(R4), F3
+	FMOVQ 1248(R4), F1
+	FMOVQ 1264(R4), F2
+	FMOVQ 1280(R4), F3
 	FMOVQ 176(R4), F4
 frame:
 	WORD $0x6f2c0405 // ushr v5.4s, v0.4s, #20
@@ -22502,9 +22539,9 @@ TEXT ·neonPlayAtAlong(SB), NOSPLIT, $64-8
 	MOVD $copies-64(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R7, R7
-	FMOVQ 1264(R4), F0
-	FMOVQ 1280(R4), F1
-	FMOVQ 1296(R4), F2
+	FMOVQ 1248(R4), F0
+	FMOVQ 1264(R4), F1
+	FMOVQ 1280(R4), F2
 	FMOVQ 176(R4), F3
 frame:
 	FMOVQ 0(R6), F4
@@ -22603,9 +22640,9 @@ TEXT ·neonPlayAtSingle(SB), NOSPLIT, $0-8
 	MOVD 32(R0), R9
 	MOVD 48(R0), R10
 	MOVD 64(R0), R11
-	FMOVQ 1264(R4), F0
-	FMOVQ 1280(R4), F1
-	FMOVQ 1296(R4), F2
+	FMOVQ 1248(R4), F0
+	FMOVQ 1264(R4), F1
+	FMOVQ 1280(R4), F2
 	FMOVQ 176(R4), F3
 frame:
 	FMOVS 0(R6), F4
@@ -22648,7 +22685,7 @@ TEXT ·neonSlopeSingle(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R6
 	MOVD 32(R0), R7
 	FMOVS 0(R2), F0
-	FMOVQ 1312(R4), F1
+	FMOVQ 1296(R4), F1
 frame:
 	FMOVS 0(R6), F2
 	WORD $0x4ea0d443 // fsub v3.4s, v2.4s, v0.4s
@@ -22670,7 +22707,7 @@ TEXT ·neonSlopeWide8(SB), NOSPLIT, $0-8
 	MOVD 32(R0), R7
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 1312(R4), F2
+	FMOVQ 1296(R4), F2
 frame:
 	FMOVQ 0(R6), F3
 	WORD $0x4ea0d464 // fsub v4.4s, v3.4s, v0.4s
@@ -22700,7 +22737,7 @@ TEXT ·neonSlopeWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 1312(R4), F4
+	FMOVQ 1296(R4), F4
 frame:
 	FMOVQ 0(R6), F5
 	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
@@ -22746,7 +22783,7 @@ TEXT ·neonSlopeWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 1312(R4), F8
+	FMOVQ 1296(R4), F8
 frame:
 	FMOVQ 0(R6), F9
 	WORD $0x4ea0d52a // fsub v10.4s, v9.4s, v0.4s
@@ -24477,16 +24514,14 @@ DATA constants<>+1200(SB)/8, $0x3ca3d70a3ca3d70a
 DATA constants<>+1208(SB)/8, $0x3ca3d70a3ca3d70a
 DATA constants<>+1216(SB)/8, $0x4eee6b284eee6b28
 DATA constants<>+1224(SB)/8, $0x4eee6b284eee6b28
-DATA constants<>+1232(SB)/8, $0x0000000100000001
-DATA constants<>+1240(SB)/8, $0x0000000100000001
-DATA constants<>+1248(SB)/8, $0x0000000200000002
-DATA constants<>+1256(SB)/8, $0x0000000200000002
-DATA constants<>+1264(SB)/8, $0x4040000040400000
-DATA constants<>+1272(SB)/8, $0x4040000040400000
-DATA constants<>+1280(SB)/8, $0x000fffff000fffff
-DATA constants<>+1288(SB)/8, $0x000fffff000fffff
-DATA constants<>+1296(SB)/8, $0x3580000035800000
-DATA constants<>+1304(SB)/8, $0x3580000035800000
-DATA constants<>+1312(SB)/8, $0x3c8000003c800000
-DATA constants<>+1320(SB)/8, $0x3c8000003c800000
-GLOBL constants<>(SB), RODATA|NOPTR, $1328
+DATA constants<>+1232(SB)/8, $0x0000000200000002
+DATA constants<>+1240(SB)/8, $0x0000000200000002
+DATA constants<>+1248(SB)/8, $0x4040000040400000
+DATA constants<>+1256(SB)/8, $0x4040000040400000
+DATA constants<>+1264(SB)/8, $0x000fffff000fffff
+DATA constants<>+1272(SB)/8, $0x000fffff000fffff
+DATA constants<>+1280(SB)/8, $0x3580000035800000
+DATA constants<>+1288(SB)/8, $0x3580000035800000
+DATA constants<>+1296(SB)/8, $0x3c8000003c800000
+DATA constants<>+1304(SB)/8, $0x3c8000003c800000
+GLOBL constants<>(SB), RODATA|NOPTR, $1312
