@@ -1,134 +1,91 @@
 package kernel
 
 import (
-	"math"
 	"math/rand/v2"
-	"slices"
+	"runtime"
 	"testing"
-	"unsafe"
+
+	"burble/engine/internal/kernel/form"
 )
 
-const tableSize = 256
-
-// trial is one call's worth of random inputs and state.
-type trial struct {
-	id     ID
-	frames int
-	flat   [MaxOperands]bool
-	inputs [MaxOperands][Block + Vector]Row
-	state  [8]Row
-	table  [tableSize + 4]float32
-}
-
-func newTrial(id ID, random *rand.Rand) *trial {
-	t := &trial{id: id, frames: 1 + random.IntN(Block)}
-	draw := func() float32 { return []float32{0, 1, random.Float32(), 4*random.Float32() - 2}[random.IntN(4)] }
-	for i := range id.Info().Inputs {
-		t.flat[i] = random.IntN(2) == 0 || i == 0 && id.Info().Counts
-		for frame := range t.inputs[i] {
-			for lane := range Lanes {
-				t.inputs[i][frame][lane] = draw()
-			}
-		}
-	}
-	for i := range t.table {
-		t.table[i] = draw()
-	}
-	if id.Info().Counts {
-		for lane := range Lanes {
-			t.state[0].Bits()[lane] = random.Uint32N(tableSize)
-		}
-	}
-	// These inputs keep a kernel inside its table.
-	if bound, ok := map[ID]int{TapMoving: 2, CombMoving: 2, DampedCombMoving: 2, Play: 1, PlayAt: 1}[id]; ok {
-		t.flat[bound] = true
-		t.inputs[bound][0].Bits()[0] = tableSize
-	}
-	return t
-}
-
-// run returns the outputs, frame by frame, and then the state, for each of the shape's lanes.
-func (t *trial) run(set *Set, shape Shape) [][]uint32 {
-	info, width, state := t.id.Info(), shape.Width(), t.state
-	args := Args{Frames: t.frames, State: &state[0], Table: &t.table[0]}
-	for i := range info.Inputs + info.Outputs {
-		wire := make([]float32, (Block+Vector)*width)
-		for at := range wire {
-			wire[at] = t.inputs[i][at/width][at%width]
-		}
-		args.Operands[i] = Operand{Data: unsafe.Pointer(&wire[0]), Stride: uintptr(4 * width)}
-		if t.flat[i] && (i > 0 || set.Kernels[t.id][Wide8] != nil || info.Counts) {
-			args.Operands[i].Stride = 0
-		}
-	}
-	set.Kernels[t.id][shape](&args)
-	lanes := make([][]uint32, width)
-	for lane := range lanes {
-		for _, output := range args.Operands[info.Inputs:][:info.Outputs] {
-			for frame := range t.frames {
-				lanes[lane] = append(lanes[lane], canonical(*output.At(frame, lane)))
-			}
-		}
-		for row := range info.States {
-			lanes[lane] = append(lanes[lane], canonical(state[row][lane]))
-		}
-	}
-	return lanes
-}
-
-// canonical hides what processors may differ in: the payload of a NaN and the sign of a zero.
-func canonical(x float32) uint32 {
-	if x != x {
-		return math.MaxUint32
-	}
-	if bits(x) == 1<<31 {
-		return 0
-	}
-	return bits(x)
-}
-
 func TestEveryKernelMatchesItsTwin(t *testing.T) {
-	defer FlushDenormals().Restore()
-	random := rand.New(rand.NewPCG(1, 2))
-	for id := None + 1; id < count; id++ {
-		for range 6 {
-			trial := newTrial(id, random)
-			for _, set := range Sets() {
-				for shape, kernel := range set.Kernels[id] {
-					if (kernel == nil) != (Portable.Kernels[id][shape] == nil) {
-						t.Fatalf("%s %s: shape %d is in one set only", set.Name, id.Info().Name, shape)
-					}
-					if kernel == nil {
-						continue
-					}
-					got, want := trial.run(set, Shape(shape)), trial.run(Portable, Shape(shape))
-					for lane := range got {
-						if !slices.Equal(got[lane], want[lane]) {
-							t.Fatalf("%s %s shape %d lane %d:\n got %x\nwant %x", set.Name, id.Info().Name, shape, lane, got[lane], want[lane])
-						}
+	for i, description := range form.Kernels() {
+		id := None + 1 + ID(i)
+		if id >= count || id.Info().Name != description.Name {
+			t.Fatalf("the generated code is stale at %s: run go generate", description.Name)
+		}
+		t.Run(description.Name, func(t *testing.T) {
+			defer FlushDenormals().Restore()
+			random := rand.New(rand.NewPCG(1, 2))
+			for round := range 8 {
+				trial := newTrial(id, description, draws{random, round%2 == 1})
+				for _, set := range nativeSets() {
+					for shape := range Shapes {
+						compareWithTwin(t, trial, set, shape)
 					}
 				}
 			}
+		})
+	}
+}
+
+func compareWithTwin(t *testing.T, trial *trial, set *Set, shape Shape) {
+	native, twin := set.Kernels[trial.id][shape], Portable.Kernels[trial.id][shape]
+	if (native == nil) != (twin == nil) {
+		t.Fatalf("%s: shape %d is in one set only", set.Name, shape)
+	}
+	if native == nil {
+		return
+	}
+	got, want := trial.run(set, shape), trial.run(Portable, shape)
+	for part := range got {
+		for at := range got[part] {
+			if g, w := got[part][at], want[part][at]; g != w {
+				t.Fatalf("%s, shape %d, %d frames: value %d of part %d (operands, then states) is %v (%#x), want %v (%#x)",
+					set.Name, shape, trial.frames, at, part, float(g), g, float(w), w)
+			}
 		}
 	}
 }
 
-func TestNonZeroAndTranspose(t *testing.T) {
+func TestNEONComesFirstOnArm64(t *testing.T) {
+	if first := Sets()[0].Name; (first == "neon") != (runtime.GOARCH == "arm64") {
+		t.Errorf("on %s the first set is %s", runtime.GOARCH, first)
+	}
+}
+
+func TestNonZero(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
 	for _, set := range Sets() {
-		var row Row
-		row[0], row[9], row[31] = 1, -1, float(1)
-		if got := set.NonZero(&row); got != 1|1<<9|1<<31 {
-			t.Errorf("%s: NonZero = %b", set.Name, got)
+		for range 100 {
+			var row Row
+			want := random.Uint32()
+			for lane := range row {
+				row.Bits()[lane] = want >> lane & 1 << random.IntN(32) // -0 and denormals count
+			}
+			if got := set.NonZero(&row); got != want {
+				t.Fatalf("%s: got %032b, want %032b", set.Name, got, want)
+			}
 		}
-		var from [24][16]float32
-		var to [16][32]float32
-		for i := range 24 * 16 {
-			from[i/16][i%16] = float32(i)
+	}
+}
+
+func TestTranspose(t *testing.T) {
+	var from [Block][Block + 1]float32
+	for row := range from {
+		for column := range from[row] {
+			from[row][column] = float32(1000*row + column + 1)
 		}
-		set.Transpose(&to[0][0], 32*4, &from[0][0], 16*4, 24, 16)
-		for i := range 24 * 16 {
-			if to[i%16][i/16] != float32(i) {
-				t.Fatalf("%s: Transpose put %v where %d belongs", set.Name, to[i%16][i/16], i)
+	}
+	for _, set := range Sets() {
+		for _, size := range [][2]int{{8, 8}, {24, 16}, {Lanes, Block}, {Block, 8}} {
+			var got, want [Block][Block + 3]float32
+			for i := range size[0] * size[1] {
+				want[i%size[1]][i/size[1]] = from[i/size[1]][i%size[1]]
+			}
+			set.Transpose(&got[0][0], 4*(Block+3), &from[0][0], 4*(Block+1), size[0], size[1])
+			if got != want {
+				t.Errorf("%s: %d rows of %d come out wrong", set.Name, size[0], size[1])
 			}
 		}
 	}
