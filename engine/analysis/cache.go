@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
@@ -15,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/crypto/blake2b"
 
 	"burble/engine/analysis/internal/rhythm"
 )
@@ -40,7 +41,7 @@ func findEntry(ctx context.Context, file io.ReadSeeker, o Options) (entry, error
 	if err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
-	hash := sha256.New()
+	hash, _ := blake2b.New256(nil) // with SHA-256, hashing would take an eighth of the time
 	fmt.Fprintln(hash, Version, method, rhythm.Fingerprint(), o.Bands, o.Sensitivity, o.MinBPM, o.MaxBPM, o.TempoFactor, o.Meter)
 	for err == nil {
 		if err = ctx.Err(); err == nil {
@@ -89,7 +90,7 @@ func prune(folder string, room int64) {
 	files, _ := os.ReadDir(folder)
 	var entries []fs.FileInfo
 	for _, file := range files {
-		if name, ours := strings.CutSuffix(file.Name(), entrySuffix); ours && len(name) == 2*sha256.Size {
+		if name, ours := strings.CutSuffix(file.Name(), entrySuffix); ours && len(name) == 2*blake2b.Size256 {
 			if info, err := file.Info(); err == nil {
 				entries = append(entries, info)
 			}

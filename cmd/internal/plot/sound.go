@@ -12,6 +12,7 @@ const (
 	spectrumRows = 480
 	lowestHertz  = 20.0
 	highestHertz = 24000.0
+	mostPerSlice = 4 // so past a few minutes the spectrogram samples the sound, and takes no longer to make
 )
 
 // Sound reduces a stereo sound of known length to what a picture shows, in fixed memory.
@@ -50,7 +51,7 @@ func NewSound(rate int, start float64, frames int64) *Sound {
 	windowSeconds := min(max(float64(frames)/float64(rate)/40, 0.02), 0.085)
 	size := 1 << int(math.Round(math.Log2(windowSeconds*float64(rate))))
 	s := &Sound{
-		rate: rate, start: start, frames: frames, perSlice: 1 + frames/columns/int64(size/2),
+		rate: rate, start: start, frames: frames, perSlice: min(1+frames/columns/int64(size/2), mostPerSlice),
 		fft: fourier.NewCmplxFFT(size), window: make([]float64, size), power: make([]float64, size/2+1),
 		recent: make([]complex128, size), scratch: make([]complex128, size),
 	}

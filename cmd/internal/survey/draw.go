@@ -20,7 +20,7 @@ var (
 )
 
 // closest is the least distance, in pixels, at which lines over the spectrogram still let it be seen.
-const closest = 5
+const closest = 10
 
 // draw shows the beats, bars and segments over the spectrogram, and the rest in panels above it.
 func draw(sound *plot.Sound, name string, song *analysis.Song) *plot.Picture {

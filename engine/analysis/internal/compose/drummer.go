@@ -15,7 +15,7 @@ func (p *piece) newGroove(heavy bool) groove {
 	g.hat = p.oneOf([]float64{6, 2 + runs, 1.5, 1, 1.5, 0.7, 0.4, 1},
 		p.eighths, p.quarters, p.everySlot, p.offBeats, p.cell, p.looseUpTo(1), p.backbeat, func() figure { return rest })
 
-	halfTime, doubleTime := min(max((p.bpm-110)/40, 0), 1), 0.25
+	halfTime, doubleTime := min(max((p.bpm-125)/50, 0), 0.7), 0.25
 	if p.bpm > 105 {
 		doubleTime = 0.3 + runs/5
 	}

@@ -1,5 +1,7 @@
 package compose
 
+import "slices"
+
 // A role is what a pitched instrument does.
 type role int
 
@@ -83,7 +85,10 @@ func (p *piece) playPart(track []float32, r role, heavy bool) {
 		stack = []int{0, 4}
 	}
 	follows, restrikes := r != melody && (r != riff || p.chance(0.6)), r == pad || r != melody && p.chance(0.6)
-	unevenness := p.within(0, 0.25)
+	unevenness, freedom := p.within(0, 0.25), 0.0
+	if r == melody && p.chance(0.3) { // a singer
+		freedom = p.within(0, 0.03)
+	}
 	for section := 0; section < p.slots; section += p.sectionLen {
 		if p.chance(0.4) || r == melody {
 			part = p.newPart(r)
@@ -109,7 +114,7 @@ func (p *piece) playPart(track []float32, r role, heavy bool) {
 			if follows || r == melody && p.stress(slot) > 2 {
 				degree += p.chords[slot]
 			}
-			start, length := p.played(slot), (p.time(next)-p.time(slot))*part.legato
+			start, length := p.played(slot)+freedom*p.NormFloat64(), (p.time(next)-p.time(slot))*part.legato
 			if r == pad {
 				length /= part.legato
 			}
@@ -121,6 +126,9 @@ func (p *piece) playPart(track []float32, r role, heavy bool) {
 	if r == riff && (heavy || p.chance(0.5)) {
 		p.distort(track)
 	}
+	if r != bass && p.chance(0.1) { // an echo
+		mixAt(track, slices.Clone(track), 60/p.bpm*pick(p.dice, 0.5, 0.75, 0.75, p.within(0.2, 1)), p.gain(-14, -4))
+	}
 }
 
 // perform chooses the players, and mixes them.
@@ -130,13 +138,13 @@ func (p *piece) perform() []float32 {
 		mixAt(mix, track, 0, p.gain(lowest, highest)/rms(track))
 		clear(track)
 	}
-	if p.chance(0.04) {
+	if p.metronome {
 		p.playMetronome(track)
 		add(0, 0)
 		return p.master(mix, false)
 	}
 	heavy := p.chance(0.25)
-	if heavy && p.chance(0.95) || p.chance(0.68) && (!p.free || p.chance(0.4)) {
+	if heavy && p.chance(0.95) || p.chance(0.68) {
 		p.playDrums(track, heavy)
 		add(-9, 5)
 	}
@@ -145,6 +153,9 @@ func (p *piece) perform() []float32 {
 		chances = [...]float64{bass: 0.85, chords: 0.05, pad: 0.1, arpeggio: 0.1, melody: 0.35, riff: 1}
 	}
 	thinning := pick(p.dice, 1, 1, 1, 1, 1, 0.5)
+	if p.free {
+		thinning = p.Float64() * p.Float64()
+	}
 	for r, chance := range chances {
 		for ; p.chance(chance * thinning); chance /= 5 {
 			p.playPart(track, role(r), heavy)

@@ -56,7 +56,8 @@ type piece struct {
 	slots      int
 	beats      []float64 // the time of each, of which the first may lie before the excerpt
 	free       bool      // no pulse: each note falls at random
-	jitter     float64   // seconds
+	metronome  bool
+	jitter     float64 // seconds
 
 	scale  [7]int
 	tonic  float64 // a MIDI key from C2, out of tune perhaps
@@ -83,7 +84,10 @@ func Random(seed uint64, seconds float64) Song {
 func (p *piece) bar() int { return p.meter * p.division }
 
 func (p *piece) planTime() {
-	p.bpm = pick(p.dice, p.scaled(56, 200), p.within(70, 195), p.within(85, 160))
+	p.bpm = pick(p.dice, p.scaled(48, 205), p.within(62, 195), p.within(80, 150))
+	if p.metronome = p.chance(0.05); p.metronome {
+		p.bpm = p.scaled(42, 220)
+	}
 	p.meter = []int{4, 3, 6, 5, 7}[p.weighted(72, 21, 3, 2.5, 1.5)]
 	sixteenths := min(max((215-p.bpm)/45, 0.7), 4) // slow music has room for short notes
 	p.division = 2 + p.weighted(1, 0.22, sixteenths)
@@ -91,7 +95,7 @@ func (p *piece) planTime() {
 		p.swing = p.within(0.12, 0.4)
 	}
 	p.sectionLen = p.bar() * pick(p.dice, 4, 4, 8, 8, 8)
-	p.free = p.chance(0.06)
+	p.free = p.chance(0.09)
 	p.jitter = pick(p.dice, 0, 0, p.within(0, 0.006), p.within(0, 0.014))
 
 	period := 60 / p.bpm

@@ -79,6 +79,11 @@ func (d dice) reverberate(track []float32) {
 }
 
 func (p *piece) master(mix []float32, heavy bool) []float32 {
+	if p.chance(0.08) { // the band stops for a while
+		beat := p.IntN(len(p.beats))
+		sample := func(beat int) int { return min(max(int(p.time(beat*p.division)*Rate)-100, 0), len(mix)) }
+		clear(mix[sample(beat):sample(beat+1+p.IntN(2*p.meter))])
+	}
 	if p.chance(0.7) {
 		p.reverberate(mix)
 	}

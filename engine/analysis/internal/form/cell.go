@@ -3,6 +3,7 @@ package form
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"burble/engine/analysis/internal/spectral"
 )
@@ -13,17 +14,18 @@ var timbreEdges = [...]int{0, 4, 9, 17, 29, 41, 53, 65, 81}
 const (
 	timbres = len(timbreEdges) - 1
 
-	// These make the three kinds of feature comparable. A distance of 1 is a clear difference: 7 dB in every band,
+	// These make the kinds of feature comparable. A distance of 1 is a clear difference: 5 dB in every band,
 	// or two chords with one note in common.
-	timbreUnit = 20.0 // decibels
-	stirWeight = 0.35 // for each doubling of the flux
-	deepest    = 45.0 // decibels below the song, past which a band counts as silent
+	timbreUnit  = 14.0 // decibels
+	stirWeight  = 0.35 // for each doubling of the flux
+	tempoWeight = 3.0  // for each doubling of the tempo
+	deepest     = 45.0 // decibels below the song, past which a band counts as silent
 )
 
-// A sound is the level of each band, the amount of flux, and the chroma.
-type sound [timbres + 1 + 12]float32
+// A sound is the level of each band, the amount of flux, the tempo and the chroma.
+type sound [firstClass + 12]float32
 
-const firstClass = timbres + 1
+const firstClass = timbres + 2
 
 // A cell is the shortest stretch that segments are made of: a beat, or half a second where there are none.
 type cell struct {
@@ -61,6 +63,11 @@ func newCells(f *spectral.Features, flux []float32, beats, downbeats []float64, 
 		c.start, c.seconds = starts[i], starts[i+1]-starts[i]
 		_, c.downbeat = slices.BinarySearch(downbeats, c.start)
 		c.sound[timbres] = float32(stirWeight * math.Log2(mean(during(flux, spectral.FrameRate, c.start, starts[i+1]))+0.01))
+		if n := len(beats); n > 1 {
+			first := max(min(sort.SearchFloat64s(beats, c.start)-1, n-4), 0)
+			last := min(first+3, n-1)
+			c.sound[timbres+1] = float32(tempoWeight * math.Log2((beats[last]-beats[first])/float64(last-first)))
+		}
 		var chroma [12]float64
 		for _, p := range during(f.Pitches, spectral.StepRate, c.start, starts[i+1]) {
 			for class := range chroma {

@@ -17,10 +17,9 @@ const (
 	shortestSegment = 3.5 // seconds
 	longestSearch   = 400 // cells; longer segments come of joining
 
-	// A boundary must explain this many seconds' worth of the song's variance from beat to beat, and a little more.
-	boundarySeconds = 4.0
-	boundaryFloor   = 1.0
-	offBarFactor    = 1.4 // a boundary that is not on a downbeat costs more
+	// A boundary must explain this much variance, in seconds times each feature's usual variance.
+	price        = 130.0
+	offBarFactor = 1.4 // a boundary that is not on a downbeat costs more
 )
 
 // Segments cuts a song into segments and finds its repeats.
@@ -29,7 +28,8 @@ func Segments(f *spectral.Features, flux []float32, beats, downbeats []float64, 
 	parts := partition(cells)
 	for i, kind := range group(parts) {
 		last := parts[i][len(parts[i])-1]
-		if i == 0 || kind != segments[len(segments)-1].Kind {
+		// Like neighbours are joined if it may be the limit of the search that parted them.
+		if i == 0 || kind != segments[len(segments)-1].Kind || len(parts[i-1])+len(parts[i]) <= longestSearch {
 			segments = append(segments, Segment{Start: parts[i][0].start, Kind: kind})
 		}
 		segments[len(segments)-1].End = last.start + last.seconds
@@ -55,16 +55,16 @@ func spread(from, to *totals) float64 {
 
 // partition finds the boundaries that leave the least variance within the parts, at a price for each boundary.
 func partition(cells []cell) (parts [][]cell) {
-	before := make([]totals, len(cells)+1)
+	before, factors := make([]totals, len(cells)+1), scales(cells)
 	for i, c := range cells {
 		t := before[i]
 		t.seconds += c.seconds
 		for k, x := range c.sound {
-			t.sums[k], t.squares = t.sums[k]+c.seconds*float64(x), t.squares+c.seconds*float64(x*x)
+			scaled := factors[k] * float64(x)
+			t.sums[k], t.squares = t.sums[k]+c.seconds*scaled, t.squares+c.seconds*scaled*scaled
 		}
 		before[i+1] = t
 	}
-	price := boundaryFloor + boundarySeconds*usualVariance(before)
 	costs, starts := make([]float64, len(before)), make([]int, len(before))
 	for end := 1; end < len(before); end++ {
 		costs[end] = math.Inf(1)
@@ -88,13 +88,25 @@ func partition(cells []cell) (parts [][]cell) {
 	return parts
 }
 
-// usualVariance is the median variance of a run of 16 cells, which seldom holds a boundary.
-func usualVariance(before []totals) float64 {
-	run := min(16, len(before)-1)
-	var variances []float64
-	for i := 0; i+run < len(before); i += 4 {
-		variances = append(variances, spread(&before[i], &before[i+run])/(before[i+run].seconds-before[i].seconds))
+// scales gives each feature the factor that makes its usual variance 1. That is taken between neighbouring runs of
+// cells, so a change of chord or a drum pattern that comes round all the time counts for little.
+func scales(cells []cell) (factors [len(sound{})]float64) {
+	const run, leastVariance = 8, 0.006
+	for k := range factors {
+		var squares []float64
+		for i := run; i+run <= len(cells); i += run / 4 {
+			step := 0.0
+			for j := range run {
+				step += float64(cells[i+j].sound[k]-cells[i-1-j].sound[k]) / run
+			}
+			squares = append(squares, step*step/2)
+		}
+		slices.Sort(squares)
+		variance, usual := leastVariance, squares[:len(squares)*4/5] // the rest may be the boundaries
+		for _, square := range usual {
+			variance += 2 * square / float64(len(usual)) // which leaves about half of it
+		}
+		factors[k] = 1 / math.Sqrt(variance)
 	}
-	slices.Sort(variances)
-	return variances[len(variances)/2]
+	return factors
 }

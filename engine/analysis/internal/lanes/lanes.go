@@ -58,6 +58,22 @@ func butterfliesPortable(rows []Row, twiddles []complex64) {
 	}
 }
 
+// foursPortable does the last two stages, whose twiddles need no multiplying.
+func foursPortable(rows []Row) {
+	butterfliesPortable(rows, []complex64{1, -1i})
+	butterfliesPortable(rows, []complex64{1})
+}
+
+// scalePortable sets dst[i] to weights[i] times the numbers that start at source[i*stride].
+func scalePortable(dst []Row, weights, source []float32, stride int) {
+	for i, w := range weights {
+		row := &dst[i]
+		for l, x := range (*Row)(source[i*stride:]) {
+			row[l] = w * x
+		}
+	}
+}
+
 // separatePortable undoes the packing of two real signals into one complex one. From bins k and -k it gives
 // each signal's power and magnitude at k, with the magnitude doubled.
 func separatePortable(power, magnitude, bin, mirror *Row) {

@@ -27,6 +27,22 @@ func butterflies(rows []Row, twiddles []complex64) {
 	}
 }
 
+func fours(rows []Row) {
+	if native {
+		foursAVX(rows)
+	} else {
+		foursPortable(rows)
+	}
+}
+
+func scale(dst []Row, weights, source []float32, stride int) {
+	if native {
+		scaleAVX(dst[:len(weights)], &weights[0], &source[:(len(weights)-1)*stride+Width][0], stride)
+	} else {
+		scalePortable(dst, weights, source, stride)
+	}
+}
+
 func separate(power, magnitude, bin, mirror *Row) {
 	if native {
 		separateFMA(power, magnitude, bin, mirror)
@@ -42,6 +58,12 @@ func productFMA(first, second *Row, weights *float32, across, along int, rows []
 
 //go:noescape
 func butterfliesFMA(rows []Row, twiddles []complex64)
+
+//go:noescape
+func foursAVX(rows []Row)
+
+//go:noescape
+func scaleAVX(dst []Row, weights, source *float32, stride int)
 
 //go:noescape
 func separateFMA(power, magnitude, bin, mirror *Row)

@@ -93,6 +93,69 @@ pair:
 	VZEROUPPER
 	RET
 
+// SPREAD leaves the sum and the difference of rows 0 and 2 in two registers, and those of rows 1 and 3 in two more.
+#define SPREAD(at, sum02, diff02, sum13, diff13) \
+	VMOVUPS at(AX), Y8;               \
+	VMOVUPS at+128(AX), Y9;           \
+	VADDPS  at+256(AX), Y8, sum02;    \
+	VSUBPS  at+256(AX), Y8, diff02;   \
+	VADDPS  at+384(AX), Y9, sum13;    \
+	VSUBPS  at+384(AX), Y9, diff13
+
+#define CROSS(x, y, sumAt, diffAt) \
+	VADDPS  y, x, Y8;      \
+	VSUBPS  y, x, Y9;      \
+	VMOVUPS Y8, sumAt(AX); \
+	VMOVUPS Y9, diffAt(AX)
+
+#define FOUR(re, im) \
+	SPREAD(re, Y0, Y1, Y2, Y3);     \
+	SPREAD(im, Y4, Y5, Y6, Y7);     \
+	CROSS(Y0, Y2, re, re+128);      \
+	CROSS(Y4, Y6, im, im+128);      \
+	CROSS(Y1, Y7, re+256, re+384);  \
+	CROSS(Y5, Y3, im+384, im+256)
+
+// func foursAVX(rows []Row)
+TEXT ·foursAVX(SB), NOSPLIT, $0-24
+	MOVQ rows_base+0(FP), AX
+	MOVQ rows_len+8(FP), CX
+
+four:
+	FOUR(0, 64)
+	FOUR(32, 96)
+	ADDQ $512, AX
+	SUBQ $4, CX
+	JG   four
+	VZEROUPPER
+	RET
+
+#define SCALE(at) \
+	VMULPS  at(DI), Y8, Y0; \
+	VMOVUPS Y0, at(AX)
+
+// func scaleAVX(dst []Row, weights, source *float32, stride int)
+TEXT ·scaleAVX(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), CX
+	MOVQ weights+24(FP), SI
+	MOVQ source+32(FP), DI
+	MOVQ stride+40(FP), R8
+
+row:
+	VBROADCASTSS (SI), Y8
+	SCALE(0)
+	SCALE(32)
+	SCALE(64)
+	SCALE(96)
+	ADDQ $4, SI
+	ADDQ $128, AX
+	LEAQ (DI)(R8*4), DI
+	DECQ CX
+	JNZ  row
+	VZEROUPPER
+	RET
+
 #define NORM(at, x, y) \
 	VMULPS      x, x, x;   \
 	VFMADD231PS y, y, x;   \

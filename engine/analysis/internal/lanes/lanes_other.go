@@ -9,3 +9,9 @@ func product(dst []Row, weights []float32, across, along int, rows []Row) {
 func butterflies(rows []Row, twiddles []complex64) { butterfliesPortable(rows, twiddles) }
 
 func separate(power, magnitude, bin, mirror *Row) { separatePortable(power, magnitude, bin, mirror) }
+
+func fours(rows []Row) { foursPortable(rows) }
+
+func scale(dst []Row, weights, source []float32, stride int) {
+	scalePortable(dst, weights, source, stride)
+}

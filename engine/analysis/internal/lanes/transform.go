@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/cmplx"
+	"slices"
 )
 
 const (
@@ -23,6 +24,7 @@ type Transform struct {
 	window   []float32
 	twiddles []complex64 // those of a stage with n pairs start at n
 	rows     []Row
+	turned   []float32
 }
 
 // NewTransform prepares for stretches of up to Size samples, under a Hann window.
@@ -31,9 +33,9 @@ func NewTransform(length int) *Transform {
 		Power: make([]Row, Bins), Magnitude: make([]Row, Bins),
 		window: make([]float32, length), twiddles: make([]complex64, Size), rows: make([]Row, Size),
 	}
-	scale := 1 / math.Sqrt(2*Size*1.5*float64(length)) // by Parseval: the mean of (1 - cos)² is 1.5
+	gain := 1 / math.Sqrt(2*Size*1.5*float64(length)) // by Parseval: the mean of (1 - cos)² is 1.5
 	for i := range t.window {
-		t.window[i] = float32(scale * (1 - math.Cos(2*math.Pi*float64(i)/float64(length))))
+		t.window[i] = float32(gain * (1 - math.Cos(2*math.Pi*float64(i)/float64(length))))
 	}
 	for n := 1; n < Size; n *= 2 {
 		for i := range n {
@@ -48,17 +50,18 @@ func (t *Transform) Span(hop int) int { return (Width-1)*hop + len(t.window) }
 
 // Take puts in lane l the spectrum of the stretch that starts at signal[l*hop].
 func (t *Transform) Take(signal []float32, hop int) {
-	for from := 0; from < len(t.window); from += cachedRows {
-		window := t.window[from:min(from+cachedRows, len(t.window))]
-		rows := t.rows[from:][:len(window)]
-		for l := 0; l < Width; l += 4 {
-			x := signal[l*hop+from:]
-			a, b, c, d := x[:len(window)], x[hop:][:len(window)], x[2*hop:][:len(window)], x[3*hop:][:len(window)]
-			for i, w := range window {
-				four := (*[4]float32)(rows[i][l:])
-				four[0], four[1], four[2], four[3] = w*a[i], w*b[i], w*c[i], w*d[i]
-			}
+	// The stretches overlap, so the signal is turned on its side only once. Row i + hop is row i moved by a lane.
+	stride := Width + (len(t.window)-1)/hop
+	t.turned = slices.Grow(t.turned[:0], hop*stride)[:hop*stride]
+	for l := range stride {
+		column := t.turned[l:]
+		for i, x := range signal[l*hop : min((l+1)*hop, t.Span(hop))] {
+			column[i*stride] = x
 		}
+	}
+	for from := 0; from < len(t.window); from += hop {
+		weights := t.window[from:min(from+hop, len(t.window))]
+		scale(t.rows[from:][:len(weights)], weights, t.turned[from/hop:], stride)
 	}
 	clear(t.rows[len(t.window):])
 	t.decimate(t.rows)
@@ -76,9 +79,10 @@ func (t *Transform) decimate(rows []Row) {
 		t.decimate(rows[n:])
 		return
 	}
-	for ; n > 0; n /= 2 {
+	for ; n > 2; n /= 2 {
 		butterflies(rows, t.twiddles[n:2*n])
 	}
+	fours(rows)
 }
 
 func (t *Transform) bin(k int) *Row {

@@ -66,7 +66,7 @@ func (d *Detector) Hear(w *Window) (strength float64) {
 	}
 	d.hops++
 	// In decibels. The fewer the channels, the more their mean wavers by chance.
-	needed := (0.5 + 5/math.Sqrt(float64(len(d.past))) + 4*d.background) / d.sensitivity
+	needed := (0.5 + 5.5/math.Sqrt(float64(len(d.past))) + 5*d.background) / d.sensitivity
 	d.background += (min(rise, needed/2)-d.background)*hopSeconds + 1e-12
 	if rise < needed || now < before || d.hops < d.quietUntil { // the click of a note's end spreads power, but adds none
 		return 0

@@ -6,10 +6,15 @@ import (
 	"burble/engine/analysis/internal/spectral"
 )
 
-const (
-	snapFrames = 3     // how far a beat may move to meet an onset
-	steadiness = 0.007 // seconds by which onsets may stray from a line, and the tempo still count as steady
-)
+// snapFrames is how far a beat may move to meet an onset.
+const snapFrames = 3
+
+// lines are the beats to each side that a line is fitted to, and the seconds by which they may stray from it.
+// Over a long line even a slight drift would stray far, so what is left there is the players' feel.
+var lines = [...]struct {
+	reach int
+	stray float64
+}{{32, 0.013}, {16, 0.010}, {8, 0.007}, {4, 0.005}, {2, 0.006}}
 
 // refine takes beats from whole frames to the time of their onsets, and then onto the longest straight
 // line that fits them. So a steady song gets an even grid, and one that bends is still followed.
@@ -33,12 +38,12 @@ func refine(beats []float64, flux []float32) []float64 {
 	refined := make([]float64, len(beats))
 	for i := range beats {
 		refined[i] = heard[i]
-		for _, reach := range []int{2, 4, 8, 16} {
-			from := max(min(i-reach, len(beats)-2*reach-1), 0)
-			to := min(from+2*reach+1, len(beats))
-			onLine, stray := fitLine(heard[from:to], weights[from:to], i-from)
-			if stray < steadiness || reach == 2 && stray < 2*steadiness {
+		for _, line := range lines {
+			from := max(min(i-line.reach, len(beats)-2*line.reach-1), 0)
+			to := min(from+2*line.reach+1, len(beats))
+			if onLine, stray := fitLine(heard[from:to], weights[from:to], i-from); stray < line.stray {
 				refined[i] = max(onLine, 0)
+				break
 			}
 		}
 	}

@@ -58,11 +58,12 @@ func Find(odds Odds, flux []float32, onsets []spectral.Onset, hints Hints) Grid 
 	if len(beats) < fewestBeats {
 		return Grid{}
 	}
-	grid := Grid{Confidence: confidence(beats, odds.Beat)}
-	if grid.Confidence < leastConfidence {
+	confidence, pulse := judge(beats, odds.Beat)
+	grid := Grid{Confidence: confidence}
+	if !pulse {
 		return grid
 	}
-	grid.Beats = refine(beats, flux)
+	grid.Beats = refine(mendSlips(beats, odds.Beat), flux)
 	switch hints.Factor {
 	case 2:
 		grid.Beats = doubled(grid.Beats)
@@ -71,37 +72,6 @@ func Find(odds Odds, flux []float32, onsets []spectral.Onset, hints Hints) Grid 
 	}
 	grid.findBars(odds, hints.Meter)
 	return grid
-}
-
-const fewestBeats = 4
-
-var leastConfidence = 0.2
-
-// trim drops the beats before the music's first onset and after its last, and those that are mere guesses at either end.
-func trim(beats []float64, odds []float32, onsets []spectral.Onset) []float64 {
-	const slack, faint = 0.07, -2.5
-	if len(onsets) == 0 {
-		return nil
-	}
-	unfounded := func(t float64) bool {
-		return t < onsets[0].Seconds-slack || t > onsets[len(onsets)-1].Seconds+slack && at(odds, t) < 1 || at(odds, t) < faint
-	}
-	for len(beats) > 0 && unfounded(beats[0]) {
-		beats = beats[1:]
-	}
-	for len(beats) > 0 && unfounded(beats[len(beats)-1]) {
-		beats = beats[:len(beats)-1]
-	}
-	return beats
-}
-
-// confidence is the network's mean belief in the beats. Of each two it takes the likelier, since a tempo
-// that the user has doubled by its range is no less sure.
-func confidence(beats []float64, odds []float32) (sum float64) {
-	for i := 1; i < len(beats); i++ {
-		sum += probability(max(at(odds, beats[i-1]), at(odds, beats[i])))
-	}
-	return sum / float64(len(beats)-1)
 }
 
 func doubled(beats []float64) []float64 {

@@ -18,11 +18,26 @@ var (
 	Doubt      = 0.02
 )
 
+// early is how many frames before the song the search starts, so that a beat on its first sample is not missed.
+const early = 3
+
+// A score is the worth of a path in fixed point, with its last step in the lowest byte: twice the tempo at the beat
+// before, plus 1 if the interval was the longer of its two. So max both picks a path and remembers it, with no branch.
+type score int64
+
+const (
+	stepBits = 0xff
+	nat      = 1 << 20
+)
+
+func nats(x float64) score { return score(x*nat) &^ stepBits }
+
 // A tempo is one state of the tracker. Its period is seldom a whole number of frames, so a beat may come after
 // either of the two nearest.
 type tempo struct {
-	frames int
-	costs  [2]float32 // of a beat after frames, and after one more
+	frames          int
+	shorter, longer score // the cost of a beat after frames, and after one more, which also sets the lowest bit
+	rarity          score // the cost of each beat for being far from the usual tempo
 }
 
 func newTempos(minBPM, maxBPM float64) []tempo {
@@ -30,81 +45,79 @@ func newTempos(minBPM, maxBPM float64) []tempo {
 	tempos := make([]tempo, steps+1)
 	for i := range tempos {
 		bpm := minBPM * math.Pow(maxBPM/minBPM, float64(i)/float64(max(steps, 1)))
-		period := 60 / bpm * spectral.FrameRate
-		whole, part := math.Modf(period)
+		whole, part := math.Modf(60 / bpm * spectral.FrameRate)
 		octaves := math.Log2(bpm / UsualBPM)
-		prior := PriorCost * octaves * octaves * 60 / bpm
-		tempos[i] = tempo{int(whole), [2]float32{float32(prior + part*part/4), float32(prior + (1-part)*(1-part)/4)}}
+		tempos[i] = tempo{int(whole), nats(part * part / 4), nats((1-part)*(1-part)/4) - 1, nats(PriorCost * octaves * octaves * 60 / bpm)}
 	}
 	return tempos
 }
 
-// A step says how the best path reached a beat at some tempo: the tempo at the beat before, and in the
-// lowest bit whether the interval was the longer of its two.
-type step uint8
+// rewardAt gives what a beat at some time is worth, and how much that counts. Where the network hears no beat
+// anywhere near, as in a break, it counts for nothing, so the tempo carries on.
+func rewardAt(odds []float32, seconds float64) (reward, presence float64) {
+	const reach = CueRate * 3 / 4
+	row, best := int(seconds*CueRate), float32(math.Inf(-1))
+	for _, x := range odds[max(row-reach, 0):min(row+reach, len(odds))] {
+		if x > best {
+			best = x
+		}
+	}
+	p := probability(at(odds, seconds))
+	return math.Log((p+Doubt)/(1-p+Doubt)) + BeatCredit, min(2*probability(float64(best)), 1)
+}
 
 // track finds the likeliest run of beats, by Viterbi's algorithm over the time of a beat and the tempo that led to it.
-// There may be at most 128 tempos, which span a ratio of 12.
+// The tempos may span a ratio of 12, and go down to 24 beats a minute.
 func track(odds []float32, minBPM, maxBPM float64) (beats []float64) {
-	tempos, frames := newTempos(minBPM, maxBPM), len(odds)*spectral.FrameRate/CueRate
-	n, longest := len(tempos), tempos[0].frames+1
-	if frames == 0 {
-		return nil
-	}
-	// For the latest frames: the best score with which to leave a beat there at each tempo, and the tempo it came at.
-	const recent = 512
-	leaving, came := make([]float64, recent*n), make([]step, recent*n)
-	steps := make([]step, frames*n)
-	best, bestFrame, bestTempo := math.Inf(-1), 0, 0
+	const recent = 256 // frames
+	tempos, frames := newTempos(minBPM, maxBPM), len(odds)*spectral.FrameRate/CueRate+early
+	n := len(tempos)
+	leaving := make([][recent]score, n) // by tempo: the best with which to leave a beat in each recent frame
+	scores, steps := make([]score, n), make([]uint8, frames*n)
+	best, bestFrame, bestTempo := score(math.MinInt64), 0, 0
 	for t := range frames {
-		p := probability(at(odds, float64(t)/spectral.FrameRate))
-		reward := math.Log((p+Doubt)/(1-p+Doubt)) + BeatCredit
-		scores := leaving[t%recent*n:][:n]
-		for i, tempo := range tempos {
-			score := -float64(tempo.costs[0]) // of a first beat
-			if before := t - tempo.frames - 1; before >= 0 {
-				short, long := (before+1)%recent*n+i, before%recent*n+i
-				score, steps[t*n+i] = leaving[short]-float64(tempo.costs[0]), came[short]<<1
-				if other := leaving[long] - float64(tempo.costs[1]); other > score {
-					score, steps[t*n+i] = other, came[long]<<1|1
-				}
+		worth, presence := rewardAt(odds, float64(t-early)/spectral.FrameRate)
+		reward, share, taken := nats(worth), score(presence*256), steps[t*n:][:n]
+		for i := range tempos {
+			tempo, past := &tempos[i], &leaving[i]
+			s := max(past[uint8(t-tempo.frames)]-tempo.shorter, past[uint8(t-tempo.frames-1)]-tempo.longer)
+			if t <= tempo.frames { // a first beat
+				s = 0
 			}
-			scores[i] = score + reward
-			if t >= frames-longest && t+tempo.frames+1 >= frames && scores[i] > best {
-				best, bestFrame, bestTempo = scores[i], t, i
+			taken[i] = uint8(s)
+			s = (s+(reward-tempo.rarity)*share>>8)&^stepBits | score(2*i)
+			if scores[i] = s; t+tempo.frames+1 >= frames && s > best {
+				best, bestFrame, bestTempo = s, t, i
 			}
 		}
-		changeTempo(scores, came[t%recent*n:][:n])
+		changeTempo(scores)
+		for i, s := range scores {
+			leaving[i][uint8(t)] = s
+		}
 	}
 	for t, i := bestFrame, bestTempo; ; {
-		beats = append(beats, float64(t)/spectral.FrameRate)
+		beats = append(beats, float64(max(t-early, 0))/spectral.FrameRate)
 		if t <= tempos[i].frames {
 			break
 		}
-		s := steps[t*n+i]
-		t, i = t-tempos[i].frames-int(s&1), int(s>>1)
+		step := int(steps[t*n+i])
+		t, i = t-tempos[i].frames-step%2, step/2
 	}
 	slices.Reverse(beats)
 	return beats
 }
 
 // changeTempo replaces each tempo's score by the best that any tempo offers it, less the cost of the change.
-func changeTempo(scores []float64, came []step) {
-	top := 0
-	for i, score := range scores {
-		if came[i] = step(i); score > scores[top] {
-			top = i
-		}
-		if i > 0 && scores[i-1]-DriftCost > score {
-			scores[i], came[i] = scores[i-1]-DriftCost, came[i-1]
-		}
+func changeTempo(scores []score) {
+	drift := nats(DriftCost)
+	top, offer := scores[0], scores[0]
+	for i, s := range scores {
+		top, offer = max(top, s), max(offer-drift, s)
+		scores[i] = offer
 	}
+	jumped := top - nats(JumpCost)
 	for i := len(scores) - 1; i >= 0; i-- {
-		if i+1 < len(scores) && scores[i+1]-DriftCost > scores[i] {
-			scores[i], came[i] = scores[i+1]-DriftCost, came[i+1]
-		}
-		if jumped := scores[top] - JumpCost; jumped > scores[i] {
-			scores[i], came[i] = jumped, step(top)
-		}
+		offer = max(offer-drift, scores[i])
+		scores[i] = max(offer, jumped)
 	}
 }

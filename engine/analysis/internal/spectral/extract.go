@@ -41,7 +41,7 @@ type Extractor struct {
 	moments   [2 * lanes.Bins]float32 // 1 for each bin, and then its frequency
 	pending   []float32               // mono, from the start of the next frame's window
 	pitch     *pitchTracker
-	meter     meter
+	meter     *meter
 }
 
 // Takes reports whether an Extractor works at a sample rate.
@@ -66,7 +66,7 @@ func NewExtractor(rate int, seconds float64) *Extractor {
 
 // Write takes the next samples. For a mono sound, right is nil.
 func (e *Extractor) Write(left, right []float32) {
-	e.meter.write(left, right)
+	e.meter.takeSide(left, right)
 	start := len(e.pending)
 	e.pending = append(e.pending, left...)
 	mono := e.pending[start:]
@@ -85,6 +85,7 @@ func (e *Extractor) Write(left, right []float32) {
 
 func (e *Extractor) takeFrames(signal []float32) {
 	e.transform.Take(signal, e.hop)
+	e.meter.takeMid(e.transform.Power)
 	f, table := &e.features, levels()
 	f.Spectrogram = append(f.Spectrogram, make([][Channels]level, lanes.Width)...)
 	frames := (*[lanes.Width][Channels]level)(f.Spectrogram[len(f.Spectrogram)-lanes.Width:])
@@ -113,7 +114,7 @@ func (e *Extractor) Finish() *Features {
 		e.Write(silence, nil)
 	}
 	f.Spectrogram, f.Centroid = f.Spectrogram[:e.frames], f.Centroid[:steps]
-	f.Power, f.Pitches = e.meter.powers[:e.frames], e.pitch.steps[:steps]
+	f.Power, f.Pitches = e.meter.powers()[:e.frames], e.pitch.steps[:steps]
 	f.findReference()
 	return &f
 }

@@ -65,12 +65,18 @@ func (f *Features) rises(dst *[Channels]float32, t int, band Range, compress *[2
 		before = &f.Spectrogram[t-fluxLag]
 	}
 	for c := band.First; c < band.End; c++ {
-		was := int32(before[c])
-		if c >= evenChannels { // the channels below are wider than any vibrato
-			was = max(was, int32(before[c-1]), int32(before[min(c+1, Channels-1)]))
+		was := before[c]
+		if c >= evenChannels && c < Channels-1 { // the channels below are wider than any vibrato
+			was = greater(was, greater(before[c-1], before[c+1]))
 		}
-		dst[c] = compress[level(max(int32(now[c]), was))] - compress[level(was)]
+		dst[c] = compress[greater(now[c], was)] - compress[was]
 	}
+}
+
+// greater is max with no branch, which the compiler would keep for an index and the processor could not predict.
+func greater(a, b level) level {
+	lead := int32(b) - int32(a)
+	return a + level(lead&^(lead>>31))
 }
 
 // Frame gives frame t's compressed levels, and their rises.

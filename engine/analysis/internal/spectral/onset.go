@@ -17,16 +17,13 @@ const (
 	stirReach   = 75 // frames to each side, over which the flux's background is taken
 	closestPair = 3  // frames
 
-	// fluxLead is how long before an onset its flux peaks, in seconds: the window meets it before it is centred on it.
-	fluxLead = 0.004
-
 	// A band's knee is nearer its own level than the whole sound's is, so that it ignores the skirts of its neighbours.
-	bandKneeDecibels = 22
+	bandKneeDecibels = 16
 )
 
 var (
-	LeastRise  = 0.012
-	StirFactor = 1.0
+	LeastRise  = 0.013
+	StirFactor = 1.4
 	EndingFall = 0.3
 )
 
@@ -38,12 +35,13 @@ func (f *Features) Onsets(flux []float32, sensitivity float64) []Onset {
 // BandOnsets finds the onsets within some channels, given their BandPower.
 func (f *Features) BandOnsets(band Range, power []float32, sensitivity float64) []Onset {
 	knees := around(power)
+	share := float32(Decibels(float64(band.End - band.First))) // of each channel in the band's power
 	for s := range knees {
-		knees[s] = max(knees[s]-bandKneeDecibels, f.reference[s]-kneeDecibels+10)
+		knees[s] = max(knees[s]-share-bandKneeDecibels, f.reference[s]-kneeDecibels+10)
 	}
 	// The fewer the channels, the more their mean wavers by chance. But one note moves only a few of many.
 	wavering := 1 / math.Sqrt(float64(band.End-band.First))
-	return f.pickOnsets(f.flux(band, knees), band, 0.35*wavering/sensitivity, 2/sensitivity)
+	return f.pickOnsets(f.flux(band, knees), band, 0.3*wavering/sensitivity, 2/sensitivity)
 }
 
 // pickOnsets takes the peaks that stand above the flux nearby by least, and by some times its background.
@@ -106,10 +104,7 @@ func PeakSeconds(flux []float32, t int) float64 {
 			at += min(max(float64((flux[t+1]-flux[t-1])/bend)/2, -0.5), 0.5)
 		}
 	}
-	if t == 0 {
-		return 0
-	}
-	return at/FrameRate + fluxLead
+	return at / FrameRate
 }
 
 // scaleStrengths gives 1 to the strongest twentieth.

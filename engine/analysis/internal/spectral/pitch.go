@@ -50,11 +50,12 @@ func newPitchTracker(rate, steps int) *pitchTracker {
 
 func (p *pitchTracker) write(mono []float32) {
 	p.raw = append(p.raw, mono...)
-	x := p.raw
-	for ; len(x) >= 10; x = x[decimation:] { // three moving averages in one, with zeros on what would fold to 0 Hz
-		p.slow = append(p.slow, (x[0]+x[9]+3*(x[1]+x[8])+6*(x[2]+x[7])+10*(x[3]+x[6])+12*(x[4]+x[5]))/64)
+	raw, slow := p.raw, p.slow
+	for at := 0; at+10 <= len(raw); at += decimation { // three moving averages in one, with zeros on what would fold to 0 Hz
+		x := (*[10]float32)(raw[at:])
+		slow = append(slow, (x[0]+x[9]+3*(x[1]+x[8])+6*(x[2]+x[7])+10*(x[3]+x[6])+12*(x[4]+x[5]))/64)
 	}
-	p.raw = append(p.raw[:0], x...)
+	p.raw, p.slow = append(raw[:0], raw[decimation*(len(slow)-len(p.slow)):]...), slow
 	for len(p.slow) >= p.transform.Span(p.hop) {
 		p.transform.Take(p.slow, p.hop)
 		p.findPeaks()
