@@ -3,10 +3,15 @@
 package engine
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"burble/engine/internal/audiofile"
+	"burble/engine/internal/compile"
 	"burble/engine/internal/control"
 	"burble/engine/internal/render"
 )
@@ -15,60 +20,141 @@ const (
 	// DefaultRate is the sample rate unless Options gives another.
 	DefaultRate = 48000
 	// BlockFrames is how many frames the engine renders at a time.
-	BlockFrames = 64
+	BlockFrames = render.Block
 	// FadeOutTime is how long FadeOut takes to reach silence.
-	FadeOutTime = 50 * time.Millisecond
+	FadeOutTime = time.Duration(render.FadeOutSeconds * float64(time.Second))
 
-	pollPeriod = 2 * time.Millisecond
+	lowestRate, highestRate = 8000, 384000
+	mostThreads             = 64
+	defaultThreads          = 4
 )
-
-var errPending = errors.New("the renderer is not wired in yet")
 
 // Options configure an engine. The zero value is a live one at 48 kHz.
 type Options struct {
-	Rate    int    // frames a second
-	Seed    uint64 // of all randomness
-	Threads int    // that render; 0 is the default
+	Rate int    // frames a second, from 8,000 to 384,000
+	Seed uint64 // of all randomness
+	// Threads is the most that render. The others join the first only under load, and the sound is
+	// the same for any number. 0 means one for each processor, up to 4.
+	Threads int
 	// Offline makes the output depend only on the project, the messages and the seed: Render waits
-	// for the disk, and no message or notification is lost to a full queue.
+	// for the disk, and no notification is lost to a full queue.
 	Offline bool
 }
 
 // Engine renders one project. One goroutine calls Render, and any may call the rest.
 type Engine struct {
 	options  Options
+	store    *audiofile.Store
+	renderer *render.Renderer
 	hub      *control.Hub
 	shared   Session
-	censusMu sync.Mutex
-	renderer interface {
-		Counters() render.Counters
-		RequestCensus()
-		Census() (render.Census, bool)
+	courier  courier
+	project  atomic.Pointer[Project]
+
+	block [2 * BlockFrames]float32
+	rest  []float32 // of block, not yet handed out
+
+	reloadMu, censusMu sync.Mutex
+	closing            sync.Once
+}
+
+func checkRate(rate int) error {
+	if rate < lowestRate || rate > highestRate {
+		return fmt.Errorf("a sample rate of %d Hz is not possible: use one from %d to %d", rate, lowestRate, highestRate)
 	}
+	return nil
 }
 
 // New compiles a project and makes an engine for it.
-func New(project *Project, options Options) (*Engine, error) { return nil, errPending }
+func New(project *Project, options Options) (*Engine, error) {
+	options.Rate = cmp.Or(options.Rate, DefaultRate)
+	options.Threads = cmp.Or(options.Threads, min(runtime.NumCPU(), defaultThreads))
+	if err := checkRate(options.Rate); err != nil {
+		return nil, err
+	}
+	if options.Threads < 1 || options.Threads > mostThreads {
+		return nil, fmt.Errorf("%d threads are not possible: use from 1 to %d", options.Threads, mostThreads)
+	}
+	e := &Engine{options: options, store: audiofile.NewStore(options.Rate, options.Offline)}
+	config := render.Config{Seed: options.Seed, Threads: options.Threads, Limits: render.DefaultLimits()}
+	if options.Offline {
+		config.Drain = func() { e.deliver() }
+	}
+	compiled, problems := compile.Project(project.checked, options.Rate, e.store)
+	err := problems.Err()
+	if err == nil {
+		e.renderer, err = render.New(compiled, config)
+	}
+	if err != nil {
+		e.store.Close()
+		return nil, err
+	}
+	e.project.Store(project)
+	e.hub = control.NewHub(compiled, e.submit, options.Offline)
+	e.shared = Session{e.hub.Shared()}
+	if !options.Offline {
+		e.courier.start(e)
+	}
+	return e, nil
+}
 
 // Render fills a buffer of any length with stereo samples, left then right. When live it never
 // allocates, locks or waits.
-func (e *Engine) Render(interleaved []float32) {}
+func (e *Engine) Render(interleaved []float32) {
+	for len(interleaved) > 0 {
+		if len(e.rest) == 0 && len(interleaved) >= len(e.block) {
+			e.renderer.Render((*[2 * BlockFrames]float32)(interleaved))
+			interleaved = interleaved[len(e.block):]
+			continue
+		}
+		if len(e.rest) == 0 {
+			e.renderer.Render(&e.block)
+			e.rest = e.block[:]
+		}
+		copied := copy(interleaved, e.rest)
+		interleaved, e.rest = interleaved[copied:], e.rest[copied:]
+	}
+	if e.options.Offline {
+		e.deliver()
+	}
+}
 
 // Frame returns the first frame of the next block: the earliest on which a message can land.
-func (e *Engine) Frame() int64 { return 0 }
+func (e *Engine) Frame() int64 { return int64(e.renderer.Frame()) }
 
 // Rate returns the sample rate.
 func (e *Engine) Rate() int { return e.options.Rate }
 
 // Project returns the project that is playing.
-func (e *Engine) Project() *Project { return nil }
+func (e *Engine) Project() *Project { return e.project.Load() }
 
 // Reload goes over to another project with a short crossfade. Instances keep their IDs, params and
 // age. After an error the old project plays on.
-func (e *Engine) Reload(project *Project) error { return errPending }
+func (e *Engine) Reload(project *Project) error {
+	e.reloadMu.Lock()
+	defer e.reloadMu.Unlock()
+	compiled, problems := compile.Project(project.checked, e.options.Rate, e.store)
+	if err := problems.Err(); err != nil {
+		return err
+	}
+	if err := e.hub.Reload(compiled, render.Prepare(compiled)); err != nil {
+		return err
+	}
+	e.store.Keep(compiled.Sounds)
+	e.project.Store(project)
+	return nil
+}
 
 // FadeOut fades the output to silence for good, over the next FadeOutTime that is rendered.
-func (e *Engine) FadeOut() {}
+func (e *Engine) FadeOut() { e.renderer.FadeOut() }
 
 // Close closes the sessions and frees the engine. Render must have returned for the last time.
-func (e *Engine) Close() {}
+func (e *Engine) Close() {
+	e.closing.Do(func() {
+		e.courier.stop()
+		e.deliver()
+		e.hub.Close()
+		e.renderer.Close()
+		e.store.Close()
+	})
+}

@@ -37,7 +37,7 @@ func (e *Engine) Status() Status {
 		Instances: c.Instances, Voices: c.Voices, Virtual: c.Virtual, Waiting: c.Waiting,
 		Started: c.Started, Applied: c.Applied, Refused: e.hub.Refused.Load(), Late: c.Late,
 		UnknownIDs: c.UnknownIDs, Dropped: c.Dropped, Stolen: c.Stolen, NotFinite: c.NotFinite,
-		LostNotifications: c.LostNotices + e.hub.Unread.Load(), Starved: c.Starved,
+		LostNotifications: c.LostNotices + e.hub.Unread.Load(), Starved: e.store.Starved(),
 	}
 }
 

@@ -68,7 +68,13 @@ func (g *graph) Sample(s unit.Sample) []unit.Signal {
 	file := g.files[s.File]
 	o := &op{kind: program.Sample, rate: perSample, index: len(g.event.Players), held: 0b1111}
 	o.in = []unit.Signal{s.File, s.Rate, s.Start, s.Restart}
-	g.event.Players = append(g.event.Players, program.Player{Bank: g.bank(file), Loop: s.Loop, Endless: s.Loop || g.values[s.Restart].free})
+	player := program.Player{Bank: g.bank(file), Loop: s.Loop, Endless: s.Loop || g.values[s.Restart].free}
+	for from, signal := range g.sources {
+		if signal == s.Start && from.kind == check.Cell {
+			player.StartCell = from.index
+		}
+	}
+	g.event.Players = append(g.event.Players, player)
 	return g.finish(o, file.Bank.Channels, true).out
 }
 

@@ -102,6 +102,9 @@ type Player struct {
 	Loop bool
 	// Endless says that it loops, or that an oscillator restarts it, so it is not waited for.
 	Endless bool
+	// StartCell is the cell that its start is, if not 0. A cell is exact to the frame an hour into
+	// a file, which a row is not.
+	StartCell int
 }
 
 // OwnBus is the Bus of the Mix that goes where the instance does.

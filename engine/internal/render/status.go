@@ -15,7 +15,6 @@ type Counters struct {
 	Stolen      int64
 	NotFinite   int64
 	LostNotices int64
-	Starved     int64 // blocks that a streamed file was not ready for
 }
 
 // Census is a look at every instance and bus, taken between two blocks.
@@ -23,6 +22,7 @@ type Census struct {
 	Frame     Frame
 	Instances []InstanceStatus
 	Buses     []BusStatus
+	Pieces    []PieceStatus
 }
 
 // InstanceStatus describes one instance, or a start that is waiting.

@@ -1,0 +1,117 @@
+package render
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"burble/engine/internal/ring"
+)
+
+// withdrawn is the verb of an order that was cancelled while it waited.
+const withdrawn Verb = 255
+
+// intake carries batches to the audio thread, and keeps them until their frame.
+type intake struct {
+	submitted *ring.Ring[*Batch]
+	orders    atomic.Int64 // submitted, and not yet landed
+	starts    atomic.Int64 // submitted, and their last notice not yet read
+
+	waiting heap[arrival]
+	turns   uint64
+	latest  Frame // of any batch taken in
+	landing entry[arrival]
+}
+
+type arrival struct {
+	*Batch
+	overtakes bool // a batch that came before it waits for a later frame
+}
+
+// roomWithStops is how many orders may wait if the newest only stop things.
+func (l Limits) roomWithStops() int { return l.Waiting + l.Instances }
+
+func newIntake(l Limits) intake {
+	return intake{
+		submitted: ring.New[*Batch](l.roomWithStops()),
+		waiting:   heap[arrival]{entries: make([]entry[arrival], 0, l.roomWithStops())},
+	}
+}
+
+// Submit hands a batch to the audio thread, or says which limit it would pass.
+func (r *Renderer) Submit(b *Batch) error {
+	limits, starts := &r.config.Limits, int64(0)
+	room := limits.roomWithStops()
+	for i := range b.Orders {
+		switch b.Orders[i].Verb {
+		case Stop, Leave:
+		case Start:
+			starts++
+			fallthrough
+		default:
+			room = limits.Waiting
+		}
+	}
+	if r.orders.Load()+int64(len(b.Orders)) > int64(room) {
+		return fmt.Errorf("too many messages are waiting: the limit is %d", limits.Waiting)
+	}
+	if starts > 0 && r.config.Drain == nil && r.starts.Load()+starts > int64(limits.Starts) {
+		return fmt.Errorf("too many starts are waiting: the limit is %d", limits.Starts)
+	}
+	if len(b.Orders) > 0 {
+		r.orders.Add(int64(len(b.Orders)))
+		r.starts.Add(starts)
+		r.submitted.Push(&b)
+	}
+	return nil
+}
+
+func (r *Renderer) takeIn() {
+	var b *Batch
+	for taken := 0; (taken < r.config.Limits.Intake || r.config.Drain != nil) && r.submitted.Pop(&b); taken += len(b.Orders) {
+		if b.Frame != Immediately && b.Frame < r.block {
+			r.counts.Late++
+		}
+		frame := max(b.Frame, r.block)
+		r.turns++
+		r.waiting.push(frame, r.turns, arrival{b, frame < r.latest})
+		r.latest = max(r.latest, frame)
+	}
+}
+
+func (r *Renderer) landBatches() {
+	for r.waiting.first() <= r.now {
+		r.landing = r.waiting.remove(0)
+		orders := r.landing.item.Orders
+		for i := range orders {
+			if orders[i].Verb != withdrawn {
+				r.counts.Applied++
+				r.land(&orders[i])
+			}
+		}
+		r.orders.Add(-int64(len(orders)))
+	}
+	r.landing = entry[arrival]{}
+}
+
+// withdraw cancels a client's orders that came before the one now landing, but wait for a later
+// frame: the starts of one ID, or with no ID all of them. It reports whether there were any.
+func (r *Renderer) withdraw(client Client, id string) (found bool) {
+	if !r.landing.item.overtakes {
+		return false
+	}
+	for _, waiting := range r.waiting.entries {
+		for i := range waiting.item.Orders {
+			o := &waiting.item.Orders[i]
+			if waiting.turn > r.landing.turn || o.Client != client {
+				break
+			}
+			if id == "" || o.Verb == Start && o.ID == id {
+				if o.Verb == Start {
+					r.drop(o.Client, o.ID, o.Event.Name, false, "cancelled")
+				}
+				o.Verb, found = withdrawn, true
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,179 @@
+package render
+
+import (
+	"math"
+	"unsafe"
+
+	"burble/engine/internal/kernel"
+	"burble/engine/internal/program"
+)
+
+// loudest is +80 dB. A voice above it is on its way to infinity, and would swamp every tail.
+const loudest = 1e4
+
+// mixDown muffles and fades the lanes of the piece, and adds them up for each bus.
+func (w *worker) mixDown() {
+	g, e, operands := w.g, w.g.event, &w.args.Operands
+	var signals [2]kernel.Operand
+	muffled := w.any(&g.rows[program.RowPole])
+	var fade kernel.Operand
+	if g.fading != 0 {
+		fade = w.fade()
+	}
+	for channel, ref := range e.Out {
+		signal, spare := w.operand(ref), w.moving(&w.spare[channel])
+		if g.draining != 0 {
+			w.args.State, operands[0] = &g.rows[program.RowPeak], signal
+			w.call(kernel.Peak, w.stateful, w.frames)
+		}
+		for pole := range 2 {
+			state := &g.rows[int(program.RowMuffle)+2*channel+pole]
+			if !muffled {
+				w.keep(state, signal) // as the filter would have left it
+				continue
+			}
+			w.args.State, operands[0], operands[1], operands[2] = state, signal, kernel.Flat(&g.rows[program.RowPole]), spare
+			w.call(kernel.OnePole, w.stateful, w.frames)
+			signal = spare
+		}
+		if fade.Data != nil {
+			operands[0], operands[1], operands[2] = signal, fade, spare
+			w.call(kernel.Mul, w.pure, w.frames)
+			signal = spare
+		}
+		signals[channel], signals[1] = signal, signal
+	}
+	for i := range e.Mixes {
+		if w.mix(&signals, &e.Mixes[i], &g.outs[i]); !w.isSound(&g.outs[i]) {
+			w.rescue(&signals)
+			return
+		}
+	}
+}
+
+// fade gives each lane's level on each frame, or nothing if all are at full level.
+func (w *worker) fade() (levels kernel.Operand) {
+	g := w.g
+	for lane := range g.fading.each() {
+		if g.rows[program.RowFade][lane] == 1 && g.rows[program.RowFadeStep][lane] >= 0 {
+			g.fading &^= 1 << lane
+		}
+	}
+	if g.fading != 0 {
+		levels = w.moving(&w.spare[2])
+		w.args.State, w.args.Operands[0], w.args.Operands[1] = &g.rows[program.RowFade], kernel.Flat(&g.rows[program.RowFadeStep]), levels
+		w.call(kernel.Fade, w.stateful, w.frames)
+	}
+	return levels
+}
+
+func (w *worker) mix(signals *[2]kernel.Operand, mix *program.Mix, out *port) {
+	operands := &w.args.Operands
+	leftGain, rightGain := w.operand(mix.Gain[0]), w.operand(mix.Gain[1])
+	left, right := kernel.Series(&out[0][w.from]), kernel.Series(&out[1][w.from])
+	switch mask := kernel.Flat(&w.g.rows[program.RowMask]); {
+	case w.alone:
+		operands[0], operands[1], operands[2] = signals[0], leftGain, left
+		w.call(kernel.Mul, kernel.Along, w.frames)
+		operands[0], operands[1], operands[2] = signals[1], rightGain, right
+		w.call(kernel.Mul, kernel.Along, w.frames)
+	case len(w.g.event.Out) == 1:
+		operands[0], operands[1], operands[2], operands[3], operands[4], operands[5] = mask, signals[0], leftGain, rightGain, left, right
+		w.call(kernel.MixMono, w.wide, w.frames)
+	default:
+		operands[0], operands[1], operands[2], operands[3], operands[4] = mask, signals[0], signals[1], leftGain, rightGain
+		operands[5], operands[6] = left, right
+		w.call(kernel.MixStereo, w.wide, w.frames)
+	}
+}
+
+// sizeOf orders floats by their size, with infinity and NaN above all.
+func sizeOf(x float32) uint32 { return math.Float32bits(x) &^ (1 << 31) }
+
+// asLanes views a block of one channel as a few frames of a vector of lanes.
+func asLanes(first *float32) kernel.Operand {
+	return kernel.Operand{Data: unsafe.Pointer(first), Stride: 4 * kernel.Vector}
+}
+
+// peak gives the greatest sizeOf in a stretch of a port.
+func (w *worker) peak(p *port, from, frames int) (peak uint32) {
+	peaks, whole := (*[kernel.Vector]uint32)(w.scratch.Bits()[:]), frames/kernel.Vector
+	*peaks, w.args.State = [kernel.Vector]uint32{}, &w.scratch
+	for side := range p {
+		if whole > 0 {
+			w.args.Operands[0] = asLanes(&p[side][from])
+			w.call(kernel.Peak, kernel.Wide8, whole)
+		}
+		for _, x := range p[side][from+whole*kernel.Vector : from+frames] {
+			peak = max(peak, sizeOf(x))
+		}
+	}
+	return max(peak, peaks[0], peaks[1], peaks[2], peaks[3], peaks[4], peaks[5], peaks[6], peaks[7])
+}
+
+func (w *worker) isSound(p *port) bool { return w.peak(p, w.from, w.frames) <= sizeOf(loudest) }
+
+// rescue finds the lanes that have blown up, and mixes the piece again without them.
+func (w *worker) rescue(signals *[2]kernel.Operand) {
+	g := w.g
+	for pass := range 2 {
+		for i, mix := range g.event.Mixes {
+			for side, signal := range signals {
+				gain := w.operand(mix.Gain[side])
+				for frame := range w.frames {
+					var total float32
+					for lane := range (g.active &^ g.blown).each() {
+						x := *signal.At(frame, lane) * *gain.At(frame, lane)
+						if total += x; pass == 0 && sizeOf(x) > sizeOf(loudest) {
+							g.blown |= 1 << lane
+						}
+					}
+					g.outs[i][side][w.from+frame] = total
+				}
+			}
+		}
+	}
+	for lane := range g.blown.each() {
+		g.rows[program.RowMask][lane], g.touched = 0, true
+	}
+}
+
+// pour adds what a group has rendered since the last time to the ports that it feeds.
+func (r *Renderer) pour(g *group) {
+	from, to := int(r.poured-r.block), int(r.now-r.block)
+	for i := range g.outs {
+		dest := g.crowd.dest
+		if bus := g.event.Mixes[i].Bus; bus != program.OwnBus {
+			dest = destination{host: g.event.stage.buses[bus]}
+		}
+		if into := r.portOf(dest); into != nil {
+			r.worker.add(into[0][from:to], g.outs[i][0][from:to])
+			r.worker.add(into[1][from:to], g.outs[i][1][from:to])
+		}
+	}
+}
+
+func (r *Renderer) portOf(dest destination) *port {
+	host := dest.host
+	switch {
+	case host == nil:
+		return &r.output
+	case host.bus != nil && host.group == nil: // a reload has removed the bus
+		host = r.stage.master()
+	}
+	if dest.port >= len(host.ports) {
+		return nil
+	}
+	return &host.ports[dest.port]
+}
+
+func (w *worker) add(sum, term []float32) {
+	whole := len(sum) &^ (kernel.Vector - 1)
+	if whole > 0 {
+		w.args.Operands[0], w.args.Operands[1], w.args.Operands[2] = kernel.Series(&sum[0]), kernel.Series(&term[0]), kernel.Series(&sum[0])
+		w.call(kernel.Add, kernel.Along, whole)
+	}
+	for i := whole; i < len(sum); i++ {
+		sum[i] += term[i]
+	}
+}

@@ -1,0 +1,199 @@
+// Package render is the audio thread. It lands orders on their frames, runs handlers, and renders
+// the instances of each event side by side. Nothing that Render calls allocates, locks or waits.
+//
+// A block is rendered lazily: a group of voices is brought up to a frame only when something on that
+// frame is about to change it, and kernels give the same bits in pieces as whole.
+package render
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync/atomic"
+
+	"burble/engine/internal/arena"
+	"burble/engine/internal/kernel"
+	"burble/engine/internal/program"
+)
+
+// Block is the number of frames that Render makes.
+const Block = kernel.Block
+
+const (
+	fadeSeconds = 0.005
+	never       = Frame(math.MaxInt64)
+	// slowBlocks is how often virtual voices are moved on, and all voices are ranked.
+	slowBlocks = 16
+)
+
+// Config holds what is fixed for the life of a renderer.
+type Config struct {
+	Seed    uint64
+	Threads int
+	Limits  Limits
+	Kernels *kernel.Set // nil for the fastest
+	// Drain makes the renderer an offline one. It is called from Render when the notices are full, and
+	// must read them, so none is lost.
+	Drain func()
+}
+
+// Renderer plays one project. One goroutine calls Render, one at a time Submit, and one at a time Notice.
+type Renderer struct {
+	config Config
+	rate   float64
+	fade   Frame // the length of the shortest fade
+	stage  *Stage
+	arena  *arena.Arena
+
+	block  Frame // the first frame of the block being rendered
+	now    Frame // the frame on which things are happening
+	poured Frame // up to here, all groups have been added to their buses
+
+	population
+	seating
+	intake
+	outbox
+	interpreter
+	ranking
+	listener listener
+	wakes    heap[*instance]
+	worker   *worker
+	crew     crew
+
+	output  port
+	limiter limiter
+	counts  Counters
+	tally   tally
+	census  atomic.Pointer[censusRequest]
+}
+
+// New makes a renderer, with its buses running.
+func New(project *program.Project, config Config) (*Renderer, error) {
+	if config.Kernels == nil {
+		config.Kernels = kernel.Sets()[0]
+	}
+	limits, threads := config.Limits, max(config.Threads, 1)
+	memory, err := arena.New(limits.Memory + threads*2*workerBytes)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reserve memory for voices: %w", err)
+	}
+	r := &Renderer{
+		config: config, rate: float64(project.Rate), arena: memory, stage: &Stage{},
+		population: newPopulation(limits), seating: newSeating(limits), intake: newIntake(limits), outbox: newOutbox(limits),
+		interpreter: newInterpreter(limits), ranking: newRanking(limits), wakes: newWakes(limits), limiter: newLimiter(project.Rate),
+	}
+	r.fade, r.worker = r.frames(fadeSeconds), newWorker(r)
+	r.reload(Prepare(project))
+	for _, bus := range r.stage.buses {
+		if bus.group == nil {
+			memory.Close()
+			return nil, errors.New("the buses need more memory than the engine has")
+		}
+	}
+	r.crew.hire(r, threads-1)
+	return r, nil
+}
+
+// Close frees the renderer. Render must have returned for the last time.
+func (r *Renderer) Close() {
+	r.crew.dismiss()
+	r.arena.Close()
+}
+
+func (r *Renderer) frames(seconds float64) Frame {
+	return Frame(math.Round(min(max(seconds, 0), 1e9) * r.rate))
+}
+
+// Render makes the next block, left and right in turn.
+func (r *Renderer) Render(out *[2 * Block]float32) {
+	defer kernel.FlushDenormals().Restore()
+	end := r.block + Block
+	r.takeIn()
+	for next := r.nextDue(); next < end; next = r.nextDue() {
+		if next > r.now {
+			r.tickAll()
+			r.now = next
+		}
+		// Messages go first, so that one exactly on a line of the music takes that line.
+		r.landBatches()
+		r.wakeInstances()
+		if r.rankDue {
+			r.rank()
+		}
+	}
+	r.now = end
+	r.renderAll()
+	r.limiter.apply(r.worker, &r.output, out)
+	r.block = end
+	r.betweenBlocks()
+}
+
+func (r *Renderer) nextDue() Frame { return min(r.waiting.first(), r.wakes.first()) }
+
+// tickAll does the per-block work of every group before anything happens inside the block, so that
+// what a voice sees there does not depend on whether a neighbour has been touched.
+func (r *Renderer) tickAll() {
+	if r.now == r.block {
+		for _, g := range r.groups[live] {
+			r.worker.tick(g)
+		}
+	}
+}
+
+// catchUp renders a group up to the present frame.
+func (r *Renderer) catchUp(g *group) {
+	switch {
+	case g.done == r.now || g.mode == frozen:
+	case g.mode == virtual:
+		r.worker.skip(g, r.now-g.done)
+	case g.event.ports > 0:
+		r.renderAll()
+	default:
+		r.worker.render(g)
+	}
+}
+
+// renderAll brings everything up to the present frame: first the voices, then what they feed.
+func (r *Renderer) renderAll() {
+	r.crew.render(r)
+	for _, g := range r.groups[live] {
+		if g.event.ports == 0 {
+			r.pour(g)
+		}
+	}
+	for _, host := range r.hosts {
+		if g := host.group; g.mode == live {
+			r.worker.render(g)
+			r.pour(g)
+		}
+	}
+	r.poured = r.now
+}
+
+// betweenBlocks does what belongs to the 64-frame grid.
+func (r *Renderer) betweenBlocks() {
+	turn := int(r.block / Block % slowBlocks)
+	r.plays, r.output = 0, port{}
+	for _, host := range r.hosts {
+		clear(host.ports)
+	}
+	r.listen()
+	r.tendBuses(turn)
+	for i := 0; i < len(r.groups[live]); i++ {
+		r.poll(r.groups[live][i])
+	}
+	for i := turn; i < len(r.groups[virtual]); i += slowBlocks {
+		r.catchUp(r.groups[virtual][i])
+		r.poll(r.groups[virtual][i])
+	}
+	for i := turn; i < len(r.groups[frozen]); i += slowBlocks {
+		r.groups[frozen][i].expectSamples()
+	}
+	if r.rankDue || turn == 0 {
+		r.rank()
+	}
+	r.pack()
+	r.flushEndings()
+	r.publish()
+	r.takeCensus()
+}

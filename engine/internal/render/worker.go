@@ -1,0 +1,231 @@
+package render
+
+import (
+	"unsafe"
+
+	"burble/engine/internal/kernel"
+	"burble/engine/internal/program"
+)
+
+// wire is the memory of one signal. One that stands still for a whole piece is kept as one row.
+type wire struct {
+	frames [Block]kernel.Row
+	flat   kernel.Row
+}
+
+// The mix has wires of its own, below those of the graph.
+const (
+	spareWires  = 3
+	workerBytes = (spareWires + program.MaxWires) * int(unsafe.Sizeof(wire{}))
+)
+
+// untilEnd counts up to 0 at the end of a block, in each lane and along time.
+var untilEnd struct {
+	wide  [Block]kernel.Row
+	along [Block + kernel.Vector]float32
+}
+
+func init() {
+	for frame := range Block {
+		untilEnd.along[frame] = float32(frame - Block)
+		for lane := range kernel.Lanes {
+			untilEnd.wide[frame][lane] = untilEnd.along[frame]
+		}
+	}
+}
+
+// worker runs the ops of groups. Each thread has one.
+type worker struct {
+	args    kernel.Args
+	r       *Renderer
+	kernels *kernel.Set
+	spare   *[spareWires]wire
+	wires   *[program.MaxWires]wire
+	signals [program.MaxWires]kernel.Operand // where each wire's signal now is
+
+	// The piece being rendered.
+	g            *group
+	from, frames int
+	alone        bool // one voice, whose frames are consecutive
+	stride       uintptr
+	// The shapes for rows, for kernels with no state, and for those with some.
+	wide, pure, stateful kernel.Shape
+
+	scratch kernel.Row
+	voiceWork
+}
+
+func newWorker(r *Renderer) *worker {
+	memory, _ := r.arena.Take(workerBytes) // the arena is new, and was sized for it
+	return &worker{
+		r: r, kernels: r.config.Kernels, spare: (*[spareWires]wire)(memory.Data),
+		wires: (*[program.MaxWires]wire)(unsafe.Add(memory.Data, unsafe.Sizeof([spareWires]wire{}))),
+	}
+}
+
+func (w *worker) begin(g *group, from, frames int) {
+	w.g, w.from, w.frames, w.alone, w.wide = g, from, frames, g.count == 1, kernel.ShapeFor(g.count)
+	if w.alone {
+		w.pure, w.stateful, w.stride = kernel.Along, kernel.Single, 4
+	} else {
+		w.pure, w.stateful, w.stride = w.wide, w.wide, uintptr(4*w.wide.Width())
+	}
+}
+
+// render brings a live group up to the present frame.
+func (w *worker) render(g *group) {
+	r := w.r
+	from, to := int(g.done-r.block), int(r.now-r.block)
+	if from == to {
+		return
+	}
+	w.tick(g)
+	if g.done = r.now; g.active == 0 {
+		for i := range g.outs {
+			clear(g.outs[i][0][from:to])
+			clear(g.outs[i][1][from:to])
+		}
+		return
+	}
+	w.retouch(g)
+	w.begin(g, from, to-from)
+	w.run(g.event.Audio)
+	if len(g.outs) > 0 {
+		w.mixDown()
+	}
+}
+
+func (w *worker) operand(ref program.Ref) kernel.Operand {
+	if ref >= 0 {
+		return kernel.Flat(&w.g.rows[ref])
+	}
+	return w.signals[^ref]
+}
+
+func (w *worker) moving(of *wire) kernel.Operand {
+	return kernel.Operand{Data: unsafe.Pointer(&of.frames), Stride: w.stride}
+}
+
+// output readies a wire to be written on every frame.
+func (w *worker) output(ref program.Ref) kernel.Operand {
+	w.signals[^ref] = w.moving(&w.wires[^ref])
+	return w.signals[^ref]
+}
+
+// any reports whether a row is not 0 in some lane that is in use.
+func (w *worker) any(row *kernel.Row) bool {
+	if w.alone {
+		return row.Bits()[0] != 0
+	}
+	return lanes(w.kernels.NonZero(row))&w.g.active != 0
+}
+
+func (w *worker) call(id kernel.ID, shape kernel.Shape, frames int) {
+	w.args.Frames = frames
+	w.kernels.Kernels[id][shape](&w.args)
+}
+
+func (w *worker) run(ops []program.Op) {
+	for i := range ops {
+		op := &ops[i]
+		var strides uintptr
+		for j, ref := range op.Refs[:op.Ins] {
+			in := w.operand(ref)
+			w.args.Operands[j], strides = in, strides|in.Stride
+		}
+		switch op.Kind {
+		case program.Pure:
+			if strides != 0 {
+				w.wholePiece(op, w.pure)
+				break
+			}
+			for j := op.Ins; j < op.Ins+op.Outs; j++ {
+				flat := kernel.Flat(&w.wires[^op.Refs[j]].flat)
+				w.args.Operands[j], w.signals[^op.Refs[j]] = flat, flat
+			}
+			w.call(op.Kernel, w.wide, 1)
+		case program.Counting:
+			if w.args.State = &w.g.rows[op.Index]; w.args.Operands[0].Stride == 0 {
+				w.wholePiece(op, w.pure)
+			} else {
+				w.wholePiece(op, w.stateful)
+			}
+		case program.Settling:
+			if w.args.State = &w.g.rows[op.Index]; strides == 0 {
+				w.untilSettled(op)
+			} else {
+				w.wholePiece(op, w.stateful)
+			}
+		case program.Recursive:
+			w.args.State = &w.g.rows[op.Index]
+			w.wholePiece(op, w.stateful)
+		case program.Ramp:
+			w.ramp(op)
+		case program.Input:
+			w.input(op)
+		case program.Keep:
+			w.keep(&w.g.rows[op.Index], w.args.Operands[0])
+		case program.SkipSample:
+			w.skipSamples(op)
+		default:
+			w.eachVoice(op)
+		}
+	}
+}
+
+func (w *worker) wholePiece(op *program.Op, shape kernel.Shape) {
+	for j := op.Ins; j < op.Ins+op.Outs; j++ {
+		w.args.Operands[j] = w.output(op.Refs[j])
+	}
+	w.call(op.Kernel, shape, w.frames)
+}
+
+// untilSettled runs an envelope whose inputs stand still. If it does too, one frame is enough.
+func (w *worker) untilSettled(op *program.Op) {
+	out := &w.args.Operands[op.Ins]
+	if op.Outs > 0 {
+		*out = w.output(op.Refs[op.Ins])
+	}
+	w.call(op.Kernel, w.stateful, 1)
+	switch {
+	case op.Outs == 0:
+	case !w.any(&w.g.rows[int(op.Index)+op.Kernel.Info().States-1]):
+		settled := &w.wires[^op.Refs[op.Ins]]
+		settled.flat, w.signals[^op.Refs[op.Ins]] = settled.frames[0], kernel.Flat(&settled.flat)
+	case w.frames > 1:
+		out.Data = unsafe.Add(out.Data, out.Stride)
+		w.call(op.Kernel, w.stateful, w.frames-1)
+	}
+}
+
+func (w *worker) ramp(op *program.Op) {
+	end, slope := w.args.Operands[0], w.args.Operands[1]
+	if !w.any((*kernel.Row)(slope.Data)) {
+		w.signals[^op.Refs[2]] = end
+		return
+	}
+	time := kernel.Series(&untilEnd.along[w.from])
+	if !w.alone {
+		time = kernel.Operand{Data: unsafe.Pointer(&untilEnd.wide[w.from]), Stride: unsafe.Sizeof(kernel.Row{})}
+	}
+	operands := &w.args.Operands
+	operands[0], operands[1], operands[2], operands[3] = slope, time, end, w.output(op.Refs[2])
+	w.call(kernel.MulAdd, w.pure, w.frames)
+}
+
+var silence kernel.Row
+
+func (w *worker) input(op *program.Op) {
+	host := w.g.voices[0]
+	if host.source != nil {
+		host = host.source
+	}
+	if w.signals[^op.Refs[0]] = kernel.Flat(&silence); int(op.Index/2) < len(host.ports) {
+		w.signals[^op.Refs[0]] = kernel.Series(&host.ports[op.Index/2][op.Index%2][w.from])
+	}
+}
+
+// keep copies a signal's last frame into a row.
+func (w *worker) keep(row *kernel.Row, signal kernel.Operand) {
+	copy(row[:w.g.count], unsafe.Slice(signal.At(w.frames-1, 0), w.g.count))
+}
