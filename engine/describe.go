@@ -61,7 +61,7 @@ func (p *Project) Describe() Description {
 	d := Description{Events: []EventInfo{}, Globals: paramInfos(p.checked.Globals, true), Snapshots: []SnapshotInfo{}}
 	byName := map[string]*program.Declaration{}
 	for _, event := range p.checked.Events {
-		if byName[event.Name] == nil || !event.Library {
+		if !event.Hidden && (byName[event.Name] == nil || !event.Library) {
 			byName[event.Name] = &event.Declaration
 		}
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"burble/engine/internal/audiofile"
@@ -11,8 +12,12 @@ import (
 // IsPatch reports whether a file's name is that of a patch.
 func IsPatch(name string) bool { return strings.EqualFold(filepath.Ext(name), ".burble") }
 
-// IsAsset reports whether a file's name is that of something a patch can play.
-func IsAsset(name string) bool { return audiofile.IsAudio(name) }
+// IsAsset reports whether a file's name is that of something a patch can play: a sound or a MIDI file.
+func IsAsset(name string) bool {
+	return audiofile.IsAudio(name) || slices.Contains(midiExtensions, strings.ToLower(filepath.Ext(name)))
+}
+
+var midiExtensions = []string{".mid", ".midi", ".smf", ".kar"}
 
 // Format returns a patch in its standard layout, with its comments. The name is for errors.
 func Format(name string, source []byte) ([]byte, error) { return syntax.Format(name, source) }

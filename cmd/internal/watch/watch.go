@@ -1,4 +1,4 @@
-// Package watch loads a project again whenever its patches or samples are saved.
+// Package watch loads a project again whenever its patches, samples or MIDI files are saved.
 package watch
 
 import (
@@ -157,4 +157,5 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 	return err == nil && info.IsDir()
 }
 
-func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
+// isHidden covers the locks and backups that editors leave, which loading passes over too.
+func isHidden(path string) bool { return strings.IndexAny(filepath.Base(path), ".~#") == 0 }

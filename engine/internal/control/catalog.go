@@ -38,6 +38,9 @@ type catalog struct {
 func newCatalog(p *program.Project) *catalog {
 	c := &catalog{events: map[string]*program.Event{}, reserved: map[string]target{}}
 	for _, event := range p.Events {
+		if event.Hidden {
+			continue
+		}
 		if other := c.events[event.Name]; other == nil {
 			c.eventNames = append(c.eventNames, event.Name)
 		} else if !other.Library {
@@ -96,10 +99,10 @@ func instanceOf(event *program.Event, id string) target {
 	return target{kind: render.Instance, id: id, label: event.Name, event: event, cells: event.Cells}
 }
 
-// paramNames lists the params that messages can set, the patch's own first.
+// paramNames lists the params that messages can set.
 func paramNames(cells program.Cells) []string {
 	var names []string
-	for i, cell := range slices.Backward(cells) {
+	for i, cell := range cells {
 		if cells.Param(cell.Name) == i {
 			names = append(names, cell.Name)
 		}

@@ -11,6 +11,8 @@ import (
 	"burble/engine/internal/quantity"
 )
 
+var builtinCells = program.InstanceCells()
+
 // anyValue stands in for the cell of an instance that is not known yet.
 var anyValue = program.Cell{Required: true}
 
@@ -28,8 +30,8 @@ func fit(v Value, cell *program.Cell) (program.Value, error) {
 	case !v.IsText():
 		return program.Number(v.number), nil
 	}
-	number, err := fitNumber(v, cell.Unit)
-	if cell.Required && errors.As(err, new(notNumber)) {
+	number, err := fitNumber(v, cell)
+	if _, isText := err.(notNumber); isText && cell.Required {
 		return program.Text(v.text), nil
 	}
 	return program.Number(number), err
@@ -69,7 +71,7 @@ func fitChoice(v Value, choices []string) (program.Value, error) {
 // notNumber refuses text that an argument of no fixed type would take as it is.
 type notNumber struct{ error }
 
-func fitNumber(v Value, want quantity.Unit) (float64, error) {
+func fitNumber(v Value, cell *program.Cell) (float64, error) {
 	if v.form == quoted {
 		return 0, notNumber{fmt.Errorf("expected a number, not the quoted text %s", show(v.text))}
 	}
@@ -77,8 +79,8 @@ func fitNumber(v Value, want quantity.Unit) (float64, error) {
 	if err != nil {
 		return 0, unreadable(v.text, err)
 	}
-	if unit != quantity.None && !compatible(unit, want) {
-		return 0, fmt.Errorf("%s is %s, but it takes %s", v.text, dimension(unit), dimension(want))
+	if unit != quantity.None && !compatible(unit, cell) {
+		return 0, fmt.Errorf("%s is %s, but it takes %s", v.text, dimension(unit), dimension(cell.Unit))
 	}
 	return number, nil
 }
@@ -98,10 +100,13 @@ func unreadable(text string, cause error) error {
 	return notNumber{cause}
 }
 
-// compatible reports whether a value written in one unit suits a cell declared in another. A cell
-// declared with a bare number may stand for anything, as a bare number does in a patch.
-func compatible(written, declared quantity.Unit) bool {
-	return declared == quantity.None || dimension(written) == dimension(declared)
+// compatible reports whether a value written in a unit suits a cell. One that a patch declared with
+// a bare number may stand for anything, but a gain or a position is never a frequency or a time.
+func compatible(written quantity.Unit, cell *program.Cell) bool {
+	if dimension(written) == dimension(cell.Unit) {
+		return true
+	}
+	return cell.Unit == quantity.None && (cell.Required || builtinCells.Param(cell.Name) < 0)
 }
 
 func dimension(unit quantity.Unit) string {

@@ -126,7 +126,7 @@ func (t *target) set(settings []render.Setting, params []Param) error {
 	return nil
 }
 
-var axes = program.InstanceCells()[program.CellX : program.CellZ+1]
+var axes = builtinCells[program.CellX : program.CellZ+1]
 
 // move sets the built-in position, even where an event's own param has taken one of its names.
 func (t *target) move(settings []render.Setting, position []Value) error {

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"burble/cmd/internal/daemon"
+	"burble/engine"
+)
+
+type serveCmd struct {
+	Project projectArg  `embed:""`
+	OSC     string      `name:"osc" default:"localhost:7770" placeholder:"ADDR" help:"Where to listen for OSC: PORT, HOST:PORT or off (default ${default}). Port 0 takes a free one."`
+	GRPC    string      `name:"grpc" default:"localhost:7771" placeholder:"ADDR" help:"Where to listen for gRPC, in the same form (default ${default})."`
+	Sound   outputFlags `embed:""`
+	Engine  engineFlags `embed:""`
+}
+
+func (serveCmd) Help() string {
+	return `Prints a line that starts with "ready", with its addresses, once it listens. Saving a patch or a sample changes the running sound. Ctrl-C fades out and exits.`
+}
+
+func (s serveCmd) Run(ctx context.Context, c console) error {
+	d, err := daemon.Start(daemon.Config{
+		Path: s.Project.Path, OSC: s.OSC, GRPC: s.GRPC, Log: c.err,
+		Engine: engine.Options{Seed: s.Engine.Seed, Threads: s.Engine.Threads},
+		Output: s.Sound.config(),
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(c.out, d.Ready())
+	<-ctx.Done()
+	return d.Close()
+}

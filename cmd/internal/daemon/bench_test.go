@@ -1,0 +1,132 @@
+//go:build linux
+
+package daemon_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"burble/internal/testrig"
+)
+
+// Every benchmark here drives the built program, playing into a PulseAudio null sink at its
+// default settings. One iteration is a second of running or one trial, so -benchtime 30x gives 30.
+
+func serveOnPulse(b *testing.B, dir string) (*served, *testrig.Pulse) {
+	program(b)
+	server := testrig.StartPulse(b)
+	d := serveFolder(b, dir, "auto")
+	if d.output != "pulse" {
+		b.Fatalf("the output is %s", d.output)
+	}
+	time.Sleep(time.Second)
+	return d, server
+}
+
+// processorTime sums the daemon's threads. The scheduler counts it in nanoseconds, where the
+// ticks in /proc/PID/stat are too coarse for an idle program.
+func (d *served) processorTime() (total time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", d.cmd.Process.Pid))
+	if len(threads) == 0 {
+		d.t.Fatal("this kernel keeps no schedstat")
+	}
+	for _, path := range threads {
+		text, _ := os.ReadFile(path)
+		var running time.Duration
+		fmt.Sscan(string(text), &running)
+		total += running
+	}
+	return total
+}
+
+func (d *served) residentMB() float64 {
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", d.cmd.Process.Pid))
+	must(d.t, err)
+	pages, err := strconv.Atoi(strings.Fields(string(text))[1])
+	must(d.t, err)
+	return float64(pages*os.Getpagesize()) / 1e6
+}
+
+// measure calls second once for each iteration, and reports what that cost the daemon.
+func (d *served) measure(b *testing.B, second func()) {
+	underruns, before := d.status().Underruns, d.processorTime()
+	for b.Loop() {
+		second()
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*float64(d.processorTime()-before)/float64(b.Elapsed()), "%core")
+	b.ReportMetric(d.residentMB(), "MB-resident")
+	b.ReportMetric(float64(d.status().Underruns-underruns), "underruns")
+}
+
+func reportTimes(b *testing.B, times []time.Duration) {
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, "ms-median")
+	b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "ms-p95")
+}
+
+// timeToSound returns how long after act the monitor, silent until then, has a sound.
+func timeToSound(b *testing.B, heard *testrig.Recording, act func()) time.Duration {
+	testrig.Eventually(b, "silence", func() bool {
+		_, loud := heard.Onset(max(heard.Frames()-rate/20, 0), 0.001)
+		return !loud
+	})
+	time.Sleep(rand.N(10 * time.Millisecond)) // any phase of the sound server's period
+	from, began := heard.Frames(), time.Now()
+	act()
+	var onset int
+	testrig.Eventually(b, "the sound", func() (found bool) {
+		onset, found = heard.Onset(from, 0.01)
+		return found
+	})
+	return heard.Arrival(onset).Sub(began)
+}
+
+func BenchmarkOSCToSound(b *testing.B) {
+	d, server := serveOnPulse(b, project(b, "event blip { oneshot; out = sine(2kHz) * decay(start, 10ms) * 0.5 }"))
+	heard, p := server.Record(testrig.Sink), d.peer()
+	var times []time.Duration
+	for b.Loop() {
+		times = append(times, timeToSound(b, heard, func() { p.send("/burble/play", "blip") }))
+	}
+	reportTimes(b, times)
+}
+
+func BenchmarkSaveToSound(b *testing.B) {
+	silent, loud := hum("sine(2kHz) * 0"), hum("sine(2kHz) * 0.5")
+	d, server := serveOnPulse(b, project(b, string(silent)))
+	heard, save := server.Record(testrig.Sink), saves["rename"]
+	d.send("start a hum")
+	var times []time.Duration
+	for b.Loop() {
+		times = append(times, timeToSound(b, heard, func() { save(b, d.patch, loud) }))
+		save(b, d.patch, silent)
+	}
+	reportTimes(b, times)
+}
+
+func BenchmarkLaunchToReady(b *testing.B) {
+	program(b)
+	testrig.StartPulse(b)
+	var times []time.Duration
+	for b.Loop() {
+		d := serveFolder(b, "", "auto")
+		times = append(times, d.launch)
+		d.stop(syscall.SIGTERM)
+	}
+	reportTimes(b, times)
+}
+
+func BenchmarkIdle(b *testing.B) {
+	d, _ := serveOnPulse(b, "")
+	d.measure(b, func() { time.Sleep(time.Second) })
+}

@@ -1,0 +1,125 @@
+package osc
+
+import (
+	"net"
+	"net/netip"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"burble/cmd/internal/host"
+	"burble/cmd/internal/osc/wire"
+	"burble/engine"
+)
+
+// The most /burble/error replies to one session, or to all the clients that have none.
+const (
+	errorBurst    = 50
+	errorsASecond = 20
+)
+
+// client is the sender of a packet, and where its replies go.
+type client struct {
+	socket  *net.UDPConn
+	address netip.AddrPort
+	session *host.Session
+	errors  *rate.Limiter
+	basic   bool // it reads only the types i, f and s
+
+	// Guarded by Server.mu, and unused if the session is the shared one.
+	key    int32 // tells this session from others of the same name
+	lease  time.Duration
+	heard  time.Time
+	timer  *time.Timer
+	reason string // why the session has ended
+}
+
+func newErrorLimit() *rate.Limiter { return rate.NewLimiter(errorsASecond, errorBurst) }
+
+func (c *client) refuse(cause error) {
+	if c.errors.Allow() {
+		c.reply("/burble/error").text(cause.Error()).send()
+	}
+}
+
+func (c *client) notify(n engine.Notification, heard time.Time) {
+	r := c.reply("/burble/" + string(n.Type))
+	if n.Type == engine.Error {
+		r.text(n.Message) // first, as in a refusal
+	}
+	r.text(n.ID).count(n.Frame).time(heard).text(n.Event).flag(n.Child)
+	switch n.Type {
+	case engine.Ended, engine.Dropped:
+		r.text(n.Reason)
+	case engine.Emit:
+		r.text(n.Name)
+		for _, arg := range n.Args {
+			r.value(arg)
+		}
+	}
+	r.send()
+}
+
+// reply builds one message in the types that its client reads.
+type reply struct {
+	to      *client
+	builder wire.Builder
+}
+
+func (c *client) reply(address string) *reply {
+	r := &reply{to: c}
+	r.builder.Begin(address)
+	return r
+}
+
+func (r *reply) text(s string) *reply {
+	r.builder.Text(s)
+	return r
+}
+
+func (r *reply) integer(n int32) *reply {
+	r.builder.Int32(n)
+	return r
+}
+
+func (r *reply) number(x float64) *reply {
+	r.builder.Float32(float32(x))
+	return r
+}
+
+func (r *reply) flag(set bool) *reply {
+	if set {
+		return r.integer(1)
+	}
+	return r.integer(0)
+}
+
+func (r *reply) value(v engine.Value) *reply {
+	if v.IsText() {
+		return r.text(v.Text())
+	}
+	return r.number(v.Number())
+}
+
+// count adds a frame or a counter, either of which can outgrow 32 bits.
+func (r *reply) count(n int64) *reply {
+	if r.to.basic {
+		return r.number(float64(n))
+	}
+	r.builder.Int64(n)
+	return r
+}
+
+// time adds a time tag, or for a basic client the seconds from now.
+func (r *reply) time(t time.Time) *reply {
+	if r.to.basic {
+		return r.number(time.Until(t).Seconds())
+	}
+	r.builder.Time(wire.TagOf(t))
+	return r
+}
+
+// send ignores failure: a client that has gone is found out by its lease.
+func (r *reply) send() {
+	_, _ = r.to.socket.WriteToUDPAddrPort(r.builder.Append(nil), r.to.address)
+}

@@ -1,0 +1,128 @@
+package osc
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"burble/cmd/internal/osc/wire"
+	"burble/engine"
+)
+
+// Leases, in seconds.
+const (
+	defaultLease  = 5
+	shortestLease = 0.1
+	longestLease  = 86400
+)
+
+var errHello = errors.New("write /burble/hello NAME [LEASE_SECONDS] [basic 1]")
+
+type greeting struct {
+	name  string
+	lease time.Duration
+	basic bool
+}
+
+func readGreeting(args []wire.Arg) (greeting, error) {
+	values, err := appendValues(nil, args)
+	if err != nil {
+		return greeting{}, err
+	}
+	if len(values) == 0 {
+		return greeting{}, fmt.Errorf("the name is missing; %w", errHello)
+	}
+	g := greeting{name: values[0].Text(), lease: defaultLease * time.Second}
+	if values = values[1:]; len(values) > 0 && !values[0].IsText() {
+		seconds := values[0].Number()
+		if !(seconds >= shortestLease && seconds <= longestLease) {
+			return greeting{}, fmt.Errorf("a lease is from %v to %v seconds, not %v", shortestLease, longestLease, seconds)
+		}
+		g.lease, values = time.Duration(seconds*float64(time.Second)), values[1:]
+	}
+	for ; len(values) > 0; values = values[2:] {
+		if values[0].Text() != "basic" || len(values) < 2 || values[1].IsText() {
+			return greeting{}, fmt.Errorf("unexpected %.60q; %w", values[0].Text(), errHello)
+		}
+		g.basic = values[1].Number() != 0
+	}
+	return g, nil
+}
+
+// hello may be repeated, as UDP needs: the same greeting only renews the session.
+func (s *Server) hello(at wire.TimeTag, args []wire.Arg) error {
+	g, err := readGreeting(args)
+	if err != nil {
+		return err
+	}
+	c := s.sender()
+	if c == &s.stranger || c.session.Name != g.name || c.basic != g.basic {
+		session, err := s.host.Open(g.name)
+		if err != nil {
+			return err
+		}
+		s.leave(at, "replaced")
+		c = &client{
+			socket: s.stranger.socket, address: s.stranger.address, session: session, errors: newErrorLimit(), basic: g.basic,
+			key:   rand.Int32N(1 << 24), // exact as a float
+			timer: time.NewTimer(g.lease),
+		}
+		s.sessions[c.address] = c
+		s.tenders.Go(func() { s.tend(c) })
+	}
+	c.lease, c.heard = g.lease, time.Now()
+	c.timer.Reset(c.lease)
+	c.reply("/burble/hello/reply").text(g.name).number(c.lease.Seconds()).integer(c.key).send()
+	return nil
+}
+
+func (s *Server) bye(at wire.TimeTag, _ []wire.Arg) error {
+	s.leave(at, "bye")
+	return nil
+}
+
+// leave ends the sender's session, if it has one, after the messages that came before in its bundle.
+func (s *Server) leave(at wire.TimeTag, reason string) {
+	s.apply(at)
+	if c := s.sender(); c != &s.stranger {
+		s.end(c, reason)
+	}
+}
+
+// end needs s.mu.
+func (s *Server) end(c *client, reason string) {
+	c.reason = reason
+	delete(s.sessions, c.address)
+	c.session.Close()
+}
+
+// tend sends a session's notifications and watches its lease, until it ends.
+func (s *Server) tend(c *client) {
+	var notifications []engine.Notification
+	for open := true; open; {
+		select {
+		case <-c.timer.C:
+			s.checkLease(c)
+		case _, open = <-c.session.Ready():
+			notifications = c.session.Notifications(notifications[:0])
+			for _, n := range notifications {
+				c.notify(n, s.host.Output.TimeOf(n.Frame))
+			}
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c.reply("/burble/closed").text(c.reason).integer(c.key).send()
+}
+
+func (s *Server) checkLease(c *client) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if left := c.lease - time.Since(c.heard); left > 0 {
+		c.timer.Reset(left)
+	} else if c.reason == "" {
+		s.host.Complain("lease lapsed", c.session.Name, fmt.Sprintf("no message for %v", c.lease))
+		s.end(c, "lease")
+	}
+}

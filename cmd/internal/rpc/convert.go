@@ -1,0 +1,74 @@
+package rpc
+
+import (
+	"time"
+
+	"burble/cmd/internal/host"
+	"burble/engine"
+	pb "burble/proto/burble/v1"
+)
+
+func notification(n engine.Notification, heard time.Time) *pb.Notification {
+	out := &pb.Notification{Frame: n.Frame, HeardUnixNanos: heard.UnixNano(), Id: host.ValidText(n.ID), Event: n.Event, Child: n.Child}
+	switch n.Type {
+	case engine.Started:
+		out.Type = &pb.Notification_Started{Started: &pb.Started{}}
+	case engine.Ended:
+		out.Type = &pb.Notification_Ended{Ended: &pb.Ended{Reason: n.Reason}}
+	case engine.Dropped:
+		out.Type = &pb.Notification_Dropped{Dropped: &pb.Dropped{Reason: n.Reason}}
+	case engine.Emit:
+		out.Type = &pb.Notification_Emit{Emit: &pb.Emit{Name: n.Name, Args: each(n.Args, value)}}
+	case engine.Error:
+		out.Type = &pb.Notification_Error{Error: &pb.Error{Message: host.ValidText(n.Message)}}
+	}
+	return out
+}
+
+func value(v engine.Value) *pb.Value {
+	if v.IsText() {
+		return &pb.Value{Value: &pb.Value_Text{Text: host.ValidText(v.Text())}}
+	}
+	return &pb.Value{Value: &pb.Value_Number{Number: v.Number()}}
+}
+
+func description(d engine.Description) *pb.DescribeResponse {
+	return &pb.DescribeResponse{
+		Events: each(d.Events, eventInfo), Globals: each(d.Globals, paramInfo),
+		Buses: each(d.Buses, eventInfo), Snapshots: each(d.Snapshots, snapshotInfo),
+	}
+}
+
+func eventInfo(e engine.EventInfo) *pb.EventInfo {
+	return &pb.EventInfo{
+		Name: e.Name, Doc: e.Doc, File: host.ValidText(e.File), Library: e.Library, Oneshot: e.Oneshot, Bus: e.Bus,
+		Params: each(e.Params, paramInfo), Commands: each(e.Commands, commandInfo),
+	}
+}
+
+func paramInfo(p engine.ParamInfo) *pb.ParamInfo {
+	info := &pb.ParamInfo{Name: p.Name, Doc: p.Doc, Unit: p.Unit, Choices: each(p.Choices, host.ValidText)}
+	if !p.Required {
+		info.DefaultValue = value(p.Default)
+	}
+	if p.Min != nil {
+		info.Range = &pb.Range{Min: *p.Min, Max: *p.Max}
+	}
+	return info
+}
+
+func commandInfo(c engine.CommandInfo) *pb.CommandInfo {
+	return &pb.CommandInfo{Name: c.Name, Doc: c.Doc, Args: each(c.Args, paramInfo)}
+}
+
+func snapshotInfo(s engine.SnapshotInfo) *pb.SnapshotInfo {
+	return &pb.SnapshotInfo{Name: s.Name, Doc: s.Doc, Fade: s.Fade}
+}
+
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,85 @@
+// Package rpc serves the gRPC contract: it turns batches into the engine's messages, and the
+// engine's notifications, description and status into responses.
+package rpc
+
+import (
+	"context"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/health"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/status"
+
+	"burble/cmd/internal/host"
+	pb "burble/proto/burble/v1"
+)
+
+const (
+	maxRequest = 4 << 20 // bytes
+	// A fixed window spares the pings with which gRPC would measure the link after each batch.
+	window = 1 << 20 // bytes
+	// A client that has been silent this long is pinged, and has as long again to answer. That
+	// ends the session of a game whose machine has gone without closing the connection.
+	silence = 10 * time.Second
+)
+
+// NewServer returns a server with the Burble service, reflection and health.
+func NewServer(h *host.Host) *grpc.Server {
+	server := grpc.NewServer(
+		grpc.MaxRecvMsgSize(maxRequest),
+		grpc.StaticStreamWindowSize(window),
+		grpc.StaticConnWindowSize(window),
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: silence, Timeout: silence}),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
+		grpc.WaitForHandlers(true),
+	)
+	pb.RegisterBurbleServer(server, &service{host: h})
+	checks := health.NewServer()
+	checks.SetServingStatus(pb.Burble_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
+	grpc_health_v1.RegisterHealthServer(server, checks)
+	reflection.Register(server)
+	return server
+}
+
+type service struct {
+	pb.UnimplementedBurbleServer
+	host *host.Host
+}
+
+func (s *service) Send(_ context.Context, request *pb.SendRequest) (*pb.SendResponse, error) {
+	in := intake{host: s.host, session: s.host.Shared()}
+	return &pb.SendResponse{Refusals: in.apply(request.GetBatch())}, nil
+}
+
+func (s *service) Describe(context.Context, *pb.DescribeRequest) (*pb.DescribeResponse, error) {
+	return description(s.host.Engine.Project().Describe()), nil
+}
+
+func (s *service) Status(ctx context.Context, request *pb.StatusRequest) (*pb.StatusResponse, error) {
+	if !request.ListInstances && !request.ListBuses {
+		return s.host.Status(), nil
+	}
+	instances, buses, err := s.host.Census(ctx)
+	if err != nil {
+		return nil, status.FromContextError(err).Err()
+	}
+	response := s.host.Status()
+	if request.ListInstances {
+		response.InstanceList = instances
+	}
+	if request.ListBuses {
+		response.Buses = buses
+	}
+	return response, nil
+}
+
+func (s *service) SyncClock(context.Context, *pb.SyncClockRequest) (*pb.SyncClockResponse, error) {
+	now := time.Now()
+	return &pb.SyncClockResponse{
+		UnixNanos: now.UnixNano(), Frame: s.host.Output.FrameAt(now),
+		SampleRate: int32(s.host.Engine.Rate()), NextFrame: s.host.Engine.Frame(),
+	}, nil
+}
