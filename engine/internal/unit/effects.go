@@ -23,6 +23,16 @@ func (g maths) line(in, time, most Signal) Line {
 	return Line{In: in, Frames: g.frames(time), Longest: longest * g.Rate()}
 }
 
+// allpass is Schroeder's, made from a comb. Interpolation would dull it, so it avoids that where it can.
+func (g maths) allpass(in []Signal) Signal {
+	line, feedback := g.line(in[0], in[1], in[3]), g.clamp(in[2], -1, 1)
+	if frames, fixed := g.Known(line.Frames); fixed {
+		line.Frames, line.Longest = g.Number(math.Round(frames)), math.Ceil(line.Longest)
+	}
+	line.Recirculates, line.Feedback, line.Damping = true, feedback, g.Number(0)
+	return g.sub(g.mul(g.Line(line), g.sub(g.Number(1), g.mul(feedback, feedback))), g.mul(in[0], feedback))
+}
+
 func init() {
 	in, time, most := needs("in", Same), needs("time", Time), takes("max", Time, 1).fixed()
 	family("Effects",
@@ -44,6 +54,14 @@ func init() {
 				line.Recirculates, line.Feedback, line.Damping = true, in[2], g.clamp(in[4], 0, 1)
 				return g.Line(line)
 			}),
+		},
+		Unit{
+			Name: "allpass",
+			Help: "Smears a sound into echoes `time` apart, and leaves the level of every frequency as it was. " +
+				"A constant time is rounded to whole frames.",
+			Example: "(noise() * decay(start, 5ms)).allpass(7ms).allpass(11ms).allpass(17ms)", Result: Same,
+			Inputs: []Input{in, time, takes("feedback", Plain, 0.5), most},
+			Build:  mono(maths.allpass),
 		},
 		Unit{
 			Name: "drive", Help: "Saturation: multiplies by `amount`, then bends the result softly into -1..1.",

@@ -12,10 +12,33 @@ func twoPole(name, help, example string, build func(g maths, tuned []Signal, dam
 		Name: name, Help: help, Example: example, Result: Same,
 		Inputs: []Input{needs("in", Same), needs("freq", Frequency), takes("q", Plain, 0.707)},
 		Build: mono(func(g maths, in []Signal) Signal {
-			damping := g.div(g.Number(0.5), g.clamp(in[2], 0.01, 1e5))
-			tuning := g.Call(kernel.TwoPoleTuning, in[1], g.times(g.Doppler(), math.Pi/g.Rate()), damping)
+			tuning, damping := g.tune(in[1], in[2])
 			return build(g, append([]Signal{in[0]}, tuning...), damping)
 		}),
+	}
+}
+
+func (g maths) tune(freq, q Signal) (tuning []Signal, damping Signal) {
+	damping = g.div(g.Number(0.5), g.clamp(q, 0.01, 1e5))
+	return g.Call(kernel.TwoPoleTuning, freq, g.times(g.Doppler(), math.Pi/g.Rate()), damping), damping
+}
+
+// lowShelf is one pass of the high-pass kernel, whose last operand sets how much of the band it takes
+// away. Its poles move with the gain, after the tangent, so that half the gain stays at freq.
+func (g maths) lowShelf(in, freq, gain, q Signal) Signal {
+	tuning, damping := g.tune(freq, q)
+	root := g.one(kernel.Sqrt, gain)
+	tangent := g.div(g.times(tuning[2], 2), g.one(kernel.Sqrt, root))
+	keep := g.div(g.Number(2), g.plus(g.mul(tangent, g.add(g.times(damping, 2), tangent)), 1))
+	high := g.one(kernel.Highpass, in, keep, g.mul(keep, tangent), g.times(tangent, 0.5), g.div(damping, g.plus(root, 1)))
+	return g.add(g.mul(in, gain), g.mul(high, g.sub(g.Number(1), gain)))
+}
+
+func shelf(name, help, example string, build func(g maths, in, freq, gain, q Signal) Signal) Unit {
+	return Unit{
+		Name: name, Help: help, Example: example, Result: Same,
+		Inputs: []Input{needs("in", Same), needs("freq", Frequency), needs("gain", Plain), takes("q", Plain, 0.707)},
+		Build:  mono(func(g maths, in []Signal) Signal { return build(g, in[0], in[1], g.clamp(in[2], 1e-3, 1e3), in[3]) }),
 	}
 }
 
@@ -36,6 +59,13 @@ func init() {
 		twoPole("notch", "Removes a band `freq / q` wide.", "noise().notch(1kHz, q: 0.5)",
 			func(g maths, tuned []Signal, damping Signal) Signal {
 				return g.add(tuned[0], g.band(tuned, g.times(damping, -1)))
+			}),
+		shelf("lowshelf", "Multiplies what lies below `freq` by `gain`, from -60dB to 60dB. At `freq` it has half of those decibels.",
+			"saw(110Hz).lowshelf(300Hz, -9dB)", maths.lowShelf),
+		shelf("highshelf", "Multiplies what lies above `freq` by `gain`, from -60dB to 60dB. At `freq` it has half of those decibels.",
+			"noise().highshelf(3kHz, -12dB)",
+			func(g maths, in, freq, gain, q Signal) Signal {
+				return g.mul(g.lowShelf(in, freq, g.div(g.Number(1), gain), q), gain)
 			}),
 		Unit{
 			Name: "onepole", Help: "A gentle low-pass, 6 dB an octave. `x - x.onepole(f)` is the high-pass.",

@@ -79,6 +79,11 @@ func init() {
 			Eval: func(in []float64) float64 { return min(max(in[0], in[1]), in[2]) }, Build: direct(kernel.Clamp),
 		},
 		Unit{
+			Name: "sample_rate", Help: "The engine's sample rate, as a frequency. Only signals can read it.",
+			Example: "noise().delay(8 / sample_rate())", Result: Frequency,
+			Build: mono(func(g maths, _ []Signal) Signal { return g.Number(g.Rate()) }),
+		},
+		Unit{
 			Name:    "curve",
 			Help:    "Maps `x` through straight lines between the points `xs`, `ys`, and stays level beyond the ends. `xs` must rise.",
 			Example: "saw(curve(age, [0s, 1s, 2s], [110Hz, 440Hz, 220Hz]))",
