@@ -22,6 +22,7 @@ type busState struct {
 	ducked     float64 // as a gain
 	ducks      []duck  // one for each that it declares
 	complainAt Frame
+	ghost      *instance // of a bus that a reload has removed
 
 	watched          bool // another bus ducks under it
 	sounding         bool

@@ -10,6 +10,7 @@ import (
 type interpreter struct {
 	registers    []program.Value // one for each step of a formula
 	numbers      []float64
+	sent         arguments // of the command that a message has sent
 	timerPool    pool[timer]
 	argumentPool pool[arguments]
 	plays        int // by handlers, in this block

@@ -142,8 +142,10 @@ func (p *population) delist(in *instance) {
 // hostOrder puts children before their parents, and those before the buses.
 func (in *instance) hostOrder() int {
 	switch {
+	case in.event.IsBus && in.source == in: // it has been removed, and feeds any bus
+		return 1
 	case in.event.IsBus:
-		return 1 + in.event.Index
+		return 2 + in.event.Index
 	}
 	return -in.depth
 }

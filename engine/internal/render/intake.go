@@ -89,6 +89,7 @@ func (r *Renderer) landBatches() {
 			}
 		}
 		r.orders.Add(-int64(len(orders)))
+		r.landing.item.Landed.Store(true)
 	}
 	r.landing = entry[arrival]{}
 }

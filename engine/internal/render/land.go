@@ -98,7 +98,7 @@ func (r *Renderer) send(in *instance, o *Order) {
 	}
 	declared := in.event.Commands[index].Args
 	fits := len(o.Args) <= len(declared)
-	var args arguments
+	args := &r.sent
 	for i := range declared {
 		if args[i] = declared[i].Default; i < len(o.Args) {
 			args[i], fits = o.Args[i], fits && suits(&declared[i], o.Args[i])
@@ -112,7 +112,7 @@ func (r *Renderer) send(in *instance, o *Order) {
 	case len(declared) == 0:
 		r.command(in, index, nil)
 	default:
-		r.command(in, index, &args)
+		r.command(in, index, args)
 	}
 }
 

@@ -159,7 +159,9 @@ func (r *Renderer) portOf(dest destination) *port {
 	case host == nil:
 		return &r.output
 	case host.bus != nil && host.group == nil: // a reload has removed the bus
-		host = r.stage.master()
+		if host = host.bus.ghost; host == nil || host.source != host || host.event != dest.host.event {
+			host = r.stage.master()
+		}
 	}
 	if dest.port >= len(host.ports) {
 		return nil

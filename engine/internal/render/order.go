@@ -1,6 +1,8 @@
 package render
 
 import (
+	"sync/atomic"
+
 	"burble/engine/internal/music"
 	"burble/engine/internal/program"
 )
@@ -112,4 +114,5 @@ const Immediately Frame = -1
 type Batch struct {
 	Frame  Frame // one that has passed lands at once, and is counted as late
 	Orders []Order
+	Landed atomic.Bool // set once the renderer has done with it, unless an order in it waits for the music
 }

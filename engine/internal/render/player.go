@@ -35,7 +35,7 @@ func (w *worker) cue(in *instance, index int32, file, rate, start, restart float
 	sounds, rises := declared.Bank.Sounds, restart > 0 && !p.restarting
 	if p.restarting = restart > 0; !p.begun || rises || int32(file) != p.file {
 		if p.begun {
-			p.residue, p.easing = p.last, easingFrames
+			p.easing = easingFrames
 		}
 		p.file, p.begun, p.looping = int32(file), true, false
 		if p.done = p.file < 0 || int(p.file) >= len(sounds); !p.done {
@@ -106,6 +106,9 @@ func (w *worker) play(in *instance, op *program.Op) {
 			samples := samplesOf(out, at, end)
 			if sound == nil {
 				clear(samples)
+			}
+			if p.easing == easingFrames {
+				p.residue[channel] = p.last[channel] - samples[0]
 			}
 			for i := range min(int(p.easing), len(samples)) {
 				samples[i] += p.residue[channel] * float32(int(p.easing)-i) / easingFrames

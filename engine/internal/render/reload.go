@@ -29,7 +29,9 @@ func (r *Renderer) reload(next *Stage) {
 	for _, bus := range old.buses {
 		if bus.group != nil && bus.event.stage == old {
 			r.cancelTimers(bus, true)
-			r.haunt(bus)
+			if bus.bus.ghost = r.haunt(bus); bus.bus.ghost != nil {
+				bus.bus.ghost.source = bus.bus.ghost // it keeps its ports
+			}
 			r.closeBus(bus)
 		}
 	}
@@ -98,7 +100,7 @@ func (r *Renderer) reloadBus(index int, running *instance) {
 	r.begin(bus)
 }
 
-// closeBus frees a bus. Whatever still feeds it goes to master.
+// closeBus frees a bus. Whatever still feeds it goes to its ghost, and then to master.
 func (r *Renderer) closeBus(bus *instance) {
 	if bus.group != nil {
 		r.cancelTimers(bus, true)
@@ -257,13 +259,13 @@ func (r *Renderer) copyCells(to, from *instance) {
 }
 
 // haunt hands a live instance's lane and memory to a ghost that fades out.
-func (r *Renderer) haunt(in *instance) {
+func (r *Renderer) haunt(in *instance) *instance {
 	if in.group.mode != live {
-		return
+		return nil
 	}
 	ghost := r.instances.take()
 	if ghost == nil {
-		return
+		return nil
 	}
 	r.serials++
 	ghost.event, ghost.dest, ghost.origin, ghost.serial, ghost.source = in.event, in.dest, in.origin, r.serials, in
@@ -275,4 +277,5 @@ func (r *Renderer) haunt(in *instance) {
 	if r.reschedule(ghost); in.event.ports > 0 {
 		r.addHost(ghost)
 	}
+	return ghost
 }
