@@ -57,7 +57,7 @@ func TestTimedStatements(t *testing.T) {
 		}
 	}`+instruments)
 	equal(t, printerOf(e).statements(e.Handlers[2]), "goto bar 'fight' -1 *(1 beat); goto now arg0 2 0; "+
-		"goto 1/8 select(!=(x 0) 'fight' 'calm') -1 0; at beat 1.5 2 {play drum}; at 4bars +Inf {finish bar 8 0}")
+		"goto 1/8 select(!=(x 0) 'fight' 'calm') -1 0; at beat 1.5 2 {play drum}; at 4bars 1e+30 {finish bar 8 0}")
 }
 
 func TestSections(t *testing.T) {

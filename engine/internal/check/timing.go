@@ -1,7 +1,6 @@
 package check
 
 import (
-	"math"
 	"slices"
 
 	"burble/engine/internal/music"
@@ -44,7 +43,7 @@ func (b *builder) timeOption(s *scope, at site, c *syntax.Clause, otherwise floa
 
 func (b *builder) timed(s *scope, t *syntax.Timed) Statement {
 	options := b.clauses(t.Clauses)
-	timed := Timed{Grid: b.grid(options["at"].Name, music.Grid{}), Within: b.timeOption(s, s.at(t), options["within"], math.Inf(1))}
+	timed := Timed{Grid: b.grid(options["at"].Name, music.Grid{}), Within: b.timeOption(s, s.at(t), options["within"], program.Unlimited)}
 	if c := options["priority"]; c != nil {
 		timed.Priority = b.scalar(s, c.Values[0], plain, "`priority`")
 	}
@@ -70,7 +69,7 @@ func (b *builder) goTo(s *scope, g *syntax.Goto) Statement {
 		if b.event.Piece == nil {
 			b.fail(at, "`finish` ends music, and this event has none", "write `stop`")
 		}
-		return Finish{grid, b.timeOption(s, at, options["within"], math.Inf(1)), fade}
+		return Finish{grid, b.timeOption(s, at, options["within"], program.Unlimited), fade}
 	}
 	step := Goto{Grid: grid, Fade: fade, Bar: b.constant(at, music.FromStart).node, Fault: at.pos.String() + ": unknown section"}
 	if c := options["bar"]; c != nil {

@@ -37,6 +37,9 @@ func Project(checked *check.Project, rate int, store *audiofile.Store) (*program
 	if c.problems.Sort(); c.problems.Err() != nil {
 		return nil, c.problems
 	}
+	for i, event := range checked.Events {
+		c.measureClips(event.Piece, c.project.Events[i].Piece)
+	}
 	return c.project, c.problems
 }
 
@@ -57,6 +60,7 @@ func (c *compiler) event(checked *check.Event, event *program.Event) {
 	}
 	outputs := g.mixes(channels)
 	g.logic()
+	g.piece()
 	g.closeCycles()
 	event.Dies, event.DiesStopped = g.dies(channels, false), g.dies(channels, true)
 	g.emit(outputs)

@@ -14,7 +14,7 @@ var stepKinds = map[check.NodeKind]program.StepKind{
 	check.Distance: program.StepDistance, check.BeatSeconds: program.StepBeatSeconds,
 	check.BarSeconds: program.StepBarSeconds, check.Apply: program.StepApply, check.Select: program.StepSelect,
 	check.SameText: program.StepSameText, check.File: program.StepFile, check.Random: program.StepRandom,
-	check.Choose: program.StepChoose, check.Shuffle: program.StepShuffle,
+	check.Reading: program.StepReading, check.Choose: program.StepChoose, check.Shuffle: program.StepShuffle,
 }
 
 // runs reports whether only the graph can compute a node.
@@ -46,6 +46,9 @@ func (g *graph) formula(results ...*check.Node) (f program.Formula) {
 		} else {
 			g.note(n)
 			f.Reads |= readsOf[n.Kind]
+			if n.Kind == check.Reading {
+				f.Reads |= program.ReadsMusic
+			}
 			for _, input := range n.Inputs {
 				step.Inputs = append(step.Inputs, visit(input))
 			}

@@ -35,6 +35,8 @@ func bodiesOf(s check.Statement) [][]check.Statement {
 		return [][]check.Statement{s.Then, s.Else}
 	case check.Switch:
 		return s.Cases
+	case check.Timed:
+		return [][]check.Statement{s.Body}
 	case check.After:
 		return [][]check.Statement{s.Body}
 	}
@@ -75,6 +77,16 @@ func (g *graph) statement(s check.Statement) program.Statement {
 		return program.Statement{Kind: program.Emit, Name: s.Name, Formula: g.formula(s.Args...)}
 	case check.After:
 		return program.Statement{Kind: program.After, Formula: g.formula(s.Seconds)}
+	case check.Timed:
+		results := []*check.Node{s.Within}
+		if s.Priority != nil {
+			results = append(results, s.Priority)
+		}
+		return program.Statement{Kind: program.Timed, Grid: s.Grid, Name: s.Name, Formula: g.formula(results...)}
+	case check.Goto:
+		return program.Statement{Kind: program.Goto, Grid: s.Grid, Name: s.Fault, Formula: g.formula(s.Section, s.Bar, s.Fade)}
+	case check.Finish:
+		return program.Statement{Kind: program.Finish, Grid: s.Grid, Formula: g.formula(s.Within, s.Fade)}
 	case check.Stop:
 		if s.Now {
 			return program.Statement{Kind: program.StopNow}

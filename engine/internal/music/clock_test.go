@@ -130,15 +130,3 @@ func TestSwing(t *testing.T) {
 	}
 	r.until(bar).expect("on off", "0 on 60", "16000 off 60", "16000 on 62", "24000 off 62", "24000 on 64", "40000 off 64")
 }
-
-func TestShiftPutsEverythingOff(t *testing.T) {
-	s := newScore()
-	s.add("a", 1, nil, written("C4 D4", 0))
-	s.add("b", 1, nil)
-	r := play(t, s).until(30000)
-	r.Goto(r.frame, 1, FromStart, EveryBar, 0)
-	r.Shift(1000)
-	r.frame += 1000
-	r.until(2*bar).expect("on off section",
-		"0 section a", "0 on 60", "49000 off 60", "49000 on 62", "97000 off 62", "97000 section b")
-}

@@ -138,7 +138,7 @@ func (c *course) advance(v Stage) {
 // tempoOf returns the tempo that a style asks for, or the present one if that is not a tempo.
 func (c *course) tempoOf(style *Style, v Stage) float64 {
 	if style.Tempo == 0 {
-		return c.clock.tempo
+		return v.Lead()
 	}
 	if tempo := v.Number(style.Tempo); tempo > 0 {
 		return max(SlowestTempo, min(tempo, FastestTempo))

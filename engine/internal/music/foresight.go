@@ -3,7 +3,7 @@ package music
 // Line returns the frame of a grid's first line on or after a frame, as things stand.
 func (p *Player) Line(g Grid, frame int64) int64 {
 	ahead := p.course
-	return p.engineFrame(ahead.lineAhead(g, frame-p.epoch, p.stage))
+	return ahead.lineAhead(g, frame, p.stage)
 }
 
 // Foresee appends the marks that are yet to come, up to and on a frame, for as long as dst has room.
@@ -26,7 +26,7 @@ func (p *Player) Foresee(dst []Mark, until int64) []Mark {
 		default:
 			m = c.beatMark()
 		}
-		if m.Frame += p.epoch; m.Frame > until {
+		if m.Frame > until {
 			break
 		}
 		dst = append(dst, m)
@@ -34,29 +34,28 @@ func (p *Player) Foresee(dst []Mark, until int64) []Mark {
 	return dst
 }
 
-// Position returns where the piece is on a frame that is not past its next action.
+// Position returns where the piece is on a frame, whether or not it has been run there yet.
 func (p *Player) Position(frame int64) Position {
-	t := max(p.clock.tickAt(float64(frame-p.epoch)), p.lastBeat, p.origin)
-	t = min(t, p.end()-1)
-	past := modulo(t-p.origin, p.meter.Beat())
-	at := Position{Mark: p.markAt(t - past), Fraction: float64(past) / float64(p.meter.Beat()), Next: -1}
-	at.Frame += p.epoch
-	if p.request.set {
-		at.Next = p.request.section
-	} else if p.onward.set {
-		at.Next = p.onward.section
+	c := p.course
+	for next := c.plan(p.stage, false); c.clock.frameOf(next.at) <= frame && next.section != Stop; next = c.plan(p.stage, false) {
+		c.advance(p.stage)
 	}
+	t := min(c.clock.firstAt(frame+1), c.end()) - 1
+	beat := t - modulo(t-c.origin, c.meter.Beat())
+	at := Position{Mark: c.markAt(beat), Next: -1}
+	at.Fraction = max(0, float64(c.clock.tickAt(float64(frame))-beat)/float64(c.meter.Beat()))
+	if c.request.set {
+		at.Next = c.request.section
+	} else if c.onward.set {
+		at.Next = c.onward.section
+	}
+	chord, _ := c.chordAt(t)
+	at.Harmony = p.tuningIn(p.score.styleOf(c.section).Key).harmony(chord)
 	return at
 }
 
 // Tempo returns the quarter notes a minute.
 func (p *Player) Tempo() float64 { return p.clock.tempo }
-
-// Meter returns that of the section now playing.
-func (p *Player) Meter() Meter { return p.meter }
-
-// BeatSeconds returns the length of a beat now.
-func (p *Player) BeatSeconds() float64 { return 60 / p.clock.tempo * 4 / float64(p.meter.Unit) }
 
 // Expecter is told which frame of a part's clip may be played soon.
 type Expecter interface {

@@ -69,12 +69,6 @@ func (h Harmony) Key() Key { return Key{(int(math.Round(h.Tonic))%12 + 12) % 12,
 
 const middleC = 60
 
-// DefaultHarmony is in force where no music plays.
-var DefaultHarmony = tuning{key: CMajor, scale: major}.harmony(Chord{})
-
-// Harmony returns the key and chord as of the last poll.
-func (p *Player) Harmony() Harmony { return p.harmony }
-
 // harmony takes no chord to mean that on the tonic.
 func (t tuning) harmony(chord Chord) Harmony {
 	if chord.Count == 0 {
@@ -106,7 +100,7 @@ func (p *Player) tuningIn(key Key) tuning {
 // widestTransposition is in semitones.
 const widestTransposition = 120
 
-// tune works out the key and the chord, and moves the notes that are down if the tuning has changed.
+// tune works out the tuning and when the chord changes, and moves the notes that are down if the tuning has changed.
 func (p *Player) tune() {
 	if p.over {
 		p.chordEnds = endless
@@ -133,16 +127,20 @@ func (p *Player) tune() {
 			}
 		}
 	}
+	if _, p.chordEnds = p.chordAt(p.clock.firstAt(p.now+1) - 1); p.clock.frameOf(p.chordEnds) <= p.now {
+		p.chordEnds = p.clock.firstAt(p.now + 1)
+	}
+}
 
-	chords, origin, chord := &style.Chords, p.origin, Chord{}
+// chordAt returns the chord at a tick of the present section, and the tick at which it gives way.
+func (c *course) chordAt(t Tick) (Chord, Tick) {
+	chords, origin := &c.score.styleOf(c.section).Chords, c.origin
 	if chords.Length == 0 {
-		chords, origin = &p.score.Chords, 0
+		chords, origin = &c.score.Chords, 0
 	}
-	if p.chordEnds = endless; chords.Length > 0 {
-		chord, p.chordEnds = chords.at(p.clock.firstAt(p.now+1) - 1 - origin)
-		if p.chordEnds += origin; p.clock.frameOf(p.chordEnds) <= p.now {
-			p.chordEnds = p.clock.firstAt(p.now + 1)
-		}
+	if chords.Length == 0 {
+		return Chord{}, endless
 	}
-	p.harmony = p.tuning.harmony(chord)
+	chord, until := chords.at(t - origin)
+	return chord, origin + until
 }

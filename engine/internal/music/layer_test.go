@@ -100,7 +100,7 @@ func TestHarmonyFollowsTheChords(t *testing.T) {
 		{1, [4]float64{67, 70, 74, 79}}, {2 * beat, [4]float64{67, 70, 74, 79}}, {2*beat + 1, [4]float64{63, 67, 70, 75}},
 		{bar + 1, [4]float64{62, 66, 69, 72}}, {7 * beat, [4]float64{67, 70, 74, 79}}, {3*bar - 1, [4]float64{63, 67, 70, 75}},
 	} {
-		if h := r.until(c.frame).Harmony(); h.Chord != c.want || h.Key().String() != "G minor" {
+		if h := r.until(c.frame - 1).Position(c.frame - 1).Harmony; h.Chord != c.want || h.Key().String() != "G minor" {
 			t.Errorf("before frame %d: %v in %s, want %v", c.frame, h.Chord, h.Key(), c.want)
 		}
 	}
@@ -113,7 +113,7 @@ func TestReloadKeepsTheBarAndBeat(t *testing.T) {
 	changed.add("b", 4, nil, written("C5 | D5 G5 | E5 | F5", 0), recorded(4*bar, false))
 	r := play(t, old).until(2*bar + 30000)
 	r.log = nil
-	r.Reload(r.frame, changed, r)
+	r.Reload(r.frame, changed)
 	r.until(3*bar+1).expect("on off beat section", "222000 off 62", "222000 on 74", "222000 on clip1+126000 level 0",
 		"240000 off 74", "240000 beat 2.2", "240000 on 79", "264000 beat 2.3", "288000 off 79", "288000 beat 3.0", "288000 on 76")
 
@@ -121,7 +121,7 @@ func TestReloadKeepsTheBarAndBeat(t *testing.T) {
 	waltz.Meter = Meter{3, 4}
 	waltz.add("other", 1, nil)
 	r.until(3*bar + 30000).log = nil
-	r.Reload(r.frame, waltz, r)
+	r.Reload(r.frame, waltz)
 	r.until(4*bar).expect("beat section", "318000 section other", "336000 beat 3.2", "360000 beat 4.0")
 }
 
@@ -155,7 +155,7 @@ func TestForecastsComeTrueWhateverIsAsked(t *testing.T) {
 			case 0:
 				r.danger(random.Float64()).numbers[4] = 60 + 200*random.Float64()
 			case 1:
-				r.Reload(r.frame, busy(), r)
+				r.Reload(r.frame, busy())
 			default:
 				r.Goto(r.frame, random.IntN(3), random.IntN(3)-1, grids[random.IntN(len(grids))], float64(random.IntN(2)))
 			}
@@ -206,6 +206,7 @@ func (*idleStage) Retune(Voice, float64)                                    {}
 func (*idleStage) StartClip(Voice, int, int64, float64)                     {}
 func (*idleStage) Fade(Voice, float64, int64)                               {}
 func (*idleStage) Stop(Voice)                                               {}
+func (*idleStage) Lead() float64                                            { return DefaultTempo }
 func (*idleStage) Mark(Mark)                                                {}
 func (*idleStage) Fault(string, string, float64)                            {}
 func (*idleStage) Expect(int, int64)                                        {}
@@ -214,12 +215,12 @@ func TestPlayingAllocatesNothing(t *testing.T) {
 	p, s, stage, marks := &Player{}, busy(), &idleStage{}, make([]Mark, 0, 16)
 	s.Scale = 6
 	allocations := testing.AllocsPerRun(3, func() {
-		p.Start(s, stage, Cue{Rate: rate, Tempo: DefaultTempo})
+		p.Start(s, stage, Cue{Rate: rate}, 0)
 		for n := range 300 {
 			frame := p.Next()
 			if stage.value = float64(n % 200); n%20 == 0 {
 				p.Goto(frame, n%3, FromStart, EveryBar, 0.5)
-				p.Reload(frame, s, stage)
+				p.Reload(frame, s)
 			}
 			p.Run(frame)
 			p.Foresee(marks, p.Line(EveryBar, frame))

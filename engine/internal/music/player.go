@@ -3,13 +3,12 @@ package music
 import "math"
 
 // Player plays one score. It says when it next has something to do, and does it when it is run on
-// that frame. Frames must not go backwards.
+// that frame. Frames are in its own time, which stands still while it is paused.
 type Player struct {
 	stage Stage
 	course
-	epoch int64 // the engine's frame at the piece's frame 0. All other frames are the piece's.
-	now   int64
-	next  int64
+	now  int64
+	next int64
 	// zeroFrame is where bar 0 lies, which is before the start if the piece began at a later bar.
 	zeroFrame int64
 
@@ -19,7 +18,6 @@ type Player struct {
 	serial    uint32
 	tuning    tuning
 	bent      Scale // what `scale` asks for, if anything
-	harmony   Harmony
 	chordEnds Tick
 	badTempo  bool
 	badScale  bool
@@ -52,25 +50,23 @@ func (l *list[T]) remove(i int) {
 // Cue says where and how a piece starts.
 type Cue struct {
 	Rate         int
-	Frame        int64
 	Seed         uint64
-	Tempo        float64 // for a score that has none, or none that is usable
 	Section, Bar int
 }
 
 // Start readies the player. Nothing is heard until it is run, so a `goto` can still come first.
-func (p *Player) Start(score *Score, stage Stage, cue Cue) {
+func (p *Player) Start(score *Score, stage Stage, cue Cue, frame int64) {
 	section := min(cue.Section, len(score.Sections)-1)
 	style := score.styleOf(section)
 	bar := score.barWithin(section, cue.Bar)
 	at := Tick(bar) * style.Meter.Bar()
-	p.stage, p.epoch, p.now, p.changedAt, p.badTempo, p.badScale = stage, cue.Frame, 0, at, false, false
+	p.stage, p.now, p.changedAt, p.badTempo, p.badScale = stage, frame, at, false, false
 	p.course = course{
-		score: score, clock: newClock(cue.Rate, cue.Tempo, at), section: section, meter: style.Meter,
+		score: score, clock: newClock(cue.Rate, DefaultTempo, at), section: section, meter: style.Meter,
 		nextBeat: at, lastBeat: at - 1, unheard: true, unmarked: section >= 0, luck: mix(cue.Seed),
 	}
 	tempo := p.tempoOf(style, stage)
-	p.clock.tempo, p.clock.earlier = tempo, tempo
+	p.clock.originFrame, p.clock.tempo, p.clock.earlier = float64(frame), tempo, tempo
 	p.zeroFrame = p.clock.frameOf(0)
 	p.held.count, p.bent = 0, 0
 	p.populate()
@@ -95,18 +91,11 @@ func (p *Player) populate() {
 		p.addSection(p.section, p.origin, p.changedAt, playing, p.luck)
 	}
 	p.revise()
-	p.Poll(p.now + p.epoch)
+	p.Poll(p.now)
 }
 
 // Next returns the frame on which the player must be run.
-func (p *Player) Next() int64 { return p.engineFrame(p.next) }
-
-func (p *Player) engineFrame(frame int64) int64 {
-	if frame == Never {
-		return Never
-	}
-	return frame + p.epoch
-}
+func (p *Player) Next() int64 { return p.next }
 
 // Revision changes whenever a line or a mark that was foreseen may have moved.
 func (p *Player) Revision() uint64 { return p.revision }
@@ -117,15 +106,9 @@ func (p *Player) Over() bool { return p.over }
 // Done reports whether it is over and has let go of all its voices, which may still ring.
 func (p *Player) Done() bool { return p.over && p.strands.count == 0 && p.held.count == 0 }
 
-// Shift puts everything off by a number of frames, as after a pause.
-func (p *Player) Shift(frames int64) {
-	p.epoch += frames
-	p.revision++
-}
-
 // Poll reads the expressions that steer the piece. Call it when they may have changed.
 func (p *Player) Poll(frame int64) {
-	p.now = frame - p.epoch
+	p.now = frame
 	style := p.score.styleOf(p.section)
 	if style.Tempo != 0 && !p.over {
 		asked := p.stage.Number(style.Tempo)
@@ -133,7 +116,10 @@ func (p *Player) Poll(frame int64) {
 			p.stage.Fault(style.TempoFault, "", asked)
 		}
 		p.badTempo = !(asked > 0)
-		p.SetTempo(frame, p.tempoOf(style, p.stage))
+	}
+	if tempo := p.tempoOf(style, p.stage); tempo != p.clock.tempo && !p.over {
+		p.clock.setTempo(p.clock.tickAt(float64(frame)), tempo)
+		p.revise()
 	}
 	if p.score.Swing != 0 {
 		if amount := p.stage.Number(p.score.Swing); !math.IsNaN(amount) {
@@ -149,15 +135,6 @@ func (p *Player) Poll(frame int64) {
 }
 
 const leastSwing = 0.1
-
-// SetTempo changes the tempo of a piece that has none of its own.
-func (p *Player) SetTempo(frame int64, tempo float64) {
-	if tempo != p.clock.tempo {
-		p.clock.setTempo(p.clock.tickAt(float64(frame-p.epoch)), tempo)
-		p.revise()
-		p.next = p.nextAction()
-	}
-}
 
 // revise notes that lines have moved.
 func (p *Player) revise() {
@@ -201,7 +178,7 @@ func (p *Player) Run(frame int64) {
 }
 
 func (p *Player) mark(m Mark) {
-	m.Frame = p.now + p.epoch
+	m.Frame = p.now
 	p.stage.Mark(m)
 }
 

@@ -31,8 +31,9 @@ func (p *Player) Goto(frame int64, section, bar int, g Grid, fadeSeconds float64
 	p.Poll(frame)
 }
 
-// Finish ends the piece within some seconds, which may be infinite. It takes the longest ending
-// that fits from the next line of the grid, or else from the next beat. If none fits it fades out.
+// Finish ends the piece within some seconds. It takes the longest ending
+// that fits from the next line of the grid, or else from the next beat. If none fits it fades out,
+// unless it has all the time in the world: then it stops on the line.
 func (p *Player) Finish(frame int64, g Grid, within, fadeSeconds float64) {
 	if p.Poll(frame); p.over {
 		return
@@ -48,7 +49,7 @@ func (p *Player) Finish(frame int64, g Grid, within, fadeSeconds float64) {
 			return
 		}
 	}
-	if math.IsInf(within, 1) {
+	if within > longestFade {
 		p.Goto(frame, Stop, FromStart, g, fadeSeconds)
 	} else {
 		p.Goto(frame, Stop, FromStart, Grid{}, within)
@@ -79,13 +80,16 @@ func (p *Player) bestEnding(start Tick, deadline float64) int {
 	return best
 }
 
-// Rebind goes over to a score that is the same as the present one, and to another stage.
-func (p *Player) Rebind(score *Score, stage Stage) { p.score, p.stage = score, stage }
+// Rebind goes over to a score that is the same as the present one.
+func (p *Player) Rebind(score *Score) {
+	p.score = score
+	p.revise()
+}
 
 // Reload goes over to a changed score, on the same bar and beat. Sections are matched by name.
 // It stops its voices, and starts those of the new score from the middle when it is next run.
-func (p *Player) Reload(frame int64, score *Score, stage Stage) {
-	p.now = frame - p.epoch
+func (p *Player) Reload(frame int64, score *Score) {
+	p.now = frame
 	for p.strands.count > 0 {
 		p.stopStrand(p.strands.count - 1)
 	}
@@ -94,7 +98,7 @@ func (p *Player) Reload(frame int64, score *Score, stage Stage) {
 	}
 	p.held.count, p.bent = 0, 0
 	old := p.score
-	if p.Rebind(score, stage); p.over {
+	if p.Rebind(score); p.over {
 		return
 	}
 	beatAt := p.lastBeat

@@ -1,5 +1,10 @@
 package music
 
+import (
+	"encoding/json"
+	"hash/maphash"
+)
+
 // Limits on one piece. They fix the size of a Player.
 const (
 	MaxTracks   = 32
@@ -24,7 +29,7 @@ type Score struct {
 	Transpose Expr // semitones
 	Scale     Expr // the name of the scale to bend the notes to
 	// ScaleFault is the error for a name that is no scale's, with its place in the patch.
-	ScaleFault string
+	ScaleFault string `json:"-"`
 
 	Tracks   []Track
 	Sections []Section
@@ -37,7 +42,7 @@ type Score struct {
 // Style is what a piece, or one section of it, is written in.
 type Style struct {
 	Tempo      Expr   // quarter notes a minute
-	TempoFault string // the error for a tempo of 0 or less, with its place in the patch
+	TempoFault string `json:"-"` // the error for a tempo of 0 or less, with its place in the patch
 	Meter      Meter
 	Key        Key
 	Chords     Progression
@@ -108,7 +113,7 @@ type Part struct {
 	Length Tick // of one round, without the pickup; 0 for a clip that loops at its own length
 	Pickup Tick // how long before its first bar it starts
 
-	Notes                       []Note // in order of Start
+	Notes                       []Note `json:"-"` // in order of Start
 	Longest                     Tick
 	Velocity, Chance, Transpose Expr
 	Unpitched                   bool // neither transposed nor bent to a scale
@@ -139,6 +144,17 @@ func (s *Score) Section(name string) int {
 		}
 	}
 	return -1
+}
+
+// Hash writes all that a Player keeps its place in, so that one can Rebind to a score that hashes alike.
+func (s *Score) Hash(h *maphash.Hash) {
+	_ = json.NewEncoder(h).Encode(s) // its numbers are finite, and a hash takes any bytes
+	for i := range s.Parts {
+		maphash.WriteComparable(h, len(s.Parts[i].Notes))
+		for _, note := range s.Parts[i].Notes {
+			maphash.WriteComparable(h, note)
+		}
+	}
 }
 
 func (s *Score) styleOf(section int) *Style {

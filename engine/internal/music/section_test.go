@@ -17,8 +17,8 @@ func twoClips() *Score {
 func TestThenJoinsWithoutTouchingTails(t *testing.T) {
 	s := twoClips()
 	s.Sections[0].Then = then(1)
-	newRig(t).start(s, Cue{Frame: 480}).until(5*bar).expect("on off fade section",
-		"480 section a", "480 on clip0+0", "192480 section b", "192480 on clip1+0", "384480 on clip1+0")
+	play(t, s).until(5*bar).expect("on off fade section",
+		"0 section a", "0 on clip0+0", "192000 section b", "192000 on clip1+0", "384000 on clip1+0")
 }
 
 func TestTailFadesIfAsked(t *testing.T) {

@@ -16,6 +16,8 @@ type Stage interface {
 	// Number and Text compute the score's expressions.
 	Number(Expr) float64
 	Text(Expr) string
+	// Lead returns the tempo to follow where the score has none.
+	Lead() float64
 	// StartNote plays a note on a track. Key is as in MIDI, and need not be whole.
 	StartNote(v Voice, track int, key, velocity, seconds, level float64)
 	Retune(v Voice, key float64)
@@ -46,4 +48,5 @@ type Position struct {
 	Mark             // of the last beat
 	Fraction float64 // of that beat that has passed
 	Next     int     // the section that a waiting `goto` leads to, or -1
+	Harmony  Harmony
 }

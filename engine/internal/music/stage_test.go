@@ -42,8 +42,8 @@ func newRig(t *testing.T) *rig {
 func play(t *testing.T, score *Score) *rig { return newRig(t).start(score, Cue{}) }
 
 func (r *rig) start(score *Score, cue Cue) *rig {
-	cue.Rate, cue.Tempo, r.frame = rate, DefaultTempo, cue.Frame
-	r.Start(score, r, cue)
+	cue.Rate = rate
+	r.Start(score, r, cue, 0)
 	return r
 }
 
@@ -66,6 +66,8 @@ func (r *rig) note(format string, args ...any) {
 
 func (r *rig) Number(e Expr) float64 { return r.numbers[e] }
 func (r *rig) Text(e Expr) string    { return r.texts[e] }
+
+func (r *rig) Lead() float64 { return DefaultTempo }
 
 func (r *rig) StartNote(v Voice, _ int, key, velocity, _, level float64) {
 	r.voices = append(r.voices, namedVoice{v, fmt.Sprint(key)})

@@ -1,5 +1,7 @@
 package program
 
+import "burble/engine/internal/music"
+
 // Logic is the handlers of an event.
 type Logic struct {
 	Init     []Statement   // before `on start`
@@ -40,8 +42,14 @@ const (
 	Emit                        // tells the game Name, with the results
 	Stop
 	StopNow
-	After // runs Bodies[0] as many seconds later as the result
+	After  // runs Bodies[0] as many seconds later as the result
+	Timed  // runs Bodies[0] on Grid; the results are the longest wait and the priority, if any. Name is the event that it plays.
+	Goto   // on Grid; the results are the section, the bar and the fade. Name is the error for a wrong section.
+	Finish // on Grid; the results are the time allowed and the fade
 )
+
+// Unlimited is the number of seconds in a `within` that was not written.
+const Unlimited = 1e30
 
 // Statement is one step of a handler. Its formula is worked out first.
 type Statement struct {
@@ -51,6 +59,7 @@ type Statement struct {
 	Bodies  [][]Statement
 	Event   *Event
 	Name    string
+	Grid    music.Grid
 }
 
 // MaxSteps bounds the length of a formula.
@@ -78,6 +87,7 @@ const (
 	StepDistance
 	StepBeatSeconds
 	StepBarSeconds
+	StepReading  // the Reading Index
 	StepApply    // Eval of Inputs
 	StepSelect   // the one of the later Inputs that the first picks
 	StepSameText // 1 if both Inputs are the same text

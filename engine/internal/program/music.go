@@ -1,6 +1,23 @@
 package program
 
-import "burble/engine/internal/quantity"
+import (
+	"burble/engine/internal/music"
+	"burble/engine/internal/quantity"
+)
+
+// Piece is the compiled music of an event.
+type Piece struct {
+	Score       music.Score
+	Values      []Formula     // music.Expr n is Values[n-1]
+	Instruments [][]Statement // for each track, what a note runs with NoteArguments
+	Clips       []*Event      // for each part, the hidden event that plays it if it is a clip
+	// SectionCell and BarCell are the params that say where it starts, or -1.
+	SectionCell, BarCell int
+	HasTempo             bool
+	BowsOut              bool // its `on stop` asks for a section, so the music goes on
+	// Layout is the same for two pieces that play the same notes and sounds. It holds within one process.
+	Layout uint64
+}
 
 // NoteArguments are what a track's instrument is told of each note.
 var NoteArguments = Cells{

@@ -19,7 +19,8 @@ type Event struct {
 	Declaration
 	Graph
 	Logic
-	Index int // in Project.Events or Project.Buses
+	Piece *Piece // nil unless it has music of its own
+	Index int    // in Project.Events or Project.Buses
 	IsBus bool
 	Reads Reads
 	// Layout is the same for two events that make the same sound from the same state. It holds
@@ -38,4 +39,5 @@ const (
 	ReadsGlobals
 	ReadsTempo
 	ReadsSignals
+	ReadsMusic // a Reading
 )

@@ -181,6 +181,7 @@ func (r *Renderer) setGlobals(settings []Setting) {
 			r.jumpGlobal(index)
 		}
 	}
+	r.nudgeAll()
 	r.reactAll(program.ReadsGlobals)
 }
 

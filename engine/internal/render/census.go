@@ -10,17 +10,23 @@ import (
 // censusRequest brings the audio thread the memory for its answer.
 type censusRequest struct {
 	Census
-	taken atomic.Bool
+	onlyPieces bool
+	taken      atomic.Bool
 }
 
 // RequestCensus asks for a census after the next block. One caller at a time may ask.
 func (r *Renderer) RequestCensus() {
-	const slack = 1024 // for what starts in the meantime, and for buses and pieces
+	const slack = 1024 // for what starts in the meantime, and for buses
 	c := r.Counters()
 	r.census.Store(&censusRequest{Census: Census{
 		Instances: make([]InstanceStatus, 0, c.Instances+min(c.Waiting, r.starts.Load())+slack),
-		Buses:     make([]BusStatus, 0, slack), Pieces: make([]PieceStatus, 0, slack),
+		Buses:     make([]BusStatus, 0, slack), Pieces: make([]PieceStatus, 0, MaxPieces),
 	}})
+}
+
+// RequestPieces is RequestCensus for the Frame and the Pieces alone, which is quicker.
+func (r *Renderer) RequestPieces() {
+	r.census.Store(&censusRequest{Census: Census{Pieces: make([]PieceStatus, 0, MaxPieces)}, onlyPieces: true})
 }
 
 // Census returns the one that was asked for, once it has been taken.
@@ -46,6 +52,15 @@ func (r *Renderer) takeCensus() {
 		return
 	}
 	c.Frame = r.now
+	for _, p := range r.pieces {
+		if p.runs() {
+			put(&c.Pieces, p.status())
+		}
+	}
+	if c.onlyPieces {
+		c.taken.Store(true)
+		return
+	}
 	r.measureReach()
 	for _, in := range r.all {
 		put(&c.Instances, r.statusOf(in))
@@ -55,6 +70,11 @@ func (r *Renderer) takeCensus() {
 			if o := &waiting.item.Orders[i]; o.Verb == Start {
 				put(&c.Instances, InstanceStatus{Client: o.Client, ID: o.ID, Event: o.Event.Name, Silent: "waiting"})
 			}
+		}
+	}
+	for _, w := range r.waits {
+		if o := w.order; o != nil && o.Verb == Start {
+			put(&c.Instances, InstanceStatus{Client: o.Client, ID: o.ID, Event: o.Event.Name, Silent: "waiting"})
 		}
 	}
 	for _, bus := range r.stage.buses {

@@ -36,6 +36,10 @@ func (r *Renderer) evaluate(c *context, f *program.Formula) {
 		r.catchUp(in.group)
 		r.worker.retouch(in.group)
 	}
+	var music followed
+	if f.Reads&(program.ReadsTempo|program.ReadsMusic) != 0 {
+		music = r.follow(in)
+	}
 	for i := range f.Steps {
 		s, out := &f.Steps[i], &r.registers[i]
 		switch s.Kind {
@@ -53,6 +57,12 @@ func (r *Renderer) evaluate(c *context, f *program.Formula) {
 			}
 		case program.StepArgument:
 			*out = c.args[s.Index]
+		case program.StepBeatSeconds:
+			*out = program.Number(music.beatSeconds())
+		case program.StepBarSeconds:
+			*out = program.Number(music.barSeconds())
+		case program.StepReading:
+			*out = music.read(program.Reading(s.Index))
 		case program.StepSelect:
 			*out = r.registers[s.Inputs[1+pick(r.registers[s.Inputs[0]].Number, len(s.Inputs)-1)]]
 		case program.StepSameText:
@@ -93,10 +103,6 @@ func (r *Renderer) compute(in *instance, s *program.Step, numbers []float64) flo
 			return 0
 		}
 		return r.poseOf(in, r.now).position.minus(r.listener.vector(program.CellX, r.now)).length()
-	case program.StepBeatSeconds:
-		return r.beatSeconds(in)
-	case program.StepBarSeconds:
-		return r.barSeconds(in)
 	case program.StepRandom:
 		return numbers[0] + (numbers[1]-numbers[0])*in.uniform()
 	case program.StepChoose:

@@ -16,7 +16,8 @@ type context struct {
 	in      *instance
 	stage   *Stage // whose globals it reads
 	args    *arguments
-	initial bool // it gives vars their first values, so it leaves those that were set before a reload
+	voice   voice // what its children are, if it plays a note
+	initial bool  // it gives vars their first values, so it leaves those that were set before a reload
 	// A `stop` waits for the end of the handler, so that the rest of it still runs.
 	stops, stopsNow bool
 }
@@ -69,6 +70,7 @@ func (r *Renderer) perform(c *context, s *program.Statement) {
 	case program.Play:
 		if child := r.conceiveChild(in, s.Event); child != nil {
 			r.passValues(child, s)
+			r.enrol(child, &c.voice)
 			r.launch(child)
 		}
 	case program.Emit:
@@ -80,6 +82,10 @@ func (r *Renderer) perform(c *context, s *program.Statement) {
 		r.notify(&n)
 	case program.Stop, program.StopNow:
 		c.stops, c.stopsNow = true, c.stopsNow || s.Kind == program.StopNow
+	case program.Timed:
+		r.postponeStep(c, s)
+	case program.Goto, program.Finish:
+		r.request(in, s)
 	case program.After:
 		r.after(c, r.frames(r.result(f, 0).Number), s.Bodies[0])
 	}
@@ -102,7 +108,7 @@ func (r *Renderer) passValues(child *instance, s *program.Statement) {
 
 // react lets all that watches an instance's cells see them.
 func (r *Renderer) react(in *instance) {
-	if !in.event.watches || in.reacting || in.source != nil {
+	if r.nudge(in); !in.event.watches || in.reacting || in.source != nil {
 		return
 	}
 	in.reacting = true

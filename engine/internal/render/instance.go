@@ -41,6 +41,10 @@ type instance struct {
 	wakeIndex    int    // in the heap, from 1
 	reacting     bool
 
+	piece *piece // its own music
+	voice voice
+	timed int // its `at`s that are waiting
+
 	holdings
 	source *instance // a ghost is what an instance was before a reload; it reads that one's ports
 	bus    *busState

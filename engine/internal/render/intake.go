@@ -97,8 +97,8 @@ func (r *Renderer) landBatches() {
 // withdraw cancels a client's orders that came before the one now landing, but wait for a later
 // frame: the starts of one ID, or with no ID all of them. It reports whether there were any.
 func (r *Renderer) withdraw(client Client, id string) (found bool) {
-	if !r.landing.item.overtakes {
-		return false
+	if found = r.withdrawTimed(client, id); !r.landing.item.overtakes {
+		return found
 	}
 	for _, waiting := range r.waiting.entries {
 		for i := range waiting.item.Orders {

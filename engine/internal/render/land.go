@@ -6,9 +6,18 @@ import (
 	"burble/engine/internal/program"
 )
 
-// land carries out an order on the present frame.
+// land carries out an order on the present frame, or has it wait for its line.
 func (r *Renderer) land(o *Order) {
+	if o.At != nil {
+		r.postpone(o)
+	} else {
+		r.carryOut(o)
+	}
+}
+
+func (r *Renderer) carryOut(o *Order) {
 	switch {
+	case r.pulse(o):
 	case o.Verb == Reload:
 		r.reload(o.Stage)
 	case o.Verb == Leave:
@@ -54,6 +63,7 @@ func (r *Renderer) address(o *Order) {
 }
 
 func (r *Renderer) leave(client Client) {
+	r.subscribe(client, nil)
 	r.withdraw(client, "")
 	for _, in := range r.all {
 		if in.client == client && in.parent == nil {
@@ -64,6 +74,7 @@ func (r *Renderer) leave(client Client) {
 
 func (r *Renderer) set(in *instance, o *Order) {
 	r.applySettings(in, o)
+	r.seek(in, o)
 	r.react(in)
 	r.reconsiderVoice(in)
 }

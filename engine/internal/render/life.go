@@ -40,11 +40,16 @@ func (r *Renderer) stop(in *instance, now bool) {
 			*in.row(program.RowGate) = 0
 		}
 		r.cancelTimers(in, !ringsOut)
+		playsOn := r.stopPiece(in, now)
 		for child := in.firstChild; child != nil; child = child.nextSibling {
-			r.stop(child, now)
+			if !playsOn || child.voice.Strand == 0 {
+				r.stop(child, now)
+			}
 		}
 		r.command(in, program.CommandStop, nil) // after the children, so that what it plays goes on
 	}
+	// The notes of a piece ring through their tracks.
+	ringsOut = ringsOut || in.piece != nil && (in.event.Piece.BowsOut || in.event.ports > 0 && in.event.DiesStopped)
 	switch {
 	case in.dying:
 	case now || !ringsOut && in.pending == 0 && !in.hasLivingChild():
@@ -88,6 +93,7 @@ func (r *Renderer) kill(in *instance, reason string) {
 	}
 	in.dying, in.reason, in.endAt, in.switchAt = true, reason, r.now+r.fade, 0
 	r.unkey(in)
+	r.dropPiece(in)
 	in.event.uncount(in)
 	r.recount(in)
 	r.cancelTimers(in, true)

@@ -104,6 +104,7 @@ const (
 	MaxAhead      = 10   // seconds; and no more than 128 beats and sections of one piece
 	MaxForeseeing = 64   // clients; one more gets a Failed notice
 	MaxTimed      = 1024 // orders and handlers that wait for a line; one more is dropped
+	MaxRanked     = 64   // those of them that have a priority
 	MaxPieces     = 128  // instances that have a clock of their own; one more is dropped
 )
 

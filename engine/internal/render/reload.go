@@ -130,6 +130,7 @@ func (r *Renderer) reloadFamily(in *instance) {
 		} else {
 			in.ending, in.group.ending = false, in.group.ending&^(1<<in.lane)
 		}
+		r.reloadPiece(in)
 	}
 	for child := in.firstChild; child != nil; child = child.nextSibling {
 		r.reloadFamily(child)

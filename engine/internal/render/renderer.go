@@ -55,6 +55,7 @@ type Renderer struct {
 	outbox
 	interpreter
 	ranking
+	conductor
 	listener listener
 	wakes    heap[*instance]
 	worker   *worker
@@ -83,6 +84,7 @@ func New(project *program.Project, config Config) (*Renderer, error) {
 		interpreter: newInterpreter(limits), ranking: newRanking(limits), wakes: newWakes(limits), limiter: newLimiter(project.Rate),
 	}
 	r.fade, r.worker = r.frames(fadeSeconds), newWorker(r)
+	r.hireConductor()
 	r.reload(Prepare(project))
 	for _, bus := range r.stage.buses {
 		if bus.group == nil {
@@ -117,6 +119,7 @@ func (r *Renderer) Render(out *[2 * Block]float32) {
 		// Messages go first, so that one exactly on a line of the music takes that line.
 		r.landBatches()
 		r.wakeInstances()
+		r.conduct()
 		if r.rankDue {
 			r.rank()
 		}
@@ -128,7 +131,7 @@ func (r *Renderer) Render(out *[2 * Block]float32) {
 	r.betweenBlocks()
 }
 
-func (r *Renderer) nextDue() Frame { return min(r.waiting.first(), r.wakes.first()) }
+func (r *Renderer) nextDue() Frame { return min(r.waiting.first(), r.wakes.first(), r.musicDue) }
 
 // tickAll does the per-block work of every group before anything happens inside the block, so that
 // what a voice sees there does not depend on whether a neighbour has been touched.
@@ -189,6 +192,7 @@ func (r *Renderer) betweenBlocks() {
 	for i := turn; i < len(r.groups[frozen]); i += slowBlocks {
 		r.groups[frozen][i].expectSamples()
 	}
+	r.tendMusic()
 	if r.rankDue || turn == 0 {
 		r.rank()
 	}

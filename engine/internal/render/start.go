@@ -91,7 +91,7 @@ func (in *instance) inherit() {
 		in.rolloff = nil // it sounds through a track, whose owner has the distance
 	}
 	in.placed = in.placed || in.rolloff != nil
-	in.essential = in.event.ports > 0 || in.parent != nil && in.parent.essential
+	in.essential = in.event.Piece != nil || in.parent != nil && in.parent.essential
 }
 
 func (r *Renderer) abandon(in *instance, reason string) {
@@ -102,7 +102,10 @@ func (r *Renderer) abandon(in *instance, reason string) {
 
 // launch starts a conceived instance on the present frame, and reports whether it did.
 func (r *Renderer) launch(in *instance) bool {
-	in.inherit()
+	if in.inherit(); r.lacksPiece(in) {
+		r.abandon(in, "pieces")
+		return false
+	}
 	victim, fits := r.makeRoom(in)
 	if !fits {
 		r.abandon(in, "limit")
@@ -144,7 +147,9 @@ func (r *Renderer) launch(in *instance) bool {
 // begin runs an instance's first handlers.
 func (r *Renderer) begin(in *instance) {
 	c := context{in: in, stage: in.event.stage, initial: true}
+	r.startPiece(in, false)
 	r.run(&c, in.event.Init)
+	r.startPiece(in, true)
 	r.startEverys(in)
 	r.command(in, program.CommandStart, nil)
 	r.reschedule(in)

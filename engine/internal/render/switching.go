@@ -120,6 +120,7 @@ func (r *Renderer) switchMode(in *instance) {
 		in.restlessUntil += r.now - time - in.origin
 		in.origin, in.thawedAt = r.now-time, r.now
 	}
+	r.repace(in)
 	if in.frozenAt = time; to == virtual {
 		r.arena.Give(&in.lineMemory)
 	}

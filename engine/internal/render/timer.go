@@ -18,9 +18,10 @@ type timer struct {
 	stage *Stage // that the body was compiled with
 	args  *arguments
 
-	every int     // the index of an `every`, from 1
-	exact float64 // its frame before rounding, so that it does not drift
-	idle  bool    // its period is not above 0, so this round only looks again
+	every  int     // the index of an `every`, from 1
+	exact  float64 // its frame before rounding, so that it does not drift
+	period float64 // of this round, in frames
+	idle   bool    // its period is not above 0, so this round only looks again
 }
 
 func newWakes(l Limits) heap[*instance] {
@@ -141,13 +142,16 @@ func (r *Renderer) nextRound(in *instance, t *timer) {
 	if t.idle = !(period > 0 && period < 1e15); t.idle {
 		period = Block
 	}
-	t.exact += max(period, shortestPeriod)
+	t.exact, t.period = t.exact+max(period, shortestPeriod), period
 	t.at = Frame(math.Round(t.exact))
 	r.arm(in, t)
 }
 
-// cancelTimers ends an instance's `every`s, and if asked its `after`s.
+// cancelTimers ends an instance's `every`s, and if asked its `after`s and `at`s.
 func (r *Renderer) cancelTimers(in *instance, afters bool) {
+	if afters && in.timed > 0 {
+		r.cancelWaits("", func(w *wait) bool { return w.in == in })
+	}
 	for link := &in.timers; *link != nil; {
 		t := *link
 		if t.every == 0 && !afters {

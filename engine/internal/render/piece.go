@@ -1,0 +1,233 @@
+package render
+
+import (
+	"math"
+
+	"burble/engine/internal/music"
+	"burble/engine/internal/program"
+)
+
+// piece is the music of one instance. Its player goes by the instance's own time, so a pause is nothing to it.
+type piece struct {
+	r     *Renderer
+	in    *instance   // nil for the metronome; not to be touched once the piece is gone
+	event *eventState // whose score it plays
+	about Notice      // what all its notices say
+	args  arguments   // of the note being started
+
+	gone, paused bool
+	holds        bool // it keeps its instance from ending
+	quiet        bool // its faults are not reported
+	stale        bool // its expressions may have changed
+	revised      bool // its lines have moved, though not in its own time
+	revision     uint64
+	claimedAt    Frame // the last line that something with a priority has taken
+
+	viewed, told  music.Position
+	viewedAt      Frame
+	viewedSection string
+	computing     bool // its own expressions see the music as it was last viewed
+
+	forecasts
+	player music.Player
+}
+
+func (p *piece) time() int64 {
+	if p.in == nil {
+		return int64(p.r.now)
+	}
+	return int64(p.in.clock(p.r.now))
+}
+
+// frameOf turns the piece's time into the engine's.
+func (p *piece) frameOf(time int64) Frame {
+	if time == music.Never || p.paused {
+		return never
+	}
+	return p.r.now + Frame(time-p.time())
+}
+
+func (p *piece) runs() bool { return !p.gone && !p.player.Over() }
+
+func (p *piece) due() Frame {
+	if p.gone {
+		return never
+	}
+	return p.frameOf(p.player.Next())
+}
+
+// line returns a grid's first line on or after a frame.
+func (p *piece) line(g music.Grid, from Frame) Frame {
+	return p.frameOf(p.player.Line(g, p.time()+int64(from-p.r.now)))
+}
+
+// view returns where the piece is on this frame.
+func (p *piece) view() *music.Position {
+	if p.viewedAt != p.r.now && !p.computing {
+		p.computing = true
+		p.viewed, p.viewedAt, p.computing = p.player.Position(p.time()), p.r.now, false
+		p.viewedSection = p.sectionName(p.viewed.Section)
+	}
+	return &p.viewed
+}
+
+// lacksPiece reports whether an instance needs a clock of its own, and there is none left.
+func (r *Renderer) lacksPiece(in *instance) bool {
+	return in.event.Piece != nil && len(r.pieces) == MaxPieces
+}
+
+// startPiece starts an instance's music, or starts it again if nothing has been heard. A first start
+// lets its vars read the tempo, and the second lets the tempo read its vars.
+func (r *Renderer) startPiece(in *instance, final bool) {
+	declared, p := in.event.Piece, in.piece
+	if declared == nil || in.dying || p == nil && r.lacksPiece(in) {
+		return
+	}
+	if p == nil {
+		p = r.piecePool.take()
+		r.numbered++
+		p.r, p.in, p.event, p.about, p.claimedAt = r, in, in.event, in.notice(Beat), -1
+		p.about.Place = Place{Piece: r.numbered, Owner: in.client}
+		in.piece, r.pieces = p, append(r.pieces, p)
+		p.viewed, p.viewedSection = *r.pieceOf(in.parent).view(), ""
+		p.hold(len(declared.Score.Sections)+len(declared.Score.Tracks) > 0)
+	}
+	cue := music.Cue{Rate: int(r.rate), Seed: in.seed, Section: declared.Score.Opening}
+	if declared.SectionCell >= 0 {
+		cue.Section = max(0, declared.Score.Section(r.texts[in.cells[declared.SectionCell].text]))
+	}
+	if declared.BarCell >= 0 {
+		cue.Bar = int(in.cells[declared.BarCell].target)
+	}
+	p.quiet = !final
+	p.player.Start(&declared.Score, p, cue, p.time())
+	r.nudge(in)
+	r.elect()
+}
+
+func (p *piece) hold(holds bool) {
+	p.in.pending += int(number(holds) - number(p.holds))
+	p.holds = holds
+}
+
+func (p *piece) run() {
+	p.viewedAt, p.r.performing = -1, true
+	p.player.Run(p.time())
+	if p.viewedAt, p.r.performing = -1, false; !p.gone && p.player.Done() {
+		p.conclude()
+	}
+}
+
+// conclude lets the instance end once its tails have.
+func (p *piece) conclude() {
+	r, in := p.r, p.in
+	p.hold(false)
+	r.unkey(in)
+	r.cancelTimers(in, false)
+	r.touch(in)
+	*in.row(program.RowGate) = 0
+	in.beginEnding()
+}
+
+// halt ends the music at once, and lets its notes ring.
+func (p *piece) halt() {
+	p.player.Halt()
+	p.hold(false)
+	p.r.nudge(p.in)
+	for child := p.in.firstChild; child != nil; child = child.nextSibling {
+		if child.voice.Strand != 0 {
+			p.r.stop(child, false)
+		}
+	}
+}
+
+// stopPiece deals with an instance's music as it is stopped, and reports whether that plays on.
+func (r *Renderer) stopPiece(in *instance, now bool) (playsOn bool) {
+	p := in.piece
+	if p == nil {
+		return false
+	}
+	r.nudge(in)
+	if !now && (p.event.Piece.BowsOut || in.event.Reads&program.ReadsGate != 0) {
+		return true
+	}
+	p.halt()
+	return false
+}
+
+// dropPiece parts an instance from its music. The piece may be running, so it is freed later.
+func (r *Renderer) dropPiece(in *instance) {
+	if p := in.piece; p != nil {
+		r.nudge(in)
+		p.hold(false)
+		in.piece, p.gone, p.revised = nil, true, true
+		r.elect()
+	}
+}
+
+// reloadPiece takes an instance's music over to its new event.
+func (r *Renderer) reloadPiece(in *instance) {
+	p, next := in.piece, in.event.Piece
+	switch {
+	case in.dying:
+		return
+	case p == nil:
+		r.startPiece(in, true)
+		return
+	case next == nil:
+		p.halt()
+		r.dropPiece(in)
+		return
+	}
+	same := next.Layout == p.event.Piece.Layout
+	if p.event = in.event; same {
+		p.player.Rebind(&next.Score)
+	} else {
+		p.player.Reload(p.time(), &next.Score)
+	}
+	if r.nudge(in); p.player.Done() {
+		p.conclude()
+	}
+	r.leader, r.pacer = nil, nil // it may have gained or lost its tempo
+	r.elect()
+}
+
+// request carries out a `goto` or a `finish`, whose formula has been evaluated.
+func (r *Renderer) request(in *instance, s *program.Statement) {
+	p, f := in.piece, &s.Formula
+	if p == nil {
+		return
+	}
+	if s.Kind == program.Finish {
+		p.player.Finish(p.time(), s.Grid, r.result(f, 0).Number, r.result(f, 1).Number)
+	} else if name := r.result(f, 0); p.event.Piece.Score.Section(name.Text) < 0 {
+		r.fail(in, s.Name, "", name)
+	} else {
+		bar := int(math.Floor(min(r.result(f, 1).Number, music.MaxBars)))
+		p.player.Goto(p.time(), p.event.Piece.Score.Section(name.Text), bar, s.Grid, r.result(f, 2).Number)
+	}
+	r.nudge(in)
+}
+
+// seek takes a piece to the section and bar that an order has just set, if it set either.
+func (r *Renderer) seek(in *instance, o *Order) {
+	p := in.piece
+	if p == nil || p.event.Piece.SectionCell < 0 {
+		return
+	}
+	declared, section, bar := p.event.Piece, -1, music.FromStart
+	for i := range o.Settings {
+		switch name := o.Settings[i].Name; {
+		case name == "section":
+			section = declared.Score.Section(r.texts[in.cells[declared.SectionCell].text])
+		case name == "bar" && declared.BarCell >= 0:
+			bar = int(in.cells[declared.BarCell].target)
+		}
+	}
+	if section < 0 && bar != music.FromStart {
+		section = p.view().Section
+	}
+	if section >= 0 {
+		p.player.Goto(p.time(), section, bar, music.EveryBar, 0)
+	}
+}

@@ -1,0 +1,267 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+
+	"burble/engine/internal/music"
+	"burble/engine/internal/program"
+)
+
+// wait is an order, or the body of a handler's `at`, that waits for a line of the music.
+type wait struct {
+	ticket   uint64
+	grid     music.Grid
+	deadline Frame
+	ranked   bool
+	priority float64
+	piece    *piece
+	due      Frame
+
+	order        *Order
+	told, toldAt Frame // the due frame that its client last heard, and when
+
+	in      *instance
+	stage   *Stage
+	step    *program.Statement
+	args    arguments
+	hasArgs bool
+}
+
+// timetable holds the waits.
+type timetable struct {
+	waits     []*wait // in the order in which they came
+	claims    []*wait // those with a priority, the highest first
+	waitPool  pool[wait]
+	tickets   uint64
+	firstWait Frame // no wait is due before this
+	retimeDue bool
+	firing    uint64 // the ticket of the order that is landing, if it has waited
+}
+
+func newTimetable() timetable {
+	return timetable{
+		waits: make([]*wait, 0, MaxTimed), claims: make([]*wait, 0, MaxRanked), waitPool: newPool[wait](MaxTimed), firstWait: never,
+	}
+}
+
+// postpone makes an order wait for its line.
+func (r *Renderer) postpone(o *Order) {
+	w := r.book(&wait{order: o, grid: o.At.Grid, ranked: o.At.Ranked, priority: o.At.Priority, told: -1}, o.At.Within)
+	if w == nil {
+		return
+	}
+	if r.tell(w); w.due == r.now && !w.ranked {
+		r.fireWait(w) // so that it keeps its place in its batch
+	}
+}
+
+// postponeStep makes the body of an `at` wait. The statement's formula has been evaluated.
+func (r *Renderer) postponeStep(c *context, s *program.Statement) {
+	w := wait{in: c.in, stage: c.stage, step: s, grid: s.Grid, ranked: len(s.Formula.Results) > 1, hasArgs: c.args != nil}
+	if w.ranked {
+		w.priority = r.result(&s.Formula, 1).Number
+	}
+	if w.hasArgs {
+		w.args = *c.args
+	}
+	r.book(&w, r.result(&s.Formula, 0).Number)
+}
+
+// book enters a wait in the timetable. It returns nil if the wait has lapsed at once.
+func (r *Renderer) book(asked *wait, within float64) *wait {
+	r.tickets++
+	asked.ticket, asked.deadline, asked.ranked = r.tickets, r.now+r.frames(within), asked.ranked && asked.grid.Kind != music.Now
+	if within >= 1e9 {
+		asked.deadline = never
+	}
+	if len(r.waits) == MaxTimed || asked.ranked && len(r.claims) == MaxRanked {
+		r.lapse(asked, "too many waiting")
+		return nil
+	}
+	if !r.performing {
+		r.review()
+	}
+	if asked.due = r.lineFor(asked, r.now); asked.due > asked.deadline {
+		r.lapse(asked, "too far off")
+		return nil
+	}
+	w := r.waitPool.take()
+	if *w, r.waits = *asked, append(r.waits, w); w.in != nil {
+		w.in.pending++
+		w.in.timed++
+	} else {
+		r.orders.Add(1)
+	}
+	r.firstWait, r.musicDue = min(r.firstWait, w.due), min(r.musicDue, w.due)
+	if w.ranked {
+		at := len(r.claims)
+		for at > 0 && r.claims[at-1].priority < w.priority {
+			at--
+		}
+		r.claims = slices.Insert(r.claims, at, w)
+		if r.settleClaims(); w.ticket == 0 { // it has been given back to the pool
+			return nil
+		}
+	}
+	return w
+}
+
+// lineFor returns a wait's first line on or after a frame.
+func (r *Renderer) lineFor(w *wait, from Frame) Frame {
+	if w.piece == nil || w.piece == r.metronome || !w.piece.runs() {
+		w.piece = r.clockFor(w)
+	}
+	switch {
+	case w.in != nil && w.in.group != nil && w.in.group.mode == frozen:
+		return never
+	case w.grid.Kind == music.Now:
+		return from
+	}
+	return w.piece.line(w.grid, from)
+}
+
+func (r *Renderer) clockFor(w *wait) *piece {
+	in, o := w.in, w.order
+	if o != nil && o.At.Clock != "" {
+		in = r.find(o.Client, o.At.Clock)
+	}
+	if in == nil && o.Target == Instance && o.ID != "" {
+		in = r.find(o.Client, o.ID)
+	}
+	for _, p := range [...]*piece{r.pieceOf(in), r.pieceOf(nil)} {
+		if resumes := o != nil && o.Verb == Resume; p.runs() && !(resumes && p.in != nil && (p.paused || p.in.halted)) {
+			return p
+		}
+	}
+	return r.metronome
+}
+
+// retime works out all the lines again.
+func (r *Renderer) retime() {
+	r.retimeDue, r.firstWait = false, never
+	var last *wait
+	for _, w := range r.waits {
+		if w.ranked {
+			continue
+		}
+		if last != nil && w.in == nil && w.piece == last.piece && w.grid == last.grid && w.piece != r.metronome {
+			w.due = last.due
+		} else if w.due = r.lineFor(w, r.now); w.in == nil {
+			last = w
+		}
+		r.firstWait = min(r.firstWait, w.due)
+	}
+	r.settleClaims()
+	r.tellMoves()
+}
+
+// settleClaims gives each wait that has a priority the first line that no better one has.
+func (r *Renderer) settleClaims() {
+	for i := 0; i < len(r.claims); i++ {
+		w, better := r.claims[i], r.claims[:i]
+		first := r.lineFor(w, r.now)
+		w.due = first
+		for _, other := range better { // the lines up to one on the same grid are all taken
+			if other.piece == w.piece && other.grid == w.grid && other.due != never {
+				w.due = max(w.due, other.due)
+			}
+		}
+		for w.due != never && isClaimed(better, w.piece, w.due) {
+			w.due = r.lineFor(w, w.due+1)
+		}
+		if w.due != first && w.due > w.deadline {
+			r.cancelWait(w, "outranked")
+			i--
+		} else {
+			r.firstWait, r.musicDue = min(r.firstWait, w.due), min(r.musicDue, w.due)
+		}
+	}
+}
+
+func isClaimed(claims []*wait, p *piece, line Frame) bool {
+	return p.claimedAt == line || slices.ContainsFunc(claims, func(w *wait) bool { return w.piece == p && w.due == line })
+}
+
+// fireWaits carries out those that are due, and reports whether there were any.
+func (r *Renderer) fireWaits() (fired bool) {
+	if r.firstWait > r.now {
+		return false
+	}
+	for newest := r.tickets; ; fired = true {
+		i := slices.IndexFunc(r.waits, func(w *wait) bool { return w.due <= r.now && w.ticket <= newest })
+		if i < 0 {
+			break
+		}
+		r.fireWait(r.waits[i])
+	}
+	r.firstWait = never
+	for _, w := range r.waits {
+		r.firstWait = min(r.firstWait, w.due)
+	}
+	return fired
+}
+
+func (r *Renderer) fireWait(w *wait) {
+	if w.ranked {
+		w.piece.claimedAt = r.now
+	}
+	r.unbook(w)
+	if w.order != nil {
+		r.firing = w.ticket
+		r.carryOut(w.order)
+		r.firing = 0
+	} else {
+		c := context{in: w.in, stage: w.stage}
+		if w.hasArgs {
+			c.args = &w.args
+		}
+		r.handle(c, w.step.Bodies[0])
+	}
+	r.waitPool.give(w)
+}
+
+func (r *Renderer) unbook(w *wait) {
+	isIt := func(other *wait) bool { return other == w }
+	if r.waits, r.claims = slices.DeleteFunc(r.waits, isIt), slices.DeleteFunc(r.claims, isIt); w.in != nil {
+		w.in.pending--
+		w.in.timed--
+	} else {
+		r.orders.Add(-1)
+	}
+}
+
+// cancelWait removes a wait, and reports it if there is a reason.
+func (r *Renderer) cancelWait(w *wait, reason string) {
+	if r.unbook(w); reason != "" {
+		r.lapse(w, reason)
+	}
+	r.waitPool.give(w)
+}
+
+// cancelWaits removes those that pass a test, and reports whether there were any.
+func (r *Renderer) cancelWaits(reason string, test func(*wait) bool) (found bool) {
+	for i := 0; i < len(r.waits); i++ {
+		if w := r.waits[i]; test(w) {
+			if w.ranked { // another may have its line now
+				r.retimeDue, r.musicDue = true, r.now
+			}
+			r.cancelWait(w, reason)
+			i, found = i-1, true
+		}
+	}
+	return found
+}
+
+func (r *Renderer) lapse(w *wait, reason string) {
+	if w.order == nil {
+		r.drop(w.in.client, w.in.id, cmp.Or(w.step.Name, w.in.event.Name), true, reason)
+		return
+	}
+	n := w.notice(Lapsed)
+	if n.Reason = reason; w.order.Verb == Start {
+		n.Kind = Dropped
+	}
+	r.counts.Dropped++
+	r.notify(&n)
+}
