@@ -5773,16 +5773,15 @@ TEXT ·avx2SawAlong(SB), NOSPLIT, $64-8
 frame:
 	VCVTDQ2PS    Y0, Y1
 	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VSUBPS       all4f000000<>+0(SB), Y2, Y2
 	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFMADD132PS  (BX), Y3, Y2
+	VFNMADD132PS (BX), Y3, Y2
 	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
 	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y3
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y2, Y3, Y1
+	VXORPS       Y3, Y2, Y2
+	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
 	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, (SI)
 	ADDQ         DI, DX
 	ADDQ         R8, BX
 	ADDQ         $0x20, SI
@@ -5791,11 +5790,11 @@ frame:
 	VZEROUPPER
 	RET
 
-DATA all4f000000<>+0(SB)/8, $0x4f0000004f000000
-DATA all4f000000<>+8(SB)/8, $0x4f0000004f000000
-DATA all4f000000<>+16(SB)/8, $0x4f0000004f000000
-DATA all4f000000<>+24(SB)/8, $0x4f0000004f000000
-GLOBL all4f000000<>(SB), RODATA|NOPTR, $32
+DATA allbf800000<>+0(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+8(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+16(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+24(SB)/8, $0xbf800000bf800000
+GLOBL allbf800000<>(SB), RODATA|NOPTR, $32
 
 DATA all30000000<>+0(SB)/8, $0x3000000030000000
 DATA all30000000<>+8(SB)/8, $0x3000000030000000
@@ -5820,17 +5819,16 @@ TEXT ·avx2SawSingle(SB), NOSPLIT, $0-8
 frame:
 	VCVTDQ2PS    X0, X1
 	VANDPS       all7fffffff<>+0(SB), X1, X2
-	VSUBPS       all4f000000<>+0(SB), X2, X2
 	VMOVSS       (BX), X3
-	VFMADD213PS  all3f800000<>+0(SB), X3, X2
+	VFNMADD213PS all3f800000<>+0(SB), X3, X2
 	VMAXPS       all00000000<>+0(SB), X2, X2
+	VFMADD213PS  allbf800000<>+0(SB), X2, X2
 	VANDPS       all80000000<>+0(SB), X1, X3
-	VXORPS       X3, X2, X3
-	VMULPS       all30000000<>+0(SB), X1, X1
-	VFNMADD231PS X2, X3, X1
-	VMOVSS       (DX), X2
-	VPADDD       X2, X0, X0
-	VMOVSS       X1, (SI)
+	VXORPS       X3, X2, X2
+	VFMADD231PS  all30000000<>+0(SB), X1, X2
+	VMOVSS       (DX), X1
+	VPADDD       X1, X0, X0
+	VMOVSS       X2, (SI)
 	ADDQ         DI, DX
 	ADDQ         R8, BX
 	ADDQ         R9, SI
@@ -5857,16 +5855,15 @@ TEXT ·avx2SawWide8(SB), NOSPLIT, $0-8
 frame:
 	VCVTDQ2PS    Y0, Y1
 	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VSUBPS       all4f000000<>+0(SB), Y2, Y2
 	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFMADD132PS  (BX), Y3, Y2
+	VFNMADD132PS (BX), Y3, Y2
 	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
 	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y3
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y2, Y3, Y1
+	VXORPS       Y3, Y2, Y2
+	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
 	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, (SI)
 	ADDQ         DI, DX
 	ADDQ         R8, BX
 	ADDQ         R9, SI
@@ -5896,26 +5893,24 @@ frame:
 	VCVTDQ2PS    Y1, Y3
 	VANDPS       all7fffffff<>+0(SB), Y2, Y4
 	VANDPS       all7fffffff<>+0(SB), Y3, Y5
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
 	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFMADD132PS  (BX), Y6, Y4
+	VFNMADD132PS (BX), Y6, Y4
 	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFMADD132PS  32(BX), Y6, Y5
+	VFNMADD132PS 32(BX), Y6, Y5
 	VMAXPS       all00000000<>+0(SB), Y4, Y4
 	VMAXPS       all00000000<>+0(SB), Y5, Y5
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y5, Y5
 	VANDPS       all80000000<>+0(SB), Y2, Y6
 	VANDPS       all80000000<>+0(SB), Y3, Y7
-	VXORPS       Y6, Y4, Y6
-	VXORPS       Y7, Y5, Y7
-	VMULPS       all30000000<>+0(SB), Y2, Y2
-	VMULPS       all30000000<>+0(SB), Y3, Y3
-	VFNMADD231PS Y4, Y6, Y2
-	VFNMADD231PS Y5, Y7, Y3
+	VXORPS       Y6, Y4, Y4
+	VXORPS       Y7, Y5, Y5
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y3, Y5
 	VPADDD       (DX), Y0, Y0
 	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, (SI)
-	VMOVUPS      Y3, 32(SI)
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
 	ADDQ         DI, DX
 	ADDQ         R8, BX
 	ADDQ         R9, SI
@@ -5948,50 +5943,46 @@ frame:
 	VCVTDQ2PS    Y1, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VSUBPS       all4f000000<>+0(SB), Y6, Y6
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  (BX), Y8, Y6
+	VFNMADD132PS (BX), Y8, Y6
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  32(BX), Y8, Y7
+	VFNMADD132PS 32(BX), Y8, Y7
 	VMAXPS       all00000000<>+0(SB), Y6, Y6
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
 	VANDPS       all80000000<>+0(SB), Y4, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y8
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VMULPS       all30000000<>+0(SB), Y5, Y5
-	VFNMADD231PS Y6, Y8, Y4
-	VFNMADD231PS Y7, Y9, Y5
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
 	VPADDD       (DX), Y0, Y0
 	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, (SI)
-	VMOVUPS      Y5, 32(SI)
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      Y7, 32(SI)
 	VCVTDQ2PS    Y2, Y4
 	VCVTDQ2PS    Y3, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VSUBPS       all4f000000<>+0(SB), Y6, Y6
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  64(BX), Y8, Y6
+	VFNMADD132PS 64(BX), Y8, Y6
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  96(BX), Y8, Y7
+	VFNMADD132PS 96(BX), Y8, Y7
 	VMAXPS       all00000000<>+0(SB), Y6, Y6
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
 	VANDPS       all80000000<>+0(SB), Y4, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y8
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VMULPS       all30000000<>+0(SB), Y5, Y5
-	VFNMADD231PS Y6, Y8, Y4
-	VFNMADD231PS Y7, Y9, Y5
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
 	VPADDD       64(DX), Y2, Y2
 	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y4, 64(SI)
-	VMOVUPS      Y5, 96(SI)
+	VMOVUPS      Y6, 64(SI)
+	VMOVUPS      Y7, 96(SI)
 	ADDQ         DI, DX
 	ADDQ         R8, BX
 	ADDQ         R9, SI
@@ -6050,18 +6041,17 @@ TEXT ·avx2SawFoldedAlong(SB), NOSPLIT, $128-8
 frame:
 	VCVTDQ2PS    Y0, Y1
 	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VSUBPS       all4f000000<>+0(SB), Y2, Y2
 	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFMADD132PS  (BX), Y3, Y2
+	VFNMADD132PS (BX), Y3, Y2
 	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
 	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y3
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y2, Y3, Y1
-	VMOVUPS      (DI), Y2
-	VFMADD132PS  (SI), Y2, Y1
+	VXORPS       Y3, Y2, Y2
+	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
+	VMOVUPS      (DI), Y1
+	VFMADD132PS  (SI), Y1, Y2
 	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (R8)
+	VMOVUPS      Y2, (R8)
 	ADDQ         R9, DX
 	ADDQ         R10, BX
 	ADDQ         R11, SI
@@ -6092,20 +6082,19 @@ TEXT ·avx2SawFoldedSingle(SB), NOSPLIT, $0-8
 frame:
 	VCVTDQ2PS    X0, X1
 	VANDPS       all7fffffff<>+0(SB), X1, X2
-	VSUBPS       all4f000000<>+0(SB), X2, X2
 	VMOVSS       (BX), X3
-	VFMADD213PS  all3f800000<>+0(SB), X3, X2
+	VFNMADD213PS all3f800000<>+0(SB), X3, X2
 	VMAXPS       all00000000<>+0(SB), X2, X2
+	VFMADD213PS  allbf800000<>+0(SB), X2, X2
 	VANDPS       all80000000<>+0(SB), X1, X3
-	VXORPS       X3, X2, X3
-	VMULPS       all30000000<>+0(SB), X1, X1
-	VFNMADD231PS X2, X3, X1
-	VMOVSS       (DI), X2
+	VXORPS       X3, X2, X2
+	VFMADD231PS  all30000000<>+0(SB), X1, X2
+	VMOVSS       (DI), X1
 	VMOVSS       (SI), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSS       (DX), X1
-	VPADDD       X1, X0, X0
-	VMOVSS       X2, (R8)
+	VFMADD231PS  X3, X2, X1
+	VMOVSS       (DX), X2
+	VPADDD       X2, X0, X0
+	VMOVSS       X1, (R8)
 	ADDQ         R9, DX
 	ADDQ         R10, BX
 	ADDQ         R11, SI
@@ -6137,18 +6126,17 @@ TEXT ·avx2SawFoldedWide8(SB), NOSPLIT, $0-8
 frame:
 	VCVTDQ2PS    Y0, Y1
 	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VSUBPS       all4f000000<>+0(SB), Y2, Y2
 	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFMADD132PS  (BX), Y3, Y2
+	VFNMADD132PS (BX), Y3, Y2
 	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
 	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y3
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y2, Y3, Y1
-	VMOVUPS      (DI), Y2
-	VFMADD132PS  (SI), Y2, Y1
+	VXORPS       Y3, Y2, Y2
+	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
+	VMOVUPS      (DI), Y1
+	VFMADD132PS  (SI), Y1, Y2
 	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (R8)
+	VMOVUPS      Y2, (R8)
 	ADDQ         R9, DX
 	ADDQ         R10, BX
 	ADDQ         R11, SI
@@ -6183,30 +6171,28 @@ frame:
 	VCVTDQ2PS    Y1, Y3
 	VANDPS       all7fffffff<>+0(SB), Y2, Y4
 	VANDPS       all7fffffff<>+0(SB), Y3, Y5
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
 	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFMADD132PS  (BX), Y6, Y4
+	VFNMADD132PS (BX), Y6, Y4
 	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFMADD132PS  32(BX), Y6, Y5
+	VFNMADD132PS 32(BX), Y6, Y5
 	VMAXPS       all00000000<>+0(SB), Y4, Y4
 	VMAXPS       all00000000<>+0(SB), Y5, Y5
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y5, Y5
 	VANDPS       all80000000<>+0(SB), Y2, Y6
 	VANDPS       all80000000<>+0(SB), Y3, Y7
-	VXORPS       Y6, Y4, Y6
-	VXORPS       Y7, Y5, Y7
-	VMULPS       all30000000<>+0(SB), Y2, Y2
-	VMULPS       all30000000<>+0(SB), Y3, Y3
-	VFNMADD231PS Y4, Y6, Y2
-	VFNMADD231PS Y5, Y7, Y3
-	VMOVUPS      (DI), Y4
-	VFMADD132PS  (SI), Y4, Y2
-	VMOVUPS      32(DI), Y4
-	VFMADD132PS  32(SI), Y4, Y3
+	VXORPS       Y6, Y4, Y4
+	VXORPS       Y7, Y5, Y5
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y3, Y5
+	VMOVUPS      (DI), Y2
+	VFMADD132PS  (SI), Y2, Y4
+	VMOVUPS      32(DI), Y2
+	VFMADD132PS  32(SI), Y2, Y5
 	VPADDD       (DX), Y0, Y0
 	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, (R8)
-	VMOVUPS      Y3, 32(R8)
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, 32(R8)
 	ADDQ         R9, DX
 	ADDQ         R10, BX
 	ADDQ         R11, SI
@@ -6244,58 +6230,54 @@ frame:
 	VCVTDQ2PS    Y1, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VSUBPS       all4f000000<>+0(SB), Y6, Y6
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  (BX), Y8, Y6
+	VFNMADD132PS (BX), Y8, Y6
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  32(BX), Y8, Y7
+	VFNMADD132PS 32(BX), Y8, Y7
 	VMAXPS       all00000000<>+0(SB), Y6, Y6
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
 	VANDPS       all80000000<>+0(SB), Y4, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y8
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VMULPS       all30000000<>+0(SB), Y5, Y5
-	VFNMADD231PS Y6, Y8, Y4
-	VFNMADD231PS Y7, Y9, Y5
-	VMOVUPS      (DI), Y6
-	VFMADD132PS  (SI), Y6, Y4
-	VMOVUPS      32(DI), Y6
-	VFMADD132PS  32(SI), Y6, Y5
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VMOVUPS      (DI), Y4
+	VFMADD132PS  (SI), Y4, Y6
+	VMOVUPS      32(DI), Y4
+	VFMADD132PS  32(SI), Y4, Y7
 	VPADDD       (DX), Y0, Y0
 	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      Y5, 32(R8)
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      Y7, 32(R8)
 	VCVTDQ2PS    Y2, Y4
 	VCVTDQ2PS    Y3, Y5
 	VANDPS       all7fffffff<>+0(SB), Y4, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VSUBPS       all4f000000<>+0(SB), Y6, Y6
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  64(BX), Y8, Y6
+	VFNMADD132PS 64(BX), Y8, Y6
 	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFMADD132PS  96(BX), Y8, Y7
+	VFNMADD132PS 96(BX), Y8, Y7
 	VMAXPS       all00000000<>+0(SB), Y6, Y6
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
 	VANDPS       all80000000<>+0(SB), Y4, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y8
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VMULPS       all30000000<>+0(SB), Y5, Y5
-	VFNMADD231PS Y6, Y8, Y4
-	VFNMADD231PS Y7, Y9, Y5
-	VMOVUPS      64(DI), Y6
-	VFMADD132PS  64(SI), Y6, Y4
-	VMOVUPS      96(DI), Y6
-	VFMADD132PS  96(SI), Y6, Y5
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VMOVUPS      64(DI), Y4
+	VFMADD132PS  64(SI), Y4, Y6
+	VMOVUPS      96(DI), Y4
+	VFMADD132PS  96(SI), Y4, Y7
 	VPADDD       64(DX), Y2, Y2
 	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y4, 64(R8)
-	VMOVUPS      Y5, 96(R8)
+	VMOVUPS      Y6, 64(R8)
+	VMOVUPS      Y7, 96(R8)
 	ADDQ         R9, DX
 	ADDQ         R10, BX
 	ADDQ         R11, SI
@@ -6348,37 +6330,34 @@ TEXT ·avx2PulseAlong(SB), NOSPLIT, $96-8
 	CMOVQEQ      AX, SI
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y1
-	VMOVUPS      (SI), Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMULPS       all4e800000<>+0(SB), Y2, Y3
-	VCVTPS2DQ    Y3, Y3
-	VPSLLD       $0x02, Y3, Y3
-	VPSUBD       Y3, Y1, Y3
-	VCVTDQ2PS    Y3, Y3
-	VANDPS       all7fffffff<>+0(SB), Y3, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VMOVUPS      (BX), Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y3, Y6
-	VXORPS       Y6, Y4, Y6
-	VMULPS       all30000000<>+0(SB), Y3, Y3
-	VFNMADD231PS Y4, Y6, Y3
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y1, Y5
-	VXORPS       Y5, Y4, Y5
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y4, Y5, Y1
-	VSUBPS       Y1, Y3, Y1
+	VMOVUPS      (SI), Y1
+	VMAXPS       all00000000<>+0(SB), Y1, Y1
+	VMINPS       all3f800000<>+0(SB), Y1, Y1
+	VMULPS       all4e800000<>+0(SB), Y1, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x02, Y2, Y2
+	VPSUBD       Y2, Y0, Y2
+	VCVTDQ2PS    Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y3
+	VMOVUPS      (BX), Y4
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
+	VMAXPS       all00000000<>+0(SB), Y3, Y3
+	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y3, Y3
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
+	VCVTDQ2PS    Y0, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
+	VMAXPS       all00000000<>+0(SB), Y5, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y4, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
+	VSUBPS       Y4, Y3, Y2
 	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y2
-	VADDPS       Y2, Y1, Y1
+	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
+	VADDPS       Y1, Y2, Y1
 	VPADDD       (DX), Y0, Y0
 	VMOVUPS      Y1, (DI)
 	ADDQ         R8, DX
@@ -6402,12 +6381,6 @@ DATA all40000000<>+16(SB)/8, $0x4000000040000000
 DATA all40000000<>+24(SB)/8, $0x4000000040000000
 GLOBL all40000000<>(SB), RODATA|NOPTR, $32
 
-DATA allbf800000<>+0(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+8(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+16(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+24(SB)/8, $0xbf800000bf800000
-GLOBL allbf800000<>(SB), RODATA|NOPTR, $32
-
 // func avx2PulseSingle(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2PulseSingle(SB), NOSPLIT, $0-8
@@ -6425,37 +6398,34 @@ TEXT ·avx2PulseSingle(SB), NOSPLIT, $0-8
 	VMOVSS (AX), X0
 
 frame:
-	VPADDD       all80000000<>+0(SB), X0, X1
-	VMOVSS       (SI), X2
-	VMAXPS       all00000000<>+0(SB), X2, X2
-	VMINPS       all3f800000<>+0(SB), X2, X2
-	VMULPS       all4e800000<>+0(SB), X2, X3
-	VCVTPS2DQ    X3, X3
-	VPSLLD       $0x02, X3, X3
-	VPSUBD       X3, X1, X3
-	VCVTDQ2PS    X3, X3
-	VANDPS       all7fffffff<>+0(SB), X3, X4
-	VSUBPS       all4f000000<>+0(SB), X4, X4
-	VMOVSS       (BX), X5
-	VFMADD213PS  all3f800000<>+0(SB), X5, X4
-	VMAXPS       all00000000<>+0(SB), X4, X4
-	VANDPS       all80000000<>+0(SB), X3, X6
-	VXORPS       X6, X4, X6
-	VMULPS       all30000000<>+0(SB), X3, X3
-	VFNMADD231PS X4, X6, X3
-	VCVTDQ2PS    X1, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X4
-	VSUBPS       all4f000000<>+0(SB), X4, X4
-	VFMADD213PS  all3f800000<>+0(SB), X5, X4
-	VMAXPS       all00000000<>+0(SB), X4, X4
-	VANDPS       all80000000<>+0(SB), X1, X5
-	VXORPS       X5, X4, X5
-	VMULPS       all30000000<>+0(SB), X1, X1
-	VFNMADD231PS X4, X5, X1
-	VSUBPS       X1, X3, X1
+	VMOVSS       (SI), X1
+	VMAXPS       all00000000<>+0(SB), X1, X1
+	VMINPS       all3f800000<>+0(SB), X1, X1
+	VMULPS       all4e800000<>+0(SB), X1, X2
+	VCVTPS2DQ    X2, X2
+	VPSLLD       $0x02, X2, X2
+	VPSUBD       X2, X0, X2
+	VCVTDQ2PS    X2, X2
+	VANDPS       all7fffffff<>+0(SB), X2, X3
+	VMOVSS       (BX), X4
+	VFNMADD213PS all3f800000<>+0(SB), X4, X3
+	VMAXPS       all00000000<>+0(SB), X3, X3
+	VFMADD213PS  allbf800000<>+0(SB), X3, X3
+	VANDPS       all80000000<>+0(SB), X2, X5
+	VXORPS       X5, X3, X3
+	VFMADD231PS  all30000000<>+0(SB), X2, X3
+	VCVTDQ2PS    X0, X2
+	VANDPS       all7fffffff<>+0(SB), X2, X5
+	VFNMADD213PS all3f800000<>+0(SB), X4, X5
+	VMAXPS       all00000000<>+0(SB), X5, X4
+	VFMADD213PS  allbf800000<>+0(SB), X4, X4
+	VANDPS       all80000000<>+0(SB), X2, X5
+	VXORPS       X5, X4, X4
+	VFMADD231PS  all30000000<>+0(SB), X2, X4
+	VSUBPS       X4, X3, X2
 	VMOVSS       allbf800000<>+0(SB), X3
-	VFMADD132PS  all40000000<>+0(SB), X3, X2
-	VADDPS       X2, X1, X1
+	VFMADD132PS  all40000000<>+0(SB), X3, X1
+	VADDPS       X1, X2, X1
 	VMOVSS       (DX), X2
 	VPADDD       X2, X0, X0
 	VMOVSS       X1, (DI)
@@ -6486,37 +6456,34 @@ TEXT ·avx2PulseWide8(SB), NOSPLIT, $0-8
 	VMOVUPS (AX), Y0
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y1
-	VMOVUPS      (SI), Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMULPS       all4e800000<>+0(SB), Y2, Y3
-	VCVTPS2DQ    Y3, Y3
-	VPSLLD       $0x02, Y3, Y3
-	VPSUBD       Y3, Y1, Y3
-	VCVTDQ2PS    Y3, Y3
-	VANDPS       all7fffffff<>+0(SB), Y3, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VMOVUPS      (BX), Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y3, Y6
-	VXORPS       Y6, Y4, Y6
-	VMULPS       all30000000<>+0(SB), Y3, Y3
-	VFNMADD231PS Y4, Y6, Y3
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y1, Y5
-	VXORPS       Y5, Y4, Y5
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y4, Y5, Y1
-	VSUBPS       Y1, Y3, Y1
+	VMOVUPS      (SI), Y1
+	VMAXPS       all00000000<>+0(SB), Y1, Y1
+	VMINPS       all3f800000<>+0(SB), Y1, Y1
+	VMULPS       all4e800000<>+0(SB), Y1, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x02, Y2, Y2
+	VPSUBD       Y2, Y0, Y2
+	VCVTDQ2PS    Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y3
+	VMOVUPS      (BX), Y4
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
+	VMAXPS       all00000000<>+0(SB), Y3, Y3
+	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y3, Y3
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
+	VCVTDQ2PS    Y0, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
+	VMAXPS       all00000000<>+0(SB), Y5, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y4, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
+	VSUBPS       Y4, Y3, Y2
 	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y2
-	VADDPS       Y2, Y1, Y1
+	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
+	VADDPS       Y1, Y2, Y1
 	VPADDD       (DX), Y0, Y0
 	VMOVUPS      Y1, (DI)
 	ADDQ         R8, DX
@@ -6547,72 +6514,66 @@ TEXT ·avx2PulseWide16(SB), NOSPLIT, $0-8
 	VMOVUPS 32(AX), Y1
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y2
-	VMOVUPS      (SI), Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMULPS       all4e800000<>+0(SB), Y3, Y4
-	VCVTPS2DQ    Y4, Y4
-	VPSLLD       $0x02, Y4, Y4
-	VPSUBD       Y4, Y2, Y4
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VMOVUPS      (BX), Y6
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y4, Y7
-	VXORPS       Y7, Y5, Y7
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y5, Y7, Y4
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VXORPS       Y6, Y5, Y6
-	VMULPS       all30000000<>+0(SB), Y2, Y2
-	VFNMADD231PS Y5, Y6, Y2
-	VSUBPS       Y2, Y4, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all40000000<>+0(SB), Y4, Y3
-	VADDPS       Y3, Y2, Y2
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y2, (DI)
-	VPADDD       all80000000<>+0(SB), Y1, Y2
+	VMOVUPS      (SI), Y2
+	VMAXPS       all00000000<>+0(SB), Y2, Y2
 	VMOVUPS      32(SI), Y3
 	VMAXPS       all00000000<>+0(SB), Y3, Y3
+	VMINPS       all3f800000<>+0(SB), Y2, Y2
 	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMULPS       all4e800000<>+0(SB), Y3, Y4
+	VMULPS       all4e800000<>+0(SB), Y2, Y4
+	VMULPS       all4e800000<>+0(SB), Y3, Y5
 	VCVTPS2DQ    Y4, Y4
+	VCVTPS2DQ    Y5, Y5
 	VPSLLD       $0x02, Y4, Y4
-	VPSUBD       Y4, Y2, Y4
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y4, Y0, Y4
+	VPSUBD       Y5, Y1, Y5
 	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VMOVUPS      32(BX), Y6
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y4, Y7
-	VXORPS       Y7, Y5, Y7
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y5, Y7, Y4
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VXORPS       Y6, Y5, Y6
-	VMULPS       all30000000<>+0(SB), Y2, Y2
-	VFNMADD231PS Y5, Y6, Y2
-	VSUBPS       Y2, Y4, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all40000000<>+0(SB), Y4, Y3
-	VADDPS       Y3, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VMOVUPS      (BX), Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
+	VMOVUPS      32(BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y4, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VXORPS       Y10, Y6, Y6
+	VXORPS       Y11, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VCVTDQ2PS    Y0, Y4
+	VCVTDQ2PS    Y1, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y10
+	VANDPS       all7fffffff<>+0(SB), Y5, Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
+	VMAXPS       all00000000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y11, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y8, Y8
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VANDPS       all80000000<>+0(SB), Y4, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VXORPS       Y10, Y8, Y8
+	VXORPS       Y11, Y9, Y9
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y8
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y9
+	VSUBPS       Y8, Y6, Y4
+	VSUBPS       Y9, Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y2
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y3
+	VADDPS       Y2, Y4, Y2
+	VADDPS       Y3, Y5, Y3
+	VPADDD       (DX), Y0, Y0
 	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, 32(DI)
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
 	ADDQ         R8, DX
 	ADDQ         R9, BX
 	ADDQ         R10, SI
@@ -6644,136 +6605,124 @@ TEXT ·avx2PulseWide32(SB), NOSPLIT, $0-8
 	VMOVUPS 96(AX), Y3
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y4
-	VMOVUPS      (SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      (BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      (SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y0, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      (BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y0, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VPADDD       (DX), Y0, Y0
 	VMOVUPS      Y4, (DI)
-	VPADDD       all80000000<>+0(SB), Y1, Y4
-	VMOVUPS      32(SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      32(BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      32(SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y1, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      32(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y1, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VPADDD       32(DX), Y1, Y1
 	VMOVUPS      Y4, 32(DI)
-	VPADDD       all80000000<>+0(SB), Y2, Y4
-	VMOVUPS      64(SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      64(BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      64(SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      64(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y2, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VPADDD       64(DX), Y2, Y2
 	VMOVUPS      Y4, 64(DI)
-	VPADDD       all80000000<>+0(SB), Y3, Y4
-	VMOVUPS      96(SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      96(BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      96(SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      96(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y3, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VPADDD       96(DX), Y3, Y3
 	VMOVUPS      Y4, 96(DI)
 	ADDQ         R8, DX
@@ -6842,37 +6791,34 @@ TEXT ·avx2PulseFoldedAlong(SB), NOSPLIT, $176-8
 	MOVQ         R13, 168(SP)
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y1
-	VMOVUPS      (SI), Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMULPS       all4e800000<>+0(SB), Y2, Y3
-	VCVTPS2DQ    Y3, Y3
-	VPSLLD       $0x02, Y3, Y3
-	VPSUBD       Y3, Y1, Y3
-	VCVTDQ2PS    Y3, Y3
-	VANDPS       all7fffffff<>+0(SB), Y3, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VMOVUPS      (BX), Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y3, Y6
-	VXORPS       Y6, Y4, Y6
-	VMULPS       all30000000<>+0(SB), Y3, Y3
-	VFNMADD231PS Y4, Y6, Y3
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y1, Y5
-	VXORPS       Y5, Y4, Y5
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y4, Y5, Y1
-	VSUBPS       Y1, Y3, Y1
+	VMOVUPS      (SI), Y1
+	VMAXPS       all00000000<>+0(SB), Y1, Y1
+	VMINPS       all3f800000<>+0(SB), Y1, Y1
+	VMULPS       all4e800000<>+0(SB), Y1, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x02, Y2, Y2
+	VPSUBD       Y2, Y0, Y2
+	VCVTDQ2PS    Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y3
+	VMOVUPS      (BX), Y4
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
+	VMAXPS       all00000000<>+0(SB), Y3, Y3
+	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y3, Y3
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
+	VCVTDQ2PS    Y0, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
+	VMAXPS       all00000000<>+0(SB), Y5, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y4, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
+	VSUBPS       Y4, Y3, Y2
 	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y2
-	VADDPS       Y2, Y1, Y1
+	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
+	VADDPS       Y1, Y2, Y1
 	VMOVUPS      (R8), Y2
 	VFMADD132PS  (DI), Y2, Y1
 	VPADDD       (DX), Y0, Y0
@@ -6906,37 +6852,34 @@ TEXT ·avx2PulseFoldedSingle(SB), NOSPLIT, $0-8
 	VMOVSS (R13), X0
 
 frame:
-	VPADDD       all80000000<>+0(SB), X0, X1
-	VMOVSS       (SI), X2
-	VMAXPS       all00000000<>+0(SB), X2, X2
-	VMINPS       all3f800000<>+0(SB), X2, X2
-	VMULPS       all4e800000<>+0(SB), X2, X3
-	VCVTPS2DQ    X3, X3
-	VPSLLD       $0x02, X3, X3
-	VPSUBD       X3, X1, X3
-	VCVTDQ2PS    X3, X3
-	VANDPS       all7fffffff<>+0(SB), X3, X4
-	VSUBPS       all4f000000<>+0(SB), X4, X4
-	VMOVSS       (BX), X5
-	VFMADD213PS  all3f800000<>+0(SB), X5, X4
-	VMAXPS       all00000000<>+0(SB), X4, X4
-	VANDPS       all80000000<>+0(SB), X3, X6
-	VXORPS       X6, X4, X6
-	VMULPS       all30000000<>+0(SB), X3, X3
-	VFNMADD231PS X4, X6, X3
-	VCVTDQ2PS    X1, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X4
-	VSUBPS       all4f000000<>+0(SB), X4, X4
-	VFMADD213PS  all3f800000<>+0(SB), X5, X4
-	VMAXPS       all00000000<>+0(SB), X4, X4
-	VANDPS       all80000000<>+0(SB), X1, X5
-	VXORPS       X5, X4, X5
-	VMULPS       all30000000<>+0(SB), X1, X1
-	VFNMADD231PS X4, X5, X1
-	VSUBPS       X1, X3, X1
+	VMOVSS       (SI), X1
+	VMAXPS       all00000000<>+0(SB), X1, X1
+	VMINPS       all3f800000<>+0(SB), X1, X1
+	VMULPS       all4e800000<>+0(SB), X1, X2
+	VCVTPS2DQ    X2, X2
+	VPSLLD       $0x02, X2, X2
+	VPSUBD       X2, X0, X2
+	VCVTDQ2PS    X2, X2
+	VANDPS       all7fffffff<>+0(SB), X2, X3
+	VMOVSS       (BX), X4
+	VFNMADD213PS all3f800000<>+0(SB), X4, X3
+	VMAXPS       all00000000<>+0(SB), X3, X3
+	VFMADD213PS  allbf800000<>+0(SB), X3, X3
+	VANDPS       all80000000<>+0(SB), X2, X5
+	VXORPS       X5, X3, X3
+	VFMADD231PS  all30000000<>+0(SB), X2, X3
+	VCVTDQ2PS    X0, X2
+	VANDPS       all7fffffff<>+0(SB), X2, X5
+	VFNMADD213PS all3f800000<>+0(SB), X4, X5
+	VMAXPS       all00000000<>+0(SB), X5, X4
+	VFMADD213PS  allbf800000<>+0(SB), X4, X4
+	VANDPS       all80000000<>+0(SB), X2, X5
+	VXORPS       X5, X4, X4
+	VFMADD231PS  all30000000<>+0(SB), X2, X4
+	VSUBPS       X4, X3, X2
 	VMOVSS       allbf800000<>+0(SB), X3
-	VFMADD132PS  all40000000<>+0(SB), X3, X2
-	VADDPS       X2, X1, X1
+	VFMADD132PS  all40000000<>+0(SB), X3, X1
+	VADDPS       X1, X2, X1
 	VMOVSS       (R8), X2
 	VMOVSS       (DI), X3
 	VFMADD231PS  X3, X1, X2
@@ -6973,37 +6916,34 @@ TEXT ·avx2PulseFoldedWide8(SB), NOSPLIT, $0-8
 	VMOVUPS (R13), Y0
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y1
-	VMOVUPS      (SI), Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMULPS       all4e800000<>+0(SB), Y2, Y3
-	VCVTPS2DQ    Y3, Y3
-	VPSLLD       $0x02, Y3, Y3
-	VPSUBD       Y3, Y1, Y3
-	VCVTDQ2PS    Y3, Y3
-	VANDPS       all7fffffff<>+0(SB), Y3, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VMOVUPS      (BX), Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y3, Y6
-	VXORPS       Y6, Y4, Y6
-	VMULPS       all30000000<>+0(SB), Y3, Y3
-	VFNMADD231PS Y4, Y6, Y3
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y4
-	VSUBPS       all4f000000<>+0(SB), Y4, Y4
-	VFMADD213PS  all3f800000<>+0(SB), Y5, Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y1, Y5
-	VXORPS       Y5, Y4, Y5
-	VMULPS       all30000000<>+0(SB), Y1, Y1
-	VFNMADD231PS Y4, Y5, Y1
-	VSUBPS       Y1, Y3, Y1
+	VMOVUPS      (SI), Y1
+	VMAXPS       all00000000<>+0(SB), Y1, Y1
+	VMINPS       all3f800000<>+0(SB), Y1, Y1
+	VMULPS       all4e800000<>+0(SB), Y1, Y2
+	VCVTPS2DQ    Y2, Y2
+	VPSLLD       $0x02, Y2, Y2
+	VPSUBD       Y2, Y0, Y2
+	VCVTDQ2PS    Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y3
+	VMOVUPS      (BX), Y4
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
+	VMAXPS       all00000000<>+0(SB), Y3, Y3
+	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y3, Y3
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
+	VCVTDQ2PS    Y0, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
+	VMAXPS       all00000000<>+0(SB), Y5, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
+	VANDPS       all80000000<>+0(SB), Y2, Y5
+	VXORPS       Y5, Y4, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
+	VSUBPS       Y4, Y3, Y2
 	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y2
-	VADDPS       Y2, Y1, Y1
+	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
+	VADDPS       Y1, Y2, Y1
 	VMOVUPS      (R8), Y2
 	VFMADD132PS  (DI), Y2, Y1
 	VPADDD       (DX), Y0, Y0
@@ -7039,76 +6979,70 @@ TEXT ·avx2PulseFoldedWide16(SB), NOSPLIT, $0-8
 	VMOVUPS 32(R13), Y1
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y2
-	VMOVUPS      (SI), Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMULPS       all4e800000<>+0(SB), Y3, Y4
-	VCVTPS2DQ    Y4, Y4
-	VPSLLD       $0x02, Y4, Y4
-	VPSUBD       Y4, Y2, Y4
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VMOVUPS      (BX), Y6
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y4, Y7
-	VXORPS       Y7, Y5, Y7
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y5, Y7, Y4
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VXORPS       Y6, Y5, Y6
-	VMULPS       all30000000<>+0(SB), Y2, Y2
-	VFNMADD231PS Y5, Y6, Y2
-	VSUBPS       Y2, Y4, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all40000000<>+0(SB), Y4, Y3
-	VADDPS       Y3, Y2, Y2
-	VMOVUPS      (R8), Y3
-	VFMADD132PS  (DI), Y3, Y2
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y2, (R9)
-	VPADDD       all80000000<>+0(SB), Y1, Y2
+	VMOVUPS      (SI), Y2
+	VMAXPS       all00000000<>+0(SB), Y2, Y2
 	VMOVUPS      32(SI), Y3
 	VMAXPS       all00000000<>+0(SB), Y3, Y3
+	VMINPS       all3f800000<>+0(SB), Y2, Y2
 	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMULPS       all4e800000<>+0(SB), Y3, Y4
+	VMULPS       all4e800000<>+0(SB), Y2, Y4
+	VMULPS       all4e800000<>+0(SB), Y3, Y5
 	VCVTPS2DQ    Y4, Y4
+	VCVTPS2DQ    Y5, Y5
 	VPSLLD       $0x02, Y4, Y4
-	VPSUBD       Y4, Y2, Y4
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y4, Y0, Y4
+	VPSUBD       Y5, Y1, Y5
 	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VMOVUPS      32(BX), Y6
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y4, Y7
-	VXORPS       Y7, Y5, Y7
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y5, Y7, Y4
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VSUBPS       all4f000000<>+0(SB), Y5, Y5
-	VFMADD213PS  all3f800000<>+0(SB), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VXORPS       Y6, Y5, Y6
-	VMULPS       all30000000<>+0(SB), Y2, Y2
-	VFNMADD231PS Y5, Y6, Y2
-	VSUBPS       Y2, Y4, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all40000000<>+0(SB), Y4, Y3
-	VADDPS       Y3, Y2, Y2
-	VMOVUPS      32(R8), Y3
-	VFMADD132PS  32(DI), Y3, Y2
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VMOVUPS      (BX), Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
+	VMOVUPS      32(BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y4, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VXORPS       Y10, Y6, Y6
+	VXORPS       Y11, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VCVTDQ2PS    Y0, Y4
+	VCVTDQ2PS    Y1, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y10
+	VANDPS       all7fffffff<>+0(SB), Y5, Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
+	VMAXPS       all00000000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y11, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y8, Y8
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VANDPS       all80000000<>+0(SB), Y4, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VXORPS       Y10, Y8, Y8
+	VXORPS       Y11, Y9, Y9
+	VFMADD231PS  all30000000<>+0(SB), Y4, Y8
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y9
+	VSUBPS       Y8, Y6, Y4
+	VSUBPS       Y9, Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y2
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y3
+	VADDPS       Y2, Y4, Y2
+	VADDPS       Y3, Y5, Y3
+	VMOVUPS      (R8), Y4
+	VFMADD132PS  (DI), Y4, Y2
+	VMOVUPS      32(R8), Y4
+	VFMADD132PS  32(DI), Y4, Y3
+	VPADDD       (DX), Y0, Y0
 	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, 32(R9)
+	VMOVUPS      Y2, (R9)
+	VMOVUPS      Y3, 32(R9)
 	ADDQ         R10, DX
 	ADDQ         R11, BX
 	ADDQ         R12, SI
@@ -7143,142 +7077,130 @@ TEXT ·avx2PulseFoldedWide32(SB), NOSPLIT, $0-8
 	VMOVUPS 96(R13), Y3
 
 frame:
-	VPADDD       all80000000<>+0(SB), Y0, Y4
-	VMOVUPS      (SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      (BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      (SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y0, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      (BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y0, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VMOVUPS      (R8), Y5
 	VFMADD132PS  (DI), Y5, Y4
 	VPADDD       (DX), Y0, Y0
 	VMOVUPS      Y4, (R9)
-	VPADDD       all80000000<>+0(SB), Y1, Y4
-	VMOVUPS      32(SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      32(BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      32(SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y1, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      32(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y1, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VMOVUPS      32(R8), Y5
 	VFMADD132PS  32(DI), Y5, Y4
 	VPADDD       32(DX), Y1, Y1
 	VMOVUPS      Y4, 32(R9)
-	VPADDD       all80000000<>+0(SB), Y2, Y4
-	VMOVUPS      64(SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      64(BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      64(SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      64(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y2, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VMOVUPS      64(R8), Y5
 	VFMADD132PS  64(DI), Y5, Y4
 	VPADDD       64(DX), Y2, Y2
 	VMOVUPS      Y4, 64(R9)
-	VPADDD       all80000000<>+0(SB), Y3, Y4
-	VMOVUPS      96(SI), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       all4e800000<>+0(SB), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPSLLD       $0x02, Y6, Y6
-	VPSUBD       Y6, Y4, Y6
-	VCVTDQ2PS    Y6, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS      96(BX), Y8
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y6, Y9
-	VXORPS       Y9, Y7, Y9
-	VMULPS       all30000000<>+0(SB), Y6, Y6
-	VFNMADD231PS Y7, Y9, Y6
-	VCVTDQ2PS    Y4, Y4
-	VANDPS       all7fffffff<>+0(SB), Y4, Y7
-	VSUBPS       all4f000000<>+0(SB), Y7, Y7
-	VFMADD213PS  all3f800000<>+0(SB), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VXORPS       Y8, Y7, Y8
-	VMULPS       all30000000<>+0(SB), Y4, Y4
-	VFNMADD231PS Y7, Y8, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      96(SI), Y4
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPSLLD       $0x02, Y5, Y5
+	VPSUBD       Y5, Y3, Y5
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y6
+	VMOVUPS      96(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y6, Y6
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
+	VCVTDQ2PS    Y3, Y5
+	VANDPS       all7fffffff<>+0(SB), Y5, Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VSUBPS       Y7, Y6, Y5
 	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VMOVUPS      96(R8), Y5
 	VFMADD132PS  96(DI), Y5, Y4
 	VPADDD       96(DX), Y3, Y3
@@ -7329,33 +7251,31 @@ TEXT ·avx2TriangleAlong(SB), NOSPLIT, $64-8
 	CMOVQEQ      AX, BX
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS   Y1, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS     allbf800000<>+0(SB), Y2
-	VFMADD132PS all30800000<>+0(SB), Y2, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS     all4e800000<>+0(SB), Y3
-	VFMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VANDPS      all7fffffff<>+0(SB), Y2, Y2
-	VSUBPS      all4f000000<>+0(SB), Y2, Y2
-	VMOVUPS     (BX), Y3
-	VFMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS      all00000000<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y2, Y4
-	VMULPS      all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y4, Y2
-	VDIVPS      Y3, Y2, Y2
-	VANDPS      all80000000<>+0(SB), Y1, Y3
-	VXORPS      Y3, Y2, Y2
-	VSUBPS      Y2, Y1, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
-	ADDQ        $0x20, SI
-	SUBQ        $0x08, CX
-	JG          frame
+	VPADDD       all40000000<>+0(SB), Y0, Y1
+	VCVTDQ2PS    Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y1
+	VMOVUPS      allbf800000<>+0(SB), Y2
+	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y2
+	VMOVUPS      all4e800000<>+0(SB), Y3
+	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
+	VMOVUPS      (BX), Y3
+	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
+	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y4, Y2
+	VDIVPS       Y3, Y2, Y2
+	VANDPS       all80000000<>+0(SB), Y1, Y3
+	VXORPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VPADDD       (DX), Y0, Y0
+	VMOVUPS      Y1, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         $0x20, SI
+	SUBQ         $0x08, CX
+	JG           frame
 	VZEROUPPER
 	RET
 
@@ -7386,35 +7306,33 @@ TEXT ·avx2TriangleSingle(SB), NOSPLIT, $0-8
 	VMOVSS (AX), X0
 
 frame:
-	VPADDD      all40000000<>+0(SB), X0, X1
-	VCVTDQ2PS   X1, X1
-	VANDPS      all7fffffff<>+0(SB), X1, X1
-	VMOVSS      allbf800000<>+0(SB), X2
-	VFMADD132PS all30800000<>+0(SB), X2, X1
-	VANDPS      all7fffffff<>+0(SB), X1, X2
-	VMOVSS      all4e800000<>+0(SB), X3
-	VFMADD132PS all4e800000<>+0(SB), X3, X2
-	VANDPS      all7fffffff<>+0(SB), X2, X2
-	VSUBPS      all4f000000<>+0(SB), X2, X2
-	VMOVSS      (BX), X3
-	VFMADD213PS all3f800000<>+0(SB), X3, X2
-	VMAXPS      all00000000<>+0(SB), X2, X2
-	VMULPS      X2, X2, X4
-	VMULPS      all2faaaaab<>+0(SB), X2, X2
-	VMULPS      X2, X4, X2
-	VDIVPS      X3, X2, X2
-	VANDPS      all80000000<>+0(SB), X1, X3
-	VXORPS      X3, X2, X2
-	VSUBPS      X2, X1, X1
-	VMOVSS      (DX), X2
-	VPADDD      X2, X0, X0
-	VMOVSS      X1, (SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
-	ADDQ        R9, SI
-	DECQ        CX
-	JG          frame
-	VMOVSS      X0, (AX)
+	VPADDD       all40000000<>+0(SB), X0, X1
+	VCVTDQ2PS    X1, X1
+	VANDPS       all7fffffff<>+0(SB), X1, X1
+	VMOVSS       allbf800000<>+0(SB), X2
+	VFMADD132PS  all30800000<>+0(SB), X2, X1
+	VANDPS       all7fffffff<>+0(SB), X1, X2
+	VMOVSS       all4e800000<>+0(SB), X3
+	VFNMADD132PS all4e800000<>+0(SB), X3, X2
+	VMOVSS       (BX), X3
+	VFNMADD213PS all3f800000<>+0(SB), X3, X2
+	VMAXPS       all00000000<>+0(SB), X2, X2
+	VMULPS       X2, X2, X4
+	VMULPS       all2faaaaab<>+0(SB), X2, X2
+	VMULPS       X2, X4, X2
+	VDIVPS       X3, X2, X2
+	VANDPS       all80000000<>+0(SB), X1, X3
+	VXORPS       X3, X2, X2
+	VSUBPS       X2, X1, X1
+	VMOVSS       (DX), X2
+	VPADDD       X2, X0, X0
+	VMOVSS       X1, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	DECQ         CX
+	JG           frame
+	VMOVSS       X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -7433,34 +7351,32 @@ TEXT ·avx2TriangleWide8(SB), NOSPLIT, $0-8
 	VMOVUPS (AX), Y0
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS   Y1, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS     allbf800000<>+0(SB), Y2
-	VFMADD132PS all30800000<>+0(SB), Y2, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS     all4e800000<>+0(SB), Y3
-	VFMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VANDPS      all7fffffff<>+0(SB), Y2, Y2
-	VSUBPS      all4f000000<>+0(SB), Y2, Y2
-	VMOVUPS     (BX), Y3
-	VFMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS      all00000000<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y2, Y4
-	VMULPS      all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y4, Y2
-	VDIVPS      Y3, Y2, Y2
-	VANDPS      all80000000<>+0(SB), Y1, Y3
-	VXORPS      Y3, Y2, Y2
-	VSUBPS      Y2, Y1, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
-	ADDQ        R9, SI
-	DECQ        CX
-	JG          frame
-	VMOVUPS     Y0, (AX)
+	VPADDD       all40000000<>+0(SB), Y0, Y1
+	VCVTDQ2PS    Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y1
+	VMOVUPS      allbf800000<>+0(SB), Y2
+	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y2
+	VMOVUPS      all4e800000<>+0(SB), Y3
+	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
+	VMOVUPS      (BX), Y3
+	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
+	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y4, Y2
+	VDIVPS       Y3, Y2, Y2
+	VANDPS       all80000000<>+0(SB), Y1, Y3
+	VXORPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VPADDD       (DX), Y0, Y0
+	VMOVUPS      Y1, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	DECQ         CX
+	JG           frame
+	VMOVUPS      Y0, (AX)
 	VZEROUPPER
 	RET
 
@@ -7480,57 +7396,53 @@ TEXT ·avx2TriangleWide16(SB), NOSPLIT, $0-8
 	VMOVUPS 32(AX), Y1
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y2
-	VPADDD      all40000000<>+0(SB), Y1, Y3
-	VCVTDQ2PS   Y2, Y2
-	VCVTDQ2PS   Y3, Y3
-	VANDPS      all7fffffff<>+0(SB), Y2, Y2
-	VANDPS      all7fffffff<>+0(SB), Y3, Y3
-	VMOVUPS     allbf800000<>+0(SB), Y4
-	VFMADD132PS all30800000<>+0(SB), Y4, Y2
-	VMOVUPS     allbf800000<>+0(SB), Y4
-	VFMADD132PS all30800000<>+0(SB), Y4, Y3
-	VANDPS      all7fffffff<>+0(SB), Y2, Y4
-	VANDPS      all7fffffff<>+0(SB), Y3, Y5
-	VMOVUPS     all4e800000<>+0(SB), Y6
-	VFMADD132PS all4e800000<>+0(SB), Y6, Y4
-	VMOVUPS     all4e800000<>+0(SB), Y6
-	VFMADD132PS all4e800000<>+0(SB), Y6, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y4
-	VANDPS      all7fffffff<>+0(SB), Y5, Y5
-	VSUBPS      all4f000000<>+0(SB), Y4, Y4
-	VSUBPS      all4f000000<>+0(SB), Y5, Y5
-	VMOVUPS     (BX), Y6
-	VFMADD213PS all3f800000<>+0(SB), Y6, Y4
-	VMOVUPS     32(BX), Y7
-	VFMADD213PS all3f800000<>+0(SB), Y7, Y5
-	VMAXPS      all00000000<>+0(SB), Y4, Y4
-	VMAXPS      all00000000<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y4, Y8
-	VMULPS      Y5, Y5, Y9
-	VMULPS      all2faaaaab<>+0(SB), Y4, Y4
-	VMULPS      all2faaaaab<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y8, Y4
-	VMULPS      Y5, Y9, Y5
-	VDIVPS      Y6, Y4, Y4
-	VDIVPS      Y7, Y5, Y5
-	VANDPS      all80000000<>+0(SB), Y2, Y6
-	VANDPS      all80000000<>+0(SB), Y3, Y7
-	VXORPS      Y6, Y4, Y4
-	VXORPS      Y7, Y5, Y5
-	VSUBPS      Y4, Y2, Y2
-	VSUBPS      Y5, Y3, Y3
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y2, (SI)
-	VMOVUPS     Y3, 32(SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
-	ADDQ        R9, SI
-	DECQ        CX
-	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
+	VPADDD       all40000000<>+0(SB), Y0, Y2
+	VPADDD       all40000000<>+0(SB), Y1, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VANDPS       all7fffffff<>+0(SB), Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y3
+	VMOVUPS      allbf800000<>+0(SB), Y4
+	VFMADD132PS  all30800000<>+0(SB), Y4, Y2
+	VMOVUPS      allbf800000<>+0(SB), Y4
+	VFMADD132PS  all30800000<>+0(SB), Y4, Y3
+	VANDPS       all7fffffff<>+0(SB), Y2, Y4
+	VANDPS       all7fffffff<>+0(SB), Y3, Y5
+	VMOVUPS      all4e800000<>+0(SB), Y6
+	VFNMADD132PS all4e800000<>+0(SB), Y6, Y4
+	VMOVUPS      all4e800000<>+0(SB), Y6
+	VFNMADD132PS all4e800000<>+0(SB), Y6, Y5
+	VMOVUPS      (BX), Y6
+	VFNMADD213PS all3f800000<>+0(SB), Y6, Y4
+	VMOVUPS      32(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y5
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMAXPS       all00000000<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y4, Y8
+	VMULPS       Y5, Y5, Y9
+	VMULPS       all2faaaaab<>+0(SB), Y4, Y4
+	VMULPS       all2faaaaab<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y8, Y4
+	VMULPS       Y5, Y9, Y5
+	VDIVPS       Y6, Y4, Y4
+	VDIVPS       Y7, Y5, Y5
+	VANDPS       all80000000<>+0(SB), Y2, Y6
+	VANDPS       all80000000<>+0(SB), Y3, Y7
+	VXORPS       Y6, Y4, Y4
+	VXORPS       Y7, Y5, Y5
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y5, Y3, Y3
+	VPADDD       (DX), Y0, Y0
+	VPADDD       32(DX), Y1, Y1
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, 32(SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	DECQ         CX
+	JG           frame
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
 	VZEROUPPER
 	RET
 
@@ -7552,103 +7464,95 @@ TEXT ·avx2TriangleWide32(SB), NOSPLIT, $0-8
 	VMOVUPS 96(AX), Y3
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y4
-	VPADDD      all40000000<>+0(SB), Y1, Y5
-	VCVTDQ2PS   Y4, Y4
-	VCVTDQ2PS   Y5, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y4
-	VANDPS      all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y4
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y6
-	VANDPS      all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VANDPS      all7fffffff<>+0(SB), Y6, Y6
-	VANDPS      all7fffffff<>+0(SB), Y7, Y7
-	VSUBPS      all4f000000<>+0(SB), Y6, Y6
-	VSUBPS      all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS     (BX), Y8
-	VFMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS     32(BX), Y9
-	VFMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS      all00000000<>+0(SB), Y6, Y6
-	VMAXPS      all00000000<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y6, Y10
-	VMULPS      Y7, Y7, Y11
-	VMULPS      all2faaaaab<>+0(SB), Y6, Y6
-	VMULPS      all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y10, Y6
-	VMULPS      Y7, Y11, Y7
-	VDIVPS      Y8, Y6, Y6
-	VDIVPS      Y9, Y7, Y7
-	VANDPS      all80000000<>+0(SB), Y4, Y8
-	VANDPS      all80000000<>+0(SB), Y5, Y9
-	VXORPS      Y8, Y6, Y6
-	VXORPS      Y9, Y7, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y4, (SI)
-	VMOVUPS     Y5, 32(SI)
-	VPADDD      all40000000<>+0(SB), Y2, Y4
-	VPADDD      all40000000<>+0(SB), Y3, Y5
-	VCVTDQ2PS   Y4, Y4
-	VCVTDQ2PS   Y5, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y4
-	VANDPS      all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y4
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y6
-	VANDPS      all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VANDPS      all7fffffff<>+0(SB), Y6, Y6
-	VANDPS      all7fffffff<>+0(SB), Y7, Y7
-	VSUBPS      all4f000000<>+0(SB), Y6, Y6
-	VSUBPS      all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS     64(BX), Y8
-	VFMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS     96(BX), Y9
-	VFMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS      all00000000<>+0(SB), Y6, Y6
-	VMAXPS      all00000000<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y6, Y10
-	VMULPS      Y7, Y7, Y11
-	VMULPS      all2faaaaab<>+0(SB), Y6, Y6
-	VMULPS      all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y10, Y6
-	VMULPS      Y7, Y11, Y7
-	VDIVPS      Y8, Y6, Y6
-	VDIVPS      Y9, Y7, Y7
-	VANDPS      all80000000<>+0(SB), Y4, Y8
-	VANDPS      all80000000<>+0(SB), Y5, Y9
-	VXORPS      Y8, Y6, Y6
-	VXORPS      Y9, Y7, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      96(DX), Y3, Y3
-	VMOVUPS     Y4, 64(SI)
-	VMOVUPS     Y5, 96(SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
-	ADDQ        R9, SI
-	DECQ        CX
-	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y3, 96(AX)
+	VPADDD       all40000000<>+0(SB), Y0, Y4
+	VPADDD       all40000000<>+0(SB), Y1, Y5
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
+	VMOVUPS      (BX), Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
+	VMOVUPS      32(BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y6, Y10
+	VMULPS       Y7, Y7, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y7, Y11, Y7
+	VDIVPS       Y8, Y6, Y6
+	VDIVPS       Y9, Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y7, Y5, Y5
+	VPADDD       (DX), Y0, Y0
+	VPADDD       32(DX), Y1, Y1
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VPADDD       all40000000<>+0(SB), Y2, Y4
+	VPADDD       all40000000<>+0(SB), Y3, Y5
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
+	VMOVUPS      64(BX), Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
+	VMOVUPS      96(BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y6, Y10
+	VMULPS       Y7, Y7, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y7, Y11, Y7
+	VDIVPS       Y8, Y6, Y6
+	VDIVPS       Y9, Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y7, Y5, Y5
+	VPADDD       64(DX), Y2, Y2
+	VPADDD       96(DX), Y3, Y3
+	VMOVUPS      Y4, 64(SI)
+	VMOVUPS      Y5, 96(SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	DECQ         CX
+	JG           frame
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
 	VZEROUPPER
 	RET
 
@@ -7696,37 +7600,35 @@ TEXT ·avx2TriangleFoldedAlong(SB), NOSPLIT, $128-8
 	CMOVQEQ      AX, DI
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS   Y1, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS     allbf800000<>+0(SB), Y2
-	VFMADD132PS all30800000<>+0(SB), Y2, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS     all4e800000<>+0(SB), Y3
-	VFMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VANDPS      all7fffffff<>+0(SB), Y2, Y2
-	VSUBPS      all4f000000<>+0(SB), Y2, Y2
-	VMOVUPS     (BX), Y3
-	VFMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS      all00000000<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y2, Y4
-	VMULPS      all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y4, Y2
-	VDIVPS      Y3, Y2, Y2
-	VANDPS      all80000000<>+0(SB), Y1, Y3
-	VXORPS      Y3, Y2, Y2
-	VSUBPS      Y2, Y1, Y1
-	VMOVUPS     (DI), Y2
-	VFMADD132PS (SI), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (R8)
-	ADDQ        R9, DX
-	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
-	ADDQ        $0x20, R8
-	SUBQ        $0x08, CX
-	JG          frame
+	VPADDD       all40000000<>+0(SB), Y0, Y1
+	VCVTDQ2PS    Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y1
+	VMOVUPS      allbf800000<>+0(SB), Y2
+	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y2
+	VMOVUPS      all4e800000<>+0(SB), Y3
+	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
+	VMOVUPS      (BX), Y3
+	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
+	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y4, Y2
+	VDIVPS       Y3, Y2, Y2
+	VANDPS       all80000000<>+0(SB), Y1, Y3
+	VXORPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      (DI), Y2
+	VFMADD132PS  (SI), Y2, Y1
+	VPADDD       (DX), Y0, Y0
+	VMOVUPS      Y1, (R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         $0x20, R8
+	SUBQ         $0x08, CX
+	JG           frame
 	VZEROUPPER
 	RET
 
@@ -7748,40 +7650,38 @@ TEXT ·avx2TriangleFoldedSingle(SB), NOSPLIT, $0-8
 	VMOVSS (R13), X0
 
 frame:
-	VPADDD      all40000000<>+0(SB), X0, X1
-	VCVTDQ2PS   X1, X1
-	VANDPS      all7fffffff<>+0(SB), X1, X1
-	VMOVSS      allbf800000<>+0(SB), X2
-	VFMADD132PS all30800000<>+0(SB), X2, X1
-	VANDPS      all7fffffff<>+0(SB), X1, X2
-	VMOVSS      all4e800000<>+0(SB), X3
-	VFMADD132PS all4e800000<>+0(SB), X3, X2
-	VANDPS      all7fffffff<>+0(SB), X2, X2
-	VSUBPS      all4f000000<>+0(SB), X2, X2
-	VMOVSS      (BX), X3
-	VFMADD213PS all3f800000<>+0(SB), X3, X2
-	VMAXPS      all00000000<>+0(SB), X2, X2
-	VMULPS      X2, X2, X4
-	VMULPS      all2faaaaab<>+0(SB), X2, X2
-	VMULPS      X2, X4, X2
-	VDIVPS      X3, X2, X2
-	VANDPS      all80000000<>+0(SB), X1, X3
-	VXORPS      X3, X2, X2
-	VSUBPS      X2, X1, X1
-	VMOVSS      (DI), X2
-	VMOVSS      (SI), X3
-	VFMADD231PS X3, X1, X2
-	VMOVSS      (DX), X1
-	VPADDD      X1, X0, X0
-	VMOVSS      X2, (R8)
-	ADDQ        R9, DX
-	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
-	ADDQ        96(AX), R8
-	DECQ        CX
-	JG          frame
-	VMOVSS      X0, (R13)
+	VPADDD       all40000000<>+0(SB), X0, X1
+	VCVTDQ2PS    X1, X1
+	VANDPS       all7fffffff<>+0(SB), X1, X1
+	VMOVSS       allbf800000<>+0(SB), X2
+	VFMADD132PS  all30800000<>+0(SB), X2, X1
+	VANDPS       all7fffffff<>+0(SB), X1, X2
+	VMOVSS       all4e800000<>+0(SB), X3
+	VFNMADD132PS all4e800000<>+0(SB), X3, X2
+	VMOVSS       (BX), X3
+	VFNMADD213PS all3f800000<>+0(SB), X3, X2
+	VMAXPS       all00000000<>+0(SB), X2, X2
+	VMULPS       X2, X2, X4
+	VMULPS       all2faaaaab<>+0(SB), X2, X2
+	VMULPS       X2, X4, X2
+	VDIVPS       X3, X2, X2
+	VANDPS       all80000000<>+0(SB), X1, X3
+	VXORPS       X3, X2, X2
+	VSUBPS       X2, X1, X1
+	VMOVSS       (DI), X2
+	VMOVSS       (SI), X3
+	VFMADD231PS  X3, X1, X2
+	VMOVSS       (DX), X1
+	VPADDD       X1, X0, X0
+	VMOVSS       X2, (R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         96(AX), R8
+	DECQ         CX
+	JG           frame
+	VMOVSS       X0, (R13)
 	VZEROUPPER
 	RET
 
@@ -7803,38 +7703,36 @@ TEXT ·avx2TriangleFoldedWide8(SB), NOSPLIT, $0-8
 	VMOVUPS (R13), Y0
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS   Y1, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS     allbf800000<>+0(SB), Y2
-	VFMADD132PS all30800000<>+0(SB), Y2, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS     all4e800000<>+0(SB), Y3
-	VFMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VANDPS      all7fffffff<>+0(SB), Y2, Y2
-	VSUBPS      all4f000000<>+0(SB), Y2, Y2
-	VMOVUPS     (BX), Y3
-	VFMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS      all00000000<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y2, Y4
-	VMULPS      all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS      Y2, Y4, Y2
-	VDIVPS      Y3, Y2, Y2
-	VANDPS      all80000000<>+0(SB), Y1, Y3
-	VXORPS      Y3, Y2, Y2
-	VSUBPS      Y2, Y1, Y1
-	VMOVUPS     (DI), Y2
-	VFMADD132PS (SI), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (R8)
-	ADDQ        R9, DX
-	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
-	ADDQ        96(AX), R8
-	DECQ        CX
-	JG          frame
-	VMOVUPS     Y0, (R13)
+	VPADDD       all40000000<>+0(SB), Y0, Y1
+	VCVTDQ2PS    Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y1
+	VMOVUPS      allbf800000<>+0(SB), Y2
+	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y2
+	VMOVUPS      all4e800000<>+0(SB), Y3
+	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
+	VMOVUPS      (BX), Y3
+	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
+	VMAXPS       all00000000<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y4, Y2
+	VDIVPS       Y3, Y2, Y2
+	VANDPS       all80000000<>+0(SB), Y1, Y3
+	VXORPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      (DI), Y2
+	VFMADD132PS  (SI), Y2, Y1
+	VPADDD       (DX), Y0, Y0
+	VMOVUPS      Y1, (R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         96(AX), R8
+	DECQ         CX
+	JG           frame
+	VMOVUPS      Y0, (R13)
 	VZEROUPPER
 	RET
 
@@ -7857,63 +7755,59 @@ TEXT ·avx2TriangleFoldedWide16(SB), NOSPLIT, $0-8
 	VMOVUPS 32(R13), Y1
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y2
-	VPADDD      all40000000<>+0(SB), Y1, Y3
-	VCVTDQ2PS   Y2, Y2
-	VCVTDQ2PS   Y3, Y3
-	VANDPS      all7fffffff<>+0(SB), Y2, Y2
-	VANDPS      all7fffffff<>+0(SB), Y3, Y3
-	VMOVUPS     allbf800000<>+0(SB), Y4
-	VFMADD132PS all30800000<>+0(SB), Y4, Y2
-	VMOVUPS     allbf800000<>+0(SB), Y4
-	VFMADD132PS all30800000<>+0(SB), Y4, Y3
-	VANDPS      all7fffffff<>+0(SB), Y2, Y4
-	VANDPS      all7fffffff<>+0(SB), Y3, Y5
-	VMOVUPS     all4e800000<>+0(SB), Y6
-	VFMADD132PS all4e800000<>+0(SB), Y6, Y4
-	VMOVUPS     all4e800000<>+0(SB), Y6
-	VFMADD132PS all4e800000<>+0(SB), Y6, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y4
-	VANDPS      all7fffffff<>+0(SB), Y5, Y5
-	VSUBPS      all4f000000<>+0(SB), Y4, Y4
-	VSUBPS      all4f000000<>+0(SB), Y5, Y5
-	VMOVUPS     (BX), Y6
-	VFMADD213PS all3f800000<>+0(SB), Y6, Y4
-	VMOVUPS     32(BX), Y7
-	VFMADD213PS all3f800000<>+0(SB), Y7, Y5
-	VMAXPS      all00000000<>+0(SB), Y4, Y4
-	VMAXPS      all00000000<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y4, Y8
-	VMULPS      Y5, Y5, Y9
-	VMULPS      all2faaaaab<>+0(SB), Y4, Y4
-	VMULPS      all2faaaaab<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y8, Y4
-	VMULPS      Y5, Y9, Y5
-	VDIVPS      Y6, Y4, Y4
-	VDIVPS      Y7, Y5, Y5
-	VANDPS      all80000000<>+0(SB), Y2, Y6
-	VANDPS      all80000000<>+0(SB), Y3, Y7
-	VXORPS      Y6, Y4, Y4
-	VXORPS      Y7, Y5, Y5
-	VSUBPS      Y4, Y2, Y2
-	VSUBPS      Y5, Y3, Y3
-	VMOVUPS     (DI), Y4
-	VFMADD132PS (SI), Y4, Y2
-	VMOVUPS     32(DI), Y4
-	VFMADD132PS 32(SI), Y4, Y3
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y2, (R8)
-	VMOVUPS     Y3, 32(R8)
-	ADDQ        R9, DX
-	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
-	ADDQ        96(AX), R8
-	DECQ        CX
-	JG          frame
-	VMOVUPS     Y0, (R13)
-	VMOVUPS     Y1, 32(R13)
+	VPADDD       all40000000<>+0(SB), Y0, Y2
+	VPADDD       all40000000<>+0(SB), Y1, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VANDPS       all7fffffff<>+0(SB), Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y3
+	VMOVUPS      allbf800000<>+0(SB), Y4
+	VFMADD132PS  all30800000<>+0(SB), Y4, Y2
+	VMOVUPS      allbf800000<>+0(SB), Y4
+	VFMADD132PS  all30800000<>+0(SB), Y4, Y3
+	VANDPS       all7fffffff<>+0(SB), Y2, Y4
+	VANDPS       all7fffffff<>+0(SB), Y3, Y5
+	VMOVUPS      all4e800000<>+0(SB), Y6
+	VFNMADD132PS all4e800000<>+0(SB), Y6, Y4
+	VMOVUPS      all4e800000<>+0(SB), Y6
+	VFNMADD132PS all4e800000<>+0(SB), Y6, Y5
+	VMOVUPS      (BX), Y6
+	VFNMADD213PS all3f800000<>+0(SB), Y6, Y4
+	VMOVUPS      32(BX), Y7
+	VFNMADD213PS all3f800000<>+0(SB), Y7, Y5
+	VMAXPS       all00000000<>+0(SB), Y4, Y4
+	VMAXPS       all00000000<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y4, Y8
+	VMULPS       Y5, Y5, Y9
+	VMULPS       all2faaaaab<>+0(SB), Y4, Y4
+	VMULPS       all2faaaaab<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y8, Y4
+	VMULPS       Y5, Y9, Y5
+	VDIVPS       Y6, Y4, Y4
+	VDIVPS       Y7, Y5, Y5
+	VANDPS       all80000000<>+0(SB), Y2, Y6
+	VANDPS       all80000000<>+0(SB), Y3, Y7
+	VXORPS       Y6, Y4, Y4
+	VXORPS       Y7, Y5, Y5
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      (DI), Y4
+	VFMADD132PS  (SI), Y4, Y2
+	VMOVUPS      32(DI), Y4
+	VFMADD132PS  32(SI), Y4, Y3
+	VPADDD       (DX), Y0, Y0
+	VPADDD       32(DX), Y1, Y1
+	VMOVUPS      Y2, (R8)
+	VMOVUPS      Y3, 32(R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         96(AX), R8
+	DECQ         CX
+	JG           frame
+	VMOVUPS      Y0, (R13)
+	VMOVUPS      Y1, 32(R13)
 	VZEROUPPER
 	RET
 
@@ -7938,113 +7832,105 @@ TEXT ·avx2TriangleFoldedWide32(SB), NOSPLIT, $0-8
 	VMOVUPS 96(R13), Y3
 
 frame:
-	VPADDD      all40000000<>+0(SB), Y0, Y4
-	VPADDD      all40000000<>+0(SB), Y1, Y5
-	VCVTDQ2PS   Y4, Y4
-	VCVTDQ2PS   Y5, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y4
-	VANDPS      all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y4
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y6
-	VANDPS      all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VANDPS      all7fffffff<>+0(SB), Y6, Y6
-	VANDPS      all7fffffff<>+0(SB), Y7, Y7
-	VSUBPS      all4f000000<>+0(SB), Y6, Y6
-	VSUBPS      all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS     (BX), Y8
-	VFMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS     32(BX), Y9
-	VFMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS      all00000000<>+0(SB), Y6, Y6
-	VMAXPS      all00000000<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y6, Y10
-	VMULPS      Y7, Y7, Y11
-	VMULPS      all2faaaaab<>+0(SB), Y6, Y6
-	VMULPS      all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y10, Y6
-	VMULPS      Y7, Y11, Y7
-	VDIVPS      Y8, Y6, Y6
-	VDIVPS      Y9, Y7, Y7
-	VANDPS      all80000000<>+0(SB), Y4, Y8
-	VANDPS      all80000000<>+0(SB), Y5, Y9
-	VXORPS      Y8, Y6, Y6
-	VXORPS      Y9, Y7, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VMOVUPS     (DI), Y6
-	VFMADD132PS (SI), Y6, Y4
-	VMOVUPS     32(DI), Y6
-	VFMADD132PS 32(SI), Y6, Y5
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y4, (R8)
-	VMOVUPS     Y5, 32(R8)
-	VPADDD      all40000000<>+0(SB), Y2, Y4
-	VPADDD      all40000000<>+0(SB), Y3, Y5
-	VCVTDQ2PS   Y4, Y4
-	VCVTDQ2PS   Y5, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y4
-	VANDPS      all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y4
-	VMOVUPS     allbf800000<>+0(SB), Y6
-	VFMADD132PS all30800000<>+0(SB), Y6, Y5
-	VANDPS      all7fffffff<>+0(SB), Y4, Y6
-	VANDPS      all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS     all4e800000<>+0(SB), Y8
-	VFMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VANDPS      all7fffffff<>+0(SB), Y6, Y6
-	VANDPS      all7fffffff<>+0(SB), Y7, Y7
-	VSUBPS      all4f000000<>+0(SB), Y6, Y6
-	VSUBPS      all4f000000<>+0(SB), Y7, Y7
-	VMOVUPS     64(BX), Y8
-	VFMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS     96(BX), Y9
-	VFMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS      all00000000<>+0(SB), Y6, Y6
-	VMAXPS      all00000000<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y6, Y10
-	VMULPS      Y7, Y7, Y11
-	VMULPS      all2faaaaab<>+0(SB), Y6, Y6
-	VMULPS      all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS      Y6, Y10, Y6
-	VMULPS      Y7, Y11, Y7
-	VDIVPS      Y8, Y6, Y6
-	VDIVPS      Y9, Y7, Y7
-	VANDPS      all80000000<>+0(SB), Y4, Y8
-	VANDPS      all80000000<>+0(SB), Y5, Y9
-	VXORPS      Y8, Y6, Y6
-	VXORPS      Y9, Y7, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VMOVUPS     64(DI), Y6
-	VFMADD132PS 64(SI), Y6, Y4
-	VMOVUPS     96(DI), Y6
-	VFMADD132PS 96(SI), Y6, Y5
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      96(DX), Y3, Y3
-	VMOVUPS     Y4, 64(R8)
-	VMOVUPS     Y5, 96(R8)
-	ADDQ        R9, DX
-	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
-	ADDQ        96(AX), R8
-	DECQ        CX
-	JG          frame
-	VMOVUPS     Y0, (R13)
-	VMOVUPS     Y1, 32(R13)
-	VMOVUPS     Y2, 64(R13)
-	VMOVUPS     Y3, 96(R13)
+	VPADDD       all40000000<>+0(SB), Y0, Y4
+	VPADDD       all40000000<>+0(SB), Y1, Y5
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
+	VMOVUPS      (BX), Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
+	VMOVUPS      32(BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y6, Y10
+	VMULPS       Y7, Y7, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y7, Y11, Y7
+	VDIVPS       Y8, Y6, Y6
+	VDIVPS       Y9, Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y7, Y5, Y5
+	VMOVUPS      (DI), Y6
+	VFMADD132PS  (SI), Y6, Y4
+	VMOVUPS      32(DI), Y6
+	VFMADD132PS  32(SI), Y6, Y5
+	VPADDD       (DX), Y0, Y0
+	VPADDD       32(DX), Y1, Y1
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, 32(R8)
+	VPADDD       all40000000<>+0(SB), Y2, Y4
+	VPADDD       all40000000<>+0(SB), Y3, Y5
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
+	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
+	VMOVUPS      all4e800000<>+0(SB), Y8
+	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
+	VMOVUPS      64(BX), Y8
+	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
+	VMOVUPS      96(BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y6, Y10
+	VMULPS       Y7, Y7, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y7, Y11, Y7
+	VDIVPS       Y8, Y6, Y6
+	VDIVPS       Y9, Y7, Y7
+	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y9, Y7, Y7
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y7, Y5, Y5
+	VMOVUPS      64(DI), Y6
+	VFMADD132PS  64(SI), Y6, Y4
+	VMOVUPS      96(DI), Y6
+	VFMADD132PS  96(SI), Y6, Y5
+	VPADDD       64(DX), Y2, Y2
+	VPADDD       96(DX), Y3, Y3
+	VMOVUPS      Y4, 64(R8)
+	VMOVUPS      Y5, 96(R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         96(AX), R8
+	DECQ         CX
+	JG           frame
+	VMOVUPS      Y0, (R13)
+	VMOVUPS      Y1, 32(R13)
+	VMOVUPS      Y2, 64(R13)
+	VMOVUPS      Y3, 96(R13)
 	VZEROUPPER
 	RET
 

@@ -68,7 +68,7 @@ const (
 	SineShifted
 	// SineShiftedFolded(step, radians, times, plus) is SineShifted, multiplied and added to.
 	SineShiftedFolded
-	// Saw(step, perStep) is a band-limited rising saw that starts at 0.
+	// Saw(step, perStep) is a band-limited saw that rises from -1.
 	Saw
 	// SawFolded(step, perStep, times, plus) is Saw, multiplied and added to.
 	SawFolded

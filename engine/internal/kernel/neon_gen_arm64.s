@@ -9251,41 +9251,41 @@ TEXT ·neonSawAlong(SB), NOSPLIT, $64-8
 	MOVD $copies-64(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R7, R7
-	FMOVQ 144(R4), F2
-	FMOVQ 912(R4), F3
+	FMOVQ 928(R4), F2
+	FMOVQ 144(R4), F3
 	FMOVQ 128(R4), F4
 	FMOVQ 160(R4), F5
-	FMOVQ 192(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 912(R4), F6
+	FMOVQ 192(R4), F7
 frame:
 	WORD $0x4e21d808 // scvtf v8.4s, v0.4s
 	WORD $0x4e21d829 // scvtf v9.4s, v1.4s
-	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4e231d0a // and v10.16b, v8.16b, v3.16b
+	WORD $0x4e231d2b // and v11.16b, v9.16b, v3.16b
 	FMOVQ 0(R7), F12
 	VMOV V4.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	WORD $0x4eaccd4d // fmls v13.4s, v10.4s, v12.4s
 	FMOVQ 16(R7), F10
 	VMOV V4.B16, V12.B16
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	WORD $0x4eaacd6c // fmls v12.4s, v11.4s, v10.4s
 	WORD $0x4e25c5aa // fmaxnm v10.4s, v13.4s, v5.4s
 	WORD $0x4e25c58b // fmaxnm v11.4s, v12.4s, v5.4s
-	WORD $0x4e261d0c // and v12.16b, v8.16b, v6.16b
-	WORD $0x4e261d2d // and v13.16b, v9.16b, v6.16b
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4eaacd88 // fmls v8.4s, v12.4s, v10.4s
-	WORD $0x4eabcda9 // fmls v9.4s, v13.4s, v11.4s
-	FMOVQ 0(R6), F10
-	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
+	VMOV V6.B16, V10.B16
+	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
+	WORD $0x4e271d0b // and v11.16b, v8.16b, v7.16b
+	WORD $0x4e271d2d // and v13.16b, v9.16b, v7.16b
+	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
+	FMOVQ 0(R6), F8
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R6), F8
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	FMOVQ F11, 0(R8)
+	FMOVQ F10, 16(R8)
 	ADD R9<<3, R6
 	ADD R10<<3, R7
 	ADD $32, R8
@@ -9305,27 +9305,27 @@ TEXT ·neonSawSingle(SB), NOSPLIT, $0-8
 	MOVD 48(R0), R10
 	MOVD 64(R0), R11
 	FMOVS 0(R2), F0
-	FMOVQ 144(R4), F1
-	FMOVQ 912(R4), F2
+	FMOVQ 928(R4), F1
+	FMOVQ 144(R4), F2
 	FMOVQ 128(R4), F3
 	FMOVQ 160(R4), F4
-	FMOVQ 192(R4), F5
-	FMOVQ 928(R4), F6
+	FMOVQ 912(R4), F5
+	FMOVQ 192(R4), F6
 frame:
 	WORD $0x4e21d807 // scvtf v7.4s, v0.4s
-	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
 	FMOVS 0(R7), F9
 	VMOV V3.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	WORD $0x4ea9cd0a // fmls v10.4s, v8.4s, v9.4s
 	WORD $0x4e24c548 // fmaxnm v8.4s, v10.4s, v4.4s
-	WORD $0x4e251ce9 // and v9.16b, v7.16b, v5.16b
-	WORD $0x6e291d09 // eor v9.16b, v8.16b, v9.16b
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4ea8cd27 // fmls v7.4s, v9.4s, v8.4s
-	FMOVS 0(R6), F8
-	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	FMOVS F7, 0(R8)
+	VMOV V5.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
+	WORD $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
+	FMOVS 0(R6), F7
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	FMOVS F8, 0(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -9347,41 +9347,41 @@ TEXT ·neonSawWide8(SB), NOSPLIT, $0-8
 	MOVD 64(R0), R11
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 144(R4), F2
-	FMOVQ 912(R4), F3
+	FMOVQ 928(R4), F2
+	FMOVQ 144(R4), F3
 	FMOVQ 128(R4), F4
 	FMOVQ 160(R4), F5
-	FMOVQ 192(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 912(R4), F6
+	FMOVQ 192(R4), F7
 frame:
 	WORD $0x4e21d808 // scvtf v8.4s, v0.4s
 	WORD $0x4e21d829 // scvtf v9.4s, v1.4s
-	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4e231d0a // and v10.16b, v8.16b, v3.16b
+	WORD $0x4e231d2b // and v11.16b, v9.16b, v3.16b
 	FMOVQ 0(R7), F12
 	VMOV V4.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	WORD $0x4eaccd4d // fmls v13.4s, v10.4s, v12.4s
 	FMOVQ 16(R7), F10
 	VMOV V4.B16, V12.B16
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	WORD $0x4eaacd6c // fmls v12.4s, v11.4s, v10.4s
 	WORD $0x4e25c5aa // fmaxnm v10.4s, v13.4s, v5.4s
 	WORD $0x4e25c58b // fmaxnm v11.4s, v12.4s, v5.4s
-	WORD $0x4e261d0c // and v12.16b, v8.16b, v6.16b
-	WORD $0x4e261d2d // and v13.16b, v9.16b, v6.16b
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4eaacd88 // fmls v8.4s, v12.4s, v10.4s
-	WORD $0x4eabcda9 // fmls v9.4s, v13.4s, v11.4s
-	FMOVQ 0(R6), F10
-	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
+	VMOV V6.B16, V10.B16
+	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
+	WORD $0x4e271d0b // and v11.16b, v8.16b, v7.16b
+	WORD $0x4e271d2d // and v13.16b, v9.16b, v7.16b
+	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
+	FMOVQ 0(R6), F8
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R6), F8
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	FMOVQ F11, 0(R8)
+	FMOVQ F10, 16(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -9406,69 +9406,69 @@ TEXT ·neonSawWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 144(R4), F4
-	FMOVQ 912(R4), F5
+	FMOVQ 928(R4), F4
+	FMOVQ 144(R4), F5
 	FMOVQ 128(R4), F6
 	FMOVQ 160(R4), F7
-	FMOVQ 192(R4), F8
-	FMOVQ 928(R4), F9
+	FMOVQ 912(R4), F8
+	FMOVQ 192(R4), F9
 frame:
 	WORD $0x4e21d80a // scvtf v10.4s, v0.4s
 	WORD $0x4e21d82b // scvtf v11.4s, v1.4s
 	WORD $0x4e21d84c // scvtf v12.4s, v2.4s
 	WORD $0x4e21d86d // scvtf v13.4s, v3.4s
-	WORD $0x4e241d4e // and v14.16b, v10.16b, v4.16b
-	WORD $0x4e241d6f // and v15.16b, v11.16b, v4.16b
-	WORD $0x4e241d90 // and v16.16b, v12.16b, v4.16b
-	WORD $0x4e241db1 // and v17.16b, v13.16b, v4.16b
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4e251d4e // and v14.16b, v10.16b, v5.16b
+	WORD $0x4e251d6f // and v15.16b, v11.16b, v5.16b
+	WORD $0x4e251d90 // and v16.16b, v12.16b, v5.16b
+	WORD $0x4e251db1 // and v17.16b, v13.16b, v5.16b
 	FMOVQ 0(R7), F18
 	VMOV V6.B16, V19.B16
-	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
+	WORD $0x4eb2cdd3 // fmls v19.4s, v14.4s, v18.4s
 	FMOVQ 16(R7), F14
 	VMOV V6.B16, V18.B16
-	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
+	WORD $0x4eaecdf2 // fmls v18.4s, v15.4s, v14.4s
 	FMOVQ 32(R7), F14
 	VMOV V6.B16, V15.B16
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	WORD $0x4eaece0f // fmls v15.4s, v16.4s, v14.4s
 	FMOVQ 48(R7), F14
 	VMOV V6.B16, V16.B16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
+	WORD $0x4eaece30 // fmls v16.4s, v17.4s, v14.4s
 	WORD $0x4e27c66e // fmaxnm v14.4s, v19.4s, v7.4s
 	WORD $0x4e27c651 // fmaxnm v17.4s, v18.4s, v7.4s
 	WORD $0x4e27c5ef // fmaxnm v15.4s, v15.4s, v7.4s
 	WORD $0x4e27c610 // fmaxnm v16.4s, v16.4s, v7.4s
-	WORD $0x4e281d52 // and v18.16b, v10.16b, v8.16b
-	WORD $0x4e281d73 // and v19.16b, v11.16b, v8.16b
-	WORD $0x4e281d94 // and v20.16b, v12.16b, v8.16b
-	WORD $0x4e281db5 // and v21.16b, v13.16b, v8.16b
-	WORD $0x6e321dd2 // eor v18.16b, v14.16b, v18.16b
-	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
-	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
-	WORD $0x6e351e15 // eor v21.16b, v16.16b, v21.16b
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4eaece4a // fmls v10.4s, v18.4s, v14.4s
-	WORD $0x4eb1ce6b // fmls v11.4s, v19.4s, v17.4s
-	WORD $0x4eafce8c // fmls v12.4s, v20.4s, v15.4s
-	WORD $0x4eb0cead // fmls v13.4s, v21.4s, v16.4s
-	FMOVQ 0(R6), F14
-	WORD $0x4eae8400 // add v0.4s, v0.4s, v14.4s
-	FMOVQ 16(R6), F14
-	WORD $0x4eae8421 // add v1.4s, v1.4s, v14.4s
-	FMOVQ 32(R6), F14
-	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
-	FMOVQ 48(R6), F14
-	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
-	FMOVQ F10, 0(R8)
-	FMOVQ F11, 16(R8)
-	FMOVQ F12, 32(R8)
-	FMOVQ F13, 48(R8)
+	VMOV V8.B16, V18.B16
+	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
+	VMOV V8.B16, V14.B16
+	WORD $0x4e31ce2e // fmla v14.4s, v17.4s, v17.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e2fcdf1 // fmla v17.4s, v15.4s, v15.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
+	WORD $0x4e291d50 // and v16.16b, v10.16b, v9.16b
+	WORD $0x4e291d73 // and v19.16b, v11.16b, v9.16b
+	WORD $0x4e291d94 // and v20.16b, v12.16b, v9.16b
+	WORD $0x4e291db5 // and v21.16b, v13.16b, v9.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
+	WORD $0x6e351def // eor v15.16b, v15.16b, v21.16b
+	WORD $0x4e24cd50 // fmla v16.4s, v10.4s, v4.4s
+	WORD $0x4e24cd6e // fmla v14.4s, v11.4s, v4.4s
+	WORD $0x4e24cd91 // fmla v17.4s, v12.4s, v4.4s
+	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
+	FMOVQ 0(R6), F10
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	FMOVQ 16(R6), F10
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	FMOVQ 32(R6), F10
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	FMOVQ 48(R6), F10
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	FMOVQ F16, 0(R8)
+	FMOVQ F14, 16(R8)
+	FMOVQ F17, 32(R8)
+	FMOVQ F15, 48(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -9499,125 +9499,125 @@ TEXT ·neonSawWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 144(R4), F8
-	FMOVQ 912(R4), F9
+	FMOVQ 928(R4), F8
+	FMOVQ 144(R4), F9
 	FMOVQ 128(R4), F10
 	FMOVQ 160(R4), F11
-	FMOVQ 192(R4), F12
-	FMOVQ 928(R4), F13
+	FMOVQ 912(R4), F12
+	FMOVQ 192(R4), F13
 frame:
 	WORD $0x4e21d80e // scvtf v14.4s, v0.4s
 	WORD $0x4e21d82f // scvtf v15.4s, v1.4s
 	WORD $0x4e21d850 // scvtf v16.4s, v2.4s
 	WORD $0x4e21d871 // scvtf v17.4s, v3.4s
-	WORD $0x4e281dd2 // and v18.16b, v14.16b, v8.16b
-	WORD $0x4e281df3 // and v19.16b, v15.16b, v8.16b
-	WORD $0x4e281e14 // and v20.16b, v16.16b, v8.16b
-	WORD $0x4e281e35 // and v21.16b, v17.16b, v8.16b
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4e291dd2 // and v18.16b, v14.16b, v9.16b
+	WORD $0x4e291df3 // and v19.16b, v15.16b, v9.16b
+	WORD $0x4e291e14 // and v20.16b, v16.16b, v9.16b
+	WORD $0x4e291e35 // and v21.16b, v17.16b, v9.16b
 	FMOVQ 0(R7), F22
 	VMOV V10.B16, V23.B16
-	WORD $0x4e36ce57 // fmla v23.4s, v18.4s, v22.4s
+	WORD $0x4eb6ce57 // fmls v23.4s, v18.4s, v22.4s
 	FMOVQ 16(R7), F18
 	VMOV V10.B16, V22.B16
-	WORD $0x4e32ce76 // fmla v22.4s, v19.4s, v18.4s
+	WORD $0x4eb2ce76 // fmls v22.4s, v19.4s, v18.4s
 	FMOVQ 32(R7), F18
 	VMOV V10.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	WORD $0x4eb2ce93 // fmls v19.4s, v20.4s, v18.4s
 	FMOVQ 48(R7), F18
 	VMOV V10.B16, V20.B16
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
+	WORD $0x4eb2ceb4 // fmls v20.4s, v21.4s, v18.4s
 	WORD $0x4e2bc6f2 // fmaxnm v18.4s, v23.4s, v11.4s
 	WORD $0x4e2bc6d5 // fmaxnm v21.4s, v22.4s, v11.4s
 	WORD $0x4e2bc673 // fmaxnm v19.4s, v19.4s, v11.4s
 	WORD $0x4e2bc694 // fmaxnm v20.4s, v20.4s, v11.4s
-	WORD $0x4e2c1dd6 // and v22.16b, v14.16b, v12.16b
-	WORD $0x4e2c1df7 // and v23.16b, v15.16b, v12.16b
-	WORD $0x4e2c1e18 // and v24.16b, v16.16b, v12.16b
-	WORD $0x4e2c1e39 // and v25.16b, v17.16b, v12.16b
-	WORD $0x6e361e56 // eor v22.16b, v18.16b, v22.16b
-	WORD $0x6e371eb7 // eor v23.16b, v21.16b, v23.16b
-	WORD $0x6e381e78 // eor v24.16b, v19.16b, v24.16b
-	WORD $0x6e391e99 // eor v25.16b, v20.16b, v25.16b
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x4eb2cece // fmls v14.4s, v22.4s, v18.4s
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	WORD $0x4eb3cf10 // fmls v16.4s, v24.4s, v19.4s
-	WORD $0x4eb4cf31 // fmls v17.4s, v25.4s, v20.4s
-	FMOVQ 0(R6), F18
-	WORD $0x4eb28400 // add v0.4s, v0.4s, v18.4s
-	FMOVQ 16(R6), F18
-	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
-	FMOVQ 32(R6), F18
-	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
-	FMOVQ 48(R6), F18
-	WORD $0x4eb28463 // add v3.4s, v3.4s, v18.4s
-	FMOVQ F14, 0(R8)
-	FMOVQ F15, 16(R8)
-	FMOVQ F16, 32(R8)
-	FMOVQ F17, 48(R8)
+	VMOV V12.B16, V22.B16
+	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
+	VMOV V12.B16, V18.B16
+	WORD $0x4e35ceb2 // fmla v18.4s, v21.4s, v21.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x4e33ce75 // fmla v21.4s, v19.4s, v19.4s
+	VMOV V12.B16, V19.B16
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x4e2d1dd4 // and v20.16b, v14.16b, v13.16b
+	WORD $0x4e2d1df7 // and v23.16b, v15.16b, v13.16b
+	WORD $0x4e2d1e18 // and v24.16b, v16.16b, v13.16b
+	WORD $0x4e2d1e39 // and v25.16b, v17.16b, v13.16b
+	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
+	WORD $0x6e371e52 // eor v18.16b, v18.16b, v23.16b
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
+	WORD $0x4e28cdd4 // fmla v20.4s, v14.4s, v8.4s
+	WORD $0x4e28cdf2 // fmla v18.4s, v15.4s, v8.4s
+	WORD $0x4e28ce15 // fmla v21.4s, v16.4s, v8.4s
+	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
+	FMOVQ 0(R6), F14
+	WORD $0x4eae8400 // add v0.4s, v0.4s, v14.4s
+	FMOVQ 16(R6), F14
+	WORD $0x4eae8421 // add v1.4s, v1.4s, v14.4s
+	FMOVQ 32(R6), F14
+	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
+	FMOVQ 48(R6), F14
+	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
+	FMOVQ F20, 0(R8)
+	FMOVQ F18, 16(R8)
+	FMOVQ F21, 32(R8)
+	FMOVQ F19, 48(R8)
 	WORD $0x4e21d88e // scvtf v14.4s, v4.4s
 	WORD $0x4e21d8af // scvtf v15.4s, v5.4s
 	WORD $0x4e21d8d0 // scvtf v16.4s, v6.4s
 	WORD $0x4e21d8f1 // scvtf v17.4s, v7.4s
-	WORD $0x4e281dd2 // and v18.16b, v14.16b, v8.16b
-	WORD $0x4e281df3 // and v19.16b, v15.16b, v8.16b
-	WORD $0x4e281e14 // and v20.16b, v16.16b, v8.16b
-	WORD $0x4e281e35 // and v21.16b, v17.16b, v8.16b
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4e291dd2 // and v18.16b, v14.16b, v9.16b
+	WORD $0x4e291df3 // and v19.16b, v15.16b, v9.16b
+	WORD $0x4e291e14 // and v20.16b, v16.16b, v9.16b
+	WORD $0x4e291e35 // and v21.16b, v17.16b, v9.16b
 	FMOVQ 64(R7), F22
 	VMOV V10.B16, V23.B16
-	WORD $0x4e36ce57 // fmla v23.4s, v18.4s, v22.4s
+	WORD $0x4eb6ce57 // fmls v23.4s, v18.4s, v22.4s
 	FMOVQ 80(R7), F18
 	VMOV V10.B16, V22.B16
-	WORD $0x4e32ce76 // fmla v22.4s, v19.4s, v18.4s
+	WORD $0x4eb2ce76 // fmls v22.4s, v19.4s, v18.4s
 	FMOVQ 96(R7), F18
 	VMOV V10.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	WORD $0x4eb2ce93 // fmls v19.4s, v20.4s, v18.4s
 	FMOVQ 112(R7), F18
 	VMOV V10.B16, V20.B16
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
+	WORD $0x4eb2ceb4 // fmls v20.4s, v21.4s, v18.4s
 	WORD $0x4e2bc6f2 // fmaxnm v18.4s, v23.4s, v11.4s
 	WORD $0x4e2bc6d5 // fmaxnm v21.4s, v22.4s, v11.4s
 	WORD $0x4e2bc673 // fmaxnm v19.4s, v19.4s, v11.4s
 	WORD $0x4e2bc694 // fmaxnm v20.4s, v20.4s, v11.4s
-	WORD $0x4e2c1dd6 // and v22.16b, v14.16b, v12.16b
-	WORD $0x4e2c1df7 // and v23.16b, v15.16b, v12.16b
-	WORD $0x4e2c1e18 // and v24.16b, v16.16b, v12.16b
-	WORD $0x4e2c1e39 // and v25.16b, v17.16b, v12.16b
-	WORD $0x6e361e56 // eor v22.16b, v18.16b, v22.16b
-	WORD $0x6e371eb7 // eor v23.16b, v21.16b, v23.16b
-	WORD $0x6e381e78 // eor v24.16b, v19.16b, v24.16b
-	WORD $0x6e391e99 // eor v25.16b, v20.16b, v25.16b
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x4eb2cece // fmls v14.4s, v22.4s, v18.4s
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	WORD $0x4eb3cf10 // fmls v16.4s, v24.4s, v19.4s
-	WORD $0x4eb4cf31 // fmls v17.4s, v25.4s, v20.4s
-	FMOVQ 64(R6), F18
-	WORD $0x4eb28484 // add v4.4s, v4.4s, v18.4s
-	FMOVQ 80(R6), F18
-	WORD $0x4eb284a5 // add v5.4s, v5.4s, v18.4s
-	FMOVQ 96(R6), F18
-	WORD $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
-	FMOVQ 112(R6), F18
-	WORD $0x4eb284e7 // add v7.4s, v7.4s, v18.4s
-	FMOVQ F14, 64(R8)
-	FMOVQ F15, 80(R8)
-	FMOVQ F16, 96(R8)
-	FMOVQ F17, 112(R8)
+	VMOV V12.B16, V22.B16
+	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
+	VMOV V12.B16, V18.B16
+	WORD $0x4e35ceb2 // fmla v18.4s, v21.4s, v21.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x4e33ce75 // fmla v21.4s, v19.4s, v19.4s
+	VMOV V12.B16, V19.B16
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x4e2d1dd4 // and v20.16b, v14.16b, v13.16b
+	WORD $0x4e2d1df7 // and v23.16b, v15.16b, v13.16b
+	WORD $0x4e2d1e18 // and v24.16b, v16.16b, v13.16b
+	WORD $0x4e2d1e39 // and v25.16b, v17.16b, v13.16b
+	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
+	WORD $0x6e371e52 // eor v18.16b, v18.16b, v23.16b
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
+	WORD $0x4e28cdd4 // fmla v20.4s, v14.4s, v8.4s
+	WORD $0x4e28cdf2 // fmla v18.4s, v15.4s, v8.4s
+	WORD $0x4e28ce15 // fmla v21.4s, v16.4s, v8.4s
+	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
+	FMOVQ 64(R6), F14
+	WORD $0x4eae8484 // add v4.4s, v4.4s, v14.4s
+	FMOVQ 80(R6), F14
+	WORD $0x4eae84a5 // add v5.4s, v5.4s, v14.4s
+	FMOVQ 96(R6), F14
+	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
+	FMOVQ 112(R6), F14
+	WORD $0x4eae84e7 // add v7.4s, v7.4s, v14.4s
+	FMOVQ F20, 64(R8)
+	FMOVQ F18, 80(R8)
+	FMOVQ F21, 96(R8)
+	FMOVQ F19, 112(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -9680,47 +9680,47 @@ TEXT ·neonSawFoldedAlong(SB), NOSPLIT, $128-8
 	MOVD $copies-128(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R9, R9
-	FMOVQ 144(R4), F2
-	FMOVQ 912(R4), F3
+	FMOVQ 928(R4), F2
+	FMOVQ 144(R4), F3
 	FMOVQ 128(R4), F4
 	FMOVQ 160(R4), F5
-	FMOVQ 192(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 912(R4), F6
+	FMOVQ 192(R4), F7
 frame:
 	WORD $0x4e21d808 // scvtf v8.4s, v0.4s
 	WORD $0x4e21d829 // scvtf v9.4s, v1.4s
-	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4e231d0a // and v10.16b, v8.16b, v3.16b
+	WORD $0x4e231d2b // and v11.16b, v9.16b, v3.16b
 	FMOVQ 0(R7), F12
 	VMOV V4.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	WORD $0x4eaccd4d // fmls v13.4s, v10.4s, v12.4s
 	FMOVQ 16(R7), F10
 	VMOV V4.B16, V12.B16
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	WORD $0x4eaacd6c // fmls v12.4s, v11.4s, v10.4s
 	WORD $0x4e25c5aa // fmaxnm v10.4s, v13.4s, v5.4s
 	WORD $0x4e25c58b // fmaxnm v11.4s, v12.4s, v5.4s
-	WORD $0x4e261d0c // and v12.16b, v8.16b, v6.16b
-	WORD $0x4e261d2d // and v13.16b, v9.16b, v6.16b
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4eaacd88 // fmls v8.4s, v12.4s, v10.4s
-	WORD $0x4eabcda9 // fmls v9.4s, v13.4s, v11.4s
-	FMOVQ 0(R8), F10
-	FMOVQ 0(R9), F11
-	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
+	VMOV V6.B16, V10.B16
+	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
+	WORD $0x4e271d0b // and v11.16b, v8.16b, v7.16b
+	WORD $0x4e271d2d // and v13.16b, v9.16b, v7.16b
+	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F9
+	WORD $0x4e28cd69 // fmla v9.4s, v11.4s, v8.4s
 	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 16(R9), F11
+	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
 	FMOVQ 0(R6), F8
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	FMOVQ 16(R6), F8
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FMOVQ F11, 0(R10)
-	FMOVQ F10, 16(R10)
+	FMOVQ F9, 0(R10)
+	FMOVQ F11, 16(R10)
 	ADD R11<<3, R6
 	ADD R12<<3, R7
 	ADD R13<<3, R8
@@ -9746,27 +9746,27 @@ TEXT ·neonSawFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD 80(R0), R14
 	MOVD 96(R0), R15
 	FMOVS 0(R2), F0
-	FMOVQ 144(R4), F1
-	FMOVQ 912(R4), F2
+	FMOVQ 928(R4), F1
+	FMOVQ 144(R4), F2
 	FMOVQ 128(R4), F3
 	FMOVQ 160(R4), F4
-	FMOVQ 192(R4), F5
-	FMOVQ 928(R4), F6
+	FMOVQ 912(R4), F5
+	FMOVQ 192(R4), F6
 frame:
 	WORD $0x4e21d807 // scvtf v7.4s, v0.4s
-	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
 	FMOVS 0(R7), F9
 	VMOV V3.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	WORD $0x4ea9cd0a // fmls v10.4s, v8.4s, v9.4s
 	WORD $0x4e24c548 // fmaxnm v8.4s, v10.4s, v4.4s
-	WORD $0x4e251ce9 // and v9.16b, v7.16b, v5.16b
-	WORD $0x6e291d09 // eor v9.16b, v8.16b, v9.16b
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4ea8cd27 // fmls v7.4s, v9.4s, v8.4s
-	FMOVS 0(R8), F8
+	VMOV V5.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
+	WORD $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
+	FMOVS 0(R8), F7
 	FMOVS 0(R9), F9
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	FMOVS 0(R6), F7
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
 	FMOVS F9, 0(R10)
@@ -9797,47 +9797,47 @@ TEXT ·neonSawFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD 96(R0), R15
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 144(R4), F2
-	FMOVQ 912(R4), F3
+	FMOVQ 928(R4), F2
+	FMOVQ 144(R4), F3
 	FMOVQ 128(R4), F4
 	FMOVQ 160(R4), F5
-	FMOVQ 192(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 912(R4), F6
+	FMOVQ 192(R4), F7
 frame:
 	WORD $0x4e21d808 // scvtf v8.4s, v0.4s
 	WORD $0x4e21d829 // scvtf v9.4s, v1.4s
-	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4e231d0a // and v10.16b, v8.16b, v3.16b
+	WORD $0x4e231d2b // and v11.16b, v9.16b, v3.16b
 	FMOVQ 0(R7), F12
 	VMOV V4.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	WORD $0x4eaccd4d // fmls v13.4s, v10.4s, v12.4s
 	FMOVQ 16(R7), F10
 	VMOV V4.B16, V12.B16
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	WORD $0x4eaacd6c // fmls v12.4s, v11.4s, v10.4s
 	WORD $0x4e25c5aa // fmaxnm v10.4s, v13.4s, v5.4s
 	WORD $0x4e25c58b // fmaxnm v11.4s, v12.4s, v5.4s
-	WORD $0x4e261d0c // and v12.16b, v8.16b, v6.16b
-	WORD $0x4e261d2d // and v13.16b, v9.16b, v6.16b
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4eaacd88 // fmls v8.4s, v12.4s, v10.4s
-	WORD $0x4eabcda9 // fmls v9.4s, v13.4s, v11.4s
-	FMOVQ 0(R8), F10
-	FMOVQ 0(R9), F11
-	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
+	VMOV V6.B16, V10.B16
+	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
+	WORD $0x4e271d0b // and v11.16b, v8.16b, v7.16b
+	WORD $0x4e271d2d // and v13.16b, v9.16b, v7.16b
+	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F9
+	WORD $0x4e28cd69 // fmla v9.4s, v11.4s, v8.4s
 	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 16(R9), F11
+	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
 	FMOVQ 0(R6), F8
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	FMOVQ 16(R6), F8
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FMOVQ F11, 0(R10)
-	FMOVQ F10, 16(R10)
+	FMOVQ F9, 0(R10)
+	FMOVQ F11, 16(R10)
 	ADD R11, R6
 	ADD R12, R7
 	ADD R13, R8
@@ -9868,69 +9868,69 @@ TEXT ·neonSawFoldedWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 144(R4), F4
-	FMOVQ 912(R4), F5
+	FMOVQ 928(R4), F4
+	FMOVQ 144(R4), F5
 	FMOVQ 128(R4), F6
 	FMOVQ 160(R4), F7
-	FMOVQ 192(R4), F8
-	FMOVQ 928(R4), F9
+	FMOVQ 912(R4), F8
+	FMOVQ 192(R4), F9
 frame:
 	WORD $0x4e21d80a // scvtf v10.4s, v0.4s
 	WORD $0x4e21d82b // scvtf v11.4s, v1.4s
 	WORD $0x4e21d84c // scvtf v12.4s, v2.4s
 	WORD $0x4e21d86d // scvtf v13.4s, v3.4s
-	WORD $0x4e241d4e // and v14.16b, v10.16b, v4.16b
-	WORD $0x4e241d6f // and v15.16b, v11.16b, v4.16b
-	WORD $0x4e241d90 // and v16.16b, v12.16b, v4.16b
-	WORD $0x4e241db1 // and v17.16b, v13.16b, v4.16b
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4e251d4e // and v14.16b, v10.16b, v5.16b
+	WORD $0x4e251d6f // and v15.16b, v11.16b, v5.16b
+	WORD $0x4e251d90 // and v16.16b, v12.16b, v5.16b
+	WORD $0x4e251db1 // and v17.16b, v13.16b, v5.16b
 	FMOVQ 0(R7), F18
 	VMOV V6.B16, V19.B16
-	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
+	WORD $0x4eb2cdd3 // fmls v19.4s, v14.4s, v18.4s
 	FMOVQ 16(R7), F14
 	VMOV V6.B16, V18.B16
-	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
+	WORD $0x4eaecdf2 // fmls v18.4s, v15.4s, v14.4s
 	FMOVQ 32(R7), F14
 	VMOV V6.B16, V15.B16
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	WORD $0x4eaece0f // fmls v15.4s, v16.4s, v14.4s
 	FMOVQ 48(R7), F14
 	VMOV V6.B16, V16.B16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
+	WORD $0x4eaece30 // fmls v16.4s, v17.4s, v14.4s
 	WORD $0x4e27c66e // fmaxnm v14.4s, v19.4s, v7.4s
 	WORD $0x4e27c651 // fmaxnm v17.4s, v18.4s, v7.4s
 	WORD $0x4e27c5ef // fmaxnm v15.4s, v15.4s, v7.4s
 	WORD $0x4e27c610 // fmaxnm v16.4s, v16.4s, v7.4s
-	WORD $0x4e281d52 // and v18.16b, v10.16b, v8.16b
-	WORD $0x4e281d73 // and v19.16b, v11.16b, v8.16b
-	WORD $0x4e281d94 // and v20.16b, v12.16b, v8.16b
-	WORD $0x4e281db5 // and v21.16b, v13.16b, v8.16b
-	WORD $0x6e321dd2 // eor v18.16b, v14.16b, v18.16b
-	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
-	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
-	WORD $0x6e351e15 // eor v21.16b, v16.16b, v21.16b
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4eaece4a // fmls v10.4s, v18.4s, v14.4s
-	WORD $0x4eb1ce6b // fmls v11.4s, v19.4s, v17.4s
-	WORD $0x4eafce8c // fmls v12.4s, v20.4s, v15.4s
-	WORD $0x4eb0cead // fmls v13.4s, v21.4s, v16.4s
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F15
-	WORD $0x4e2ecd4f // fmla v15.4s, v10.4s, v14.4s
+	VMOV V8.B16, V18.B16
+	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
+	VMOV V8.B16, V14.B16
+	WORD $0x4e31ce2e // fmla v14.4s, v17.4s, v17.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e2fcdf1 // fmla v17.4s, v15.4s, v15.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
+	WORD $0x4e291d50 // and v16.16b, v10.16b, v9.16b
+	WORD $0x4e291d73 // and v19.16b, v11.16b, v9.16b
+	WORD $0x4e291d94 // and v20.16b, v12.16b, v9.16b
+	WORD $0x4e291db5 // and v21.16b, v13.16b, v9.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
+	WORD $0x6e351def // eor v15.16b, v15.16b, v21.16b
+	WORD $0x4e24cd50 // fmla v16.4s, v10.4s, v4.4s
+	WORD $0x4e24cd6e // fmla v14.4s, v11.4s, v4.4s
+	WORD $0x4e24cd91 // fmla v17.4s, v12.4s, v4.4s
+	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F11
+	WORD $0x4e2ace0b // fmla v11.4s, v16.4s, v10.4s
 	FMOVQ 16(R8), F10
-	FMOVQ 16(R9), F14
-	WORD $0x4e2acd6e // fmla v14.4s, v11.4s, v10.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4e2acdcc // fmla v12.4s, v14.4s, v10.4s
 	FMOVQ 32(R8), F10
-	FMOVQ 32(R9), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
+	FMOVQ 32(R9), F13
+	WORD $0x4e2ace2d // fmla v13.4s, v17.4s, v10.4s
 	FMOVQ 48(R8), F10
-	FMOVQ 48(R9), F12
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	FMOVQ 48(R9), F14
+	WORD $0x4e2acdee // fmla v14.4s, v15.4s, v10.4s
 	FMOVQ 0(R6), F10
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	FMOVQ 16(R6), F10
@@ -9939,10 +9939,10 @@ frame:
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	FMOVQ 48(R6), F10
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
-	FMOVQ F15, 0(R10)
-	FMOVQ F14, 16(R10)
-	FMOVQ F11, 32(R10)
-	FMOVQ F12, 48(R10)
+	FMOVQ F11, 0(R10)
+	FMOVQ F12, 16(R10)
+	FMOVQ F13, 32(R10)
+	FMOVQ F14, 48(R10)
 	ADD R11, R6
 	ADD R12, R7
 	ADD R13, R8
@@ -9979,69 +9979,69 @@ TEXT ·neonSawFoldedWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 144(R4), F8
-	FMOVQ 912(R4), F9
+	FMOVQ 928(R4), F8
+	FMOVQ 144(R4), F9
 	FMOVQ 128(R4), F10
 	FMOVQ 160(R4), F11
-	FMOVQ 192(R4), F12
-	FMOVQ 928(R4), F13
+	FMOVQ 912(R4), F12
+	FMOVQ 192(R4), F13
 frame:
 	WORD $0x4e21d80e // scvtf v14.4s, v0.4s
 	WORD $0x4e21d82f // scvtf v15.4s, v1.4s
 	WORD $0x4e21d850 // scvtf v16.4s, v2.4s
 	WORD $0x4e21d871 // scvtf v17.4s, v3.4s
-	WORD $0x4e281dd2 // and v18.16b, v14.16b, v8.16b
-	WORD $0x4e281df3 // and v19.16b, v15.16b, v8.16b
-	WORD $0x4e281e14 // and v20.16b, v16.16b, v8.16b
-	WORD $0x4e281e35 // and v21.16b, v17.16b, v8.16b
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4e291dd2 // and v18.16b, v14.16b, v9.16b
+	WORD $0x4e291df3 // and v19.16b, v15.16b, v9.16b
+	WORD $0x4e291e14 // and v20.16b, v16.16b, v9.16b
+	WORD $0x4e291e35 // and v21.16b, v17.16b, v9.16b
 	FMOVQ 0(R7), F22
 	VMOV V10.B16, V23.B16
-	WORD $0x4e36ce57 // fmla v23.4s, v18.4s, v22.4s
+	WORD $0x4eb6ce57 // fmls v23.4s, v18.4s, v22.4s
 	FMOVQ 16(R7), F18
 	VMOV V10.B16, V22.B16
-	WORD $0x4e32ce76 // fmla v22.4s, v19.4s, v18.4s
+	WORD $0x4eb2ce76 // fmls v22.4s, v19.4s, v18.4s
 	FMOVQ 32(R7), F18
 	VMOV V10.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	WORD $0x4eb2ce93 // fmls v19.4s, v20.4s, v18.4s
 	FMOVQ 48(R7), F18
 	VMOV V10.B16, V20.B16
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
+	WORD $0x4eb2ceb4 // fmls v20.4s, v21.4s, v18.4s
 	WORD $0x4e2bc6f2 // fmaxnm v18.4s, v23.4s, v11.4s
 	WORD $0x4e2bc6d5 // fmaxnm v21.4s, v22.4s, v11.4s
 	WORD $0x4e2bc673 // fmaxnm v19.4s, v19.4s, v11.4s
 	WORD $0x4e2bc694 // fmaxnm v20.4s, v20.4s, v11.4s
-	WORD $0x4e2c1dd6 // and v22.16b, v14.16b, v12.16b
-	WORD $0x4e2c1df7 // and v23.16b, v15.16b, v12.16b
-	WORD $0x4e2c1e18 // and v24.16b, v16.16b, v12.16b
-	WORD $0x4e2c1e39 // and v25.16b, v17.16b, v12.16b
-	WORD $0x6e361e56 // eor v22.16b, v18.16b, v22.16b
-	WORD $0x6e371eb7 // eor v23.16b, v21.16b, v23.16b
-	WORD $0x6e381e78 // eor v24.16b, v19.16b, v24.16b
-	WORD $0x6e391e99 // eor v25.16b, v20.16b, v25.16b
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x4eb2cece // fmls v14.4s, v22.4s, v18.4s
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	WORD $0x4eb3cf10 // fmls v16.4s, v24.4s, v19.4s
-	WORD $0x4eb4cf31 // fmls v17.4s, v25.4s, v20.4s
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F19
-	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
+	VMOV V12.B16, V22.B16
+	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
+	VMOV V12.B16, V18.B16
+	WORD $0x4e35ceb2 // fmla v18.4s, v21.4s, v21.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x4e33ce75 // fmla v21.4s, v19.4s, v19.4s
+	VMOV V12.B16, V19.B16
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x4e2d1dd4 // and v20.16b, v14.16b, v13.16b
+	WORD $0x4e2d1df7 // and v23.16b, v15.16b, v13.16b
+	WORD $0x4e2d1e18 // and v24.16b, v16.16b, v13.16b
+	WORD $0x4e2d1e39 // and v25.16b, v17.16b, v13.16b
+	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
+	WORD $0x6e371e52 // eor v18.16b, v18.16b, v23.16b
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
+	WORD $0x4e28cdd4 // fmla v20.4s, v14.4s, v8.4s
+	WORD $0x4e28cdf2 // fmla v18.4s, v15.4s, v8.4s
+	WORD $0x4e28ce15 // fmla v21.4s, v16.4s, v8.4s
+	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F15
+	WORD $0x4e2ece8f // fmla v15.4s, v20.4s, v14.4s
 	FMOVQ 16(R8), F14
-	FMOVQ 16(R9), F18
-	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
+	FMOVQ 16(R9), F16
+	WORD $0x4e2ece50 // fmla v16.4s, v18.4s, v14.4s
 	FMOVQ 32(R8), F14
-	FMOVQ 32(R9), F15
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	FMOVQ 32(R9), F17
+	WORD $0x4e2eceb1 // fmla v17.4s, v21.4s, v14.4s
 	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
+	FMOVQ 48(R9), F18
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
 	FMOVQ 0(R6), F14
 	WORD $0x4eae8400 // add v0.4s, v0.4s, v14.4s
 	FMOVQ 16(R6), F14
@@ -10050,66 +10050,66 @@ frame:
 	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
 	FMOVQ 48(R6), F14
 	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
-	FMOVQ F19, 0(R10)
-	FMOVQ F18, 16(R10)
-	FMOVQ F15, 32(R10)
-	FMOVQ F16, 48(R10)
+	FMOVQ F15, 0(R10)
+	FMOVQ F16, 16(R10)
+	FMOVQ F17, 32(R10)
+	FMOVQ F18, 48(R10)
 	WORD $0x4e21d88e // scvtf v14.4s, v4.4s
 	WORD $0x4e21d8af // scvtf v15.4s, v5.4s
 	WORD $0x4e21d8d0 // scvtf v16.4s, v6.4s
 	WORD $0x4e21d8f1 // scvtf v17.4s, v7.4s
-	WORD $0x4e281dd2 // and v18.16b, v14.16b, v8.16b
-	WORD $0x4e281df3 // and v19.16b, v15.16b, v8.16b
-	WORD $0x4e281e14 // and v20.16b, v16.16b, v8.16b
-	WORD $0x4e281e35 // and v21.16b, v17.16b, v8.16b
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4e291dd2 // and v18.16b, v14.16b, v9.16b
+	WORD $0x4e291df3 // and v19.16b, v15.16b, v9.16b
+	WORD $0x4e291e14 // and v20.16b, v16.16b, v9.16b
+	WORD $0x4e291e35 // and v21.16b, v17.16b, v9.16b
 	FMOVQ 64(R7), F22
 	VMOV V10.B16, V23.B16
-	WORD $0x4e36ce57 // fmla v23.4s, v18.4s, v22.4s
+	WORD $0x4eb6ce57 // fmls v23.4s, v18.4s, v22.4s
 	FMOVQ 80(R7), F18
 	VMOV V10.B16, V22.B16
-	WORD $0x4e32ce76 // fmla v22.4s, v19.4s, v18.4s
+	WORD $0x4eb2ce76 // fmls v22.4s, v19.4s, v18.4s
 	FMOVQ 96(R7), F18
 	VMOV V10.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	WORD $0x4eb2ce93 // fmls v19.4s, v20.4s, v18.4s
 	FMOVQ 112(R7), F18
 	VMOV V10.B16, V20.B16
-	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
+	WORD $0x4eb2ceb4 // fmls v20.4s, v21.4s, v18.4s
 	WORD $0x4e2bc6f2 // fmaxnm v18.4s, v23.4s, v11.4s
 	WORD $0x4e2bc6d5 // fmaxnm v21.4s, v22.4s, v11.4s
 	WORD $0x4e2bc673 // fmaxnm v19.4s, v19.4s, v11.4s
 	WORD $0x4e2bc694 // fmaxnm v20.4s, v20.4s, v11.4s
-	WORD $0x4e2c1dd6 // and v22.16b, v14.16b, v12.16b
-	WORD $0x4e2c1df7 // and v23.16b, v15.16b, v12.16b
-	WORD $0x4e2c1e18 // and v24.16b, v16.16b, v12.16b
-	WORD $0x4e2c1e39 // and v25.16b, v17.16b, v12.16b
-	WORD $0x6e361e56 // eor v22.16b, v18.16b, v22.16b
-	WORD $0x6e371eb7 // eor v23.16b, v21.16b, v23.16b
-	WORD $0x6e381e78 // eor v24.16b, v19.16b, v24.16b
-	WORD $0x6e391e99 // eor v25.16b, v20.16b, v25.16b
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x4eb2cece // fmls v14.4s, v22.4s, v18.4s
-	WORD $0x4eb5ceef // fmls v15.4s, v23.4s, v21.4s
-	WORD $0x4eb3cf10 // fmls v16.4s, v24.4s, v19.4s
-	WORD $0x4eb4cf31 // fmls v17.4s, v25.4s, v20.4s
-	FMOVQ 64(R8), F18
-	FMOVQ 64(R9), F19
-	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
+	VMOV V12.B16, V22.B16
+	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
+	VMOV V12.B16, V18.B16
+	WORD $0x4e35ceb2 // fmla v18.4s, v21.4s, v21.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x4e33ce75 // fmla v21.4s, v19.4s, v19.4s
+	VMOV V12.B16, V19.B16
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x4e2d1dd4 // and v20.16b, v14.16b, v13.16b
+	WORD $0x4e2d1df7 // and v23.16b, v15.16b, v13.16b
+	WORD $0x4e2d1e18 // and v24.16b, v16.16b, v13.16b
+	WORD $0x4e2d1e39 // and v25.16b, v17.16b, v13.16b
+	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
+	WORD $0x6e371e52 // eor v18.16b, v18.16b, v23.16b
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
+	WORD $0x4e28cdd4 // fmla v20.4s, v14.4s, v8.4s
+	WORD $0x4e28cdf2 // fmla v18.4s, v15.4s, v8.4s
+	WORD $0x4e28ce15 // fmla v21.4s, v16.4s, v8.4s
+	WORD $0x4e28ce33 // fmla v19.4s, v17.4s, v8.4s
+	FMOVQ 64(R8), F14
+	FMOVQ 64(R9), F15
+	WORD $0x4e2ece8f // fmla v15.4s, v20.4s, v14.4s
 	FMOVQ 80(R8), F14
-	FMOVQ 80(R9), F18
-	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
+	FMOVQ 80(R9), F16
+	WORD $0x4e2ece50 // fmla v16.4s, v18.4s, v14.4s
 	FMOVQ 96(R8), F14
-	FMOVQ 96(R9), F15
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	FMOVQ 96(R9), F17
+	WORD $0x4e2eceb1 // fmla v17.4s, v21.4s, v14.4s
 	FMOVQ 112(R8), F14
-	FMOVQ 112(R9), F16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
+	FMOVQ 112(R9), F18
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
 	FMOVQ 64(R6), F14
 	WORD $0x4eae8484 // add v4.4s, v4.4s, v14.4s
 	FMOVQ 80(R6), F14
@@ -10118,10 +10118,10 @@ frame:
 	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
 	FMOVQ 112(R6), F14
 	WORD $0x4eae84e7 // add v7.4s, v7.4s, v14.4s
-	FMOVQ F19, 64(R10)
-	FMOVQ F18, 80(R10)
-	FMOVQ F15, 96(R10)
-	FMOVQ F16, 112(R10)
+	FMOVQ F15, 64(R10)
+	FMOVQ F16, 80(R10)
+	FMOVQ F17, 96(R10)
+	FMOVQ F18, 112(R10)
 	ADD R11, R6
 	ADD R12, R7
 	ADD R13, R8
@@ -10179,92 +10179,89 @@ TEXT ·neonPulseAlong(SB), NOSPLIT, $96-8
 	MOVD $copies-96(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R8, R8
-	FMOVQ 192(R4), F2
-	FMOVQ 160(R4), F3
-	FMOVQ 128(R4), F4
-	FMOVQ 144(R4), F5
-	FMOVQ 912(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 160(R4), F2
+	FMOVQ 128(R4), F3
+	FMOVQ 912(R4), F4
+	FMOVQ 928(R4), F5
+	FMOVQ 144(R4), F6
+	FMOVQ 192(R4), F7
 	FMOVQ 944(R4), F8
 	FMOVQ 960(R4), F9
-	FMOVQ 976(R4), F10
 frame:
-	WORD $0x4ea2840b // add v11.4s, v0.4s, v2.4s
-	WORD $0x4ea2842c // add v12.4s, v1.4s, v2.4s
-	FMOVQ 0(R8), F13
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x6eee1c6d // bif v13.16b, v3.16b, v14.16b
-	FMOVQ 16(R8), F14
-	WORD $0x6ea3e5cf // fcmgt v15.4s, v14.4s, v3.4s
-	WORD $0x6eef1c6e // bif v14.16b, v3.16b, v15.16b
-	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
-	WORD $0x6eef1c8d // bif v13.16b, v4.16b, v15.16b
-	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
-	WORD $0x6eef1c8e // bif v14.16b, v4.16b, v15.16b
-	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
-	WORD $0x6e28ddd0 // fmul v16.4s, v14.4s, v8.4s
-	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e251df1 // and v17.16b, v15.16b, v5.16b
-	WORD $0x4e251e12 // and v18.16b, v16.16b, v5.16b
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	FMOVQ 0(R7), F19
-	VMOV V4.B16, V20.B16
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 16(R7), F17
-	VMOV V4.B16, V21.B16
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	WORD $0x4e23c692 // fmaxnm v18.4s, v20.4s, v3.4s
-	WORD $0x4e23c6b4 // fmaxnm v20.4s, v21.4s, v3.4s
-	WORD $0x4e221df5 // and v21.16b, v15.16b, v2.16b
-	WORD $0x4e221e16 // and v22.16b, v16.16b, v2.16b
-	WORD $0x6e351e55 // eor v21.16b, v18.16b, v21.16b
-	WORD $0x6e361e96 // eor v22.16b, v20.16b, v22.16b
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4eb2ceaf // fmls v15.4s, v21.4s, v18.4s
-	WORD $0x4eb4ced0 // fmls v16.4s, v22.4s, v20.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 0(R8), F10
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	FMOVQ 16(R8), F11
+	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
+	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
+	WORD $0x6eaae46c // fcmgt v12.4s, v3.4s, v10.4s
+	WORD $0x6eec1c6a // bif v10.16b, v3.16b, v12.16b
+	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
+	WORD $0x6eec1c6b // bif v11.16b, v3.16b, v12.16b
+	WORD $0x6e28dd4c // fmul v12.4s, v10.4s, v8.4s
+	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
+	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
+	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e251d72 // and v18.16b, v11.16b, v5.16b
-	WORD $0x4e251d94 // and v20.16b, v12.16b, v5.16b
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x4e33ce55 // fmla v21.4s, v18.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e261d8e // and v14.16b, v12.16b, v6.16b
+	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
+	FMOVQ 0(R7), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4eb0cdd1 // fmls v17.4s, v14.4s, v16.4s
+	FMOVQ 16(R7), F14
+	VMOV V3.B16, V18.B16
+	WORD $0x4eaecdf2 // fmls v18.4s, v15.4s, v14.4s
+	WORD $0x4e22c62f // fmaxnm v15.4s, v17.4s, v2.4s
+	WORD $0x4e22c651 // fmaxnm v17.4s, v18.4s, v2.4s
 	VMOV V4.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	WORD $0x4e23c6b1 // fmaxnm v17.4s, v21.4s, v3.4s
-	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
-	WORD $0x4e221d73 // and v19.16b, v11.16b, v2.16b
-	WORD $0x4e221d94 // and v20.16b, v12.16b, v2.16b
-	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
-	WORD $0x6e341e54 // eor v20.16b, v18.16b, v20.16b
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4eb1ce6b // fmls v11.4s, v19.4s, v17.4s
-	WORD $0x4eb2ce8c // fmls v12.4s, v20.4s, v18.4s
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R6), F13
-	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
-	FMOVQ 16(R6), F13
-	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
+	WORD $0x4e2fcdf2 // fmla v18.4s, v15.4s, v15.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
+	WORD $0x4e271d91 // and v17.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD $0x4e25cd91 // fmla v17.4s, v12.4s, v5.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	WORD $0x4e21d80c // scvtf v12.4s, v0.4s
+	WORD $0x4e21d82d // scvtf v13.4s, v1.4s
+	WORD $0x4e261d92 // and v18.16b, v12.16b, v6.16b
+	WORD $0x4e261db3 // and v19.16b, v13.16b, v6.16b
+	VMOV V3.B16, V20.B16
+	WORD $0x4eb0ce54 // fmls v20.4s, v18.4s, v16.4s
+	VMOV V3.B16, V16.B16
+	WORD $0x4eaece70 // fmls v16.4s, v19.4s, v14.4s
+	WORD $0x4e22c68e // fmaxnm v14.4s, v20.4s, v2.4s
+	WORD $0x4e22c610 // fmaxnm v16.4s, v16.4s, v2.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
+	WORD $0x4e271d90 // and v16.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x4e25cd90 // fmla v16.4s, v12.4s, v5.4s
+	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
+	WORD $0x4eb0d62c // fsub v12.4s, v17.4s, v16.4s
+	WORD $0x4eaed5ed // fsub v13.4s, v15.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
+	VMOV V4.B16, V10.B16
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	FMOVQ 0(R6), F12
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	FMOVQ 16(R6), F12
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
 	FMOVQ F11, 0(R9)
-	FMOVQ F12, 16(R9)
+	FMOVQ F10, 16(R9)
 	ADD R10<<3, R6
 	ADD R11<<3, R7
 	ADD R12<<3, R8
@@ -10287,54 +10284,52 @@ TEXT ·neonPulseSingle(SB), NOSPLIT, $0-8
 	MOVD 64(R0), R12
 	MOVD 80(R0), R13
 	FMOVS 0(R2), F0
-	FMOVQ 192(R4), F1
-	FMOVQ 160(R4), F2
-	FMOVQ 128(R4), F3
-	FMOVQ 144(R4), F4
-	FMOVQ 912(R4), F5
-	FMOVQ 928(R4), F6
+	FMOVQ 160(R4), F1
+	FMOVQ 128(R4), F2
+	FMOVQ 912(R4), F3
+	FMOVQ 928(R4), F4
+	FMOVQ 144(R4), F5
+	FMOVQ 192(R4), F6
 	FMOVQ 944(R4), F7
 	FMOVQ 960(R4), F8
-	FMOVQ 976(R4), F9
 frame:
-	WORD $0x4ea1840a // add v10.4s, v0.4s, v1.4s
-	FMOVS 0(R8), F11
-	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
-	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
-	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
-	WORD $0x6eec1c6b // bif v11.16b, v3.16b, v12.16b
-	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
-	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	FMOVS 0(R7), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	WORD $0x4e22c5ed // fmaxnm v13.4s, v15.4s, v2.4s
-	WORD $0x4e211d8f // and v15.16b, v12.16b, v1.16b
-	WORD $0x6e2f1daf // eor v15.16b, v13.16b, v15.16b
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4eadcdec // fmls v12.4s, v15.4s, v13.4s
+	FMOVS 0(R8), F9
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
+	WORD $0x6eea1c29 // bif v9.16b, v1.16b, v10.16b
+	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
+	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
+	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
+	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	WORD $0x6eaa840a // sub v10.4s, v0.4s, v10.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e241d4d // and v13.16b, v10.16b, v4.16b
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	VMOV V3.B16, V15.B16
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	WORD $0x4e22c5ed // fmaxnm v13.4s, v15.4s, v2.4s
-	WORD $0x4e211d4e // and v14.16b, v10.16b, v1.16b
-	WORD $0x6e2e1dae // eor v14.16b, v13.16b, v14.16b
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4eadcdca // fmls v10.4s, v14.4s, v13.4s
-	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
-	VMOV V9.B16, V12.B16
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVS 0(R6), F11
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	FMOVS F10, 0(R9)
+	WORD $0x4e251d4b // and v11.16b, v10.16b, v5.16b
+	FMOVS 0(R7), F12
+	VMOV V2.B16, V13.B16
+	WORD $0x4eaccd6d // fmls v13.4s, v11.4s, v12.4s
+	WORD $0x4e21c5ab // fmaxnm v11.4s, v13.4s, v1.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
+	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
+	WORD $0x6e2b1dab // eor v11.16b, v13.16b, v11.16b
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	WORD $0x4e21d80a // scvtf v10.4s, v0.4s
+	WORD $0x4e251d4d // and v13.16b, v10.16b, v5.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x4eaccdae // fmls v14.4s, v13.4s, v12.4s
+	WORD $0x4e21c5cc // fmaxnm v12.4s, v14.4s, v1.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	WORD $0x4e261d4c // and v12.16b, v10.16b, v6.16b
+	WORD $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	WORD $0x4eacd56a // fsub v10.4s, v11.4s, v12.4s
+	VMOV V3.B16, V11.B16
+	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
+	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
+	FMOVS 0(R6), F10
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	FMOVS F9, 0(R9)
 	ADD R10, R6
 	ADD R11, R7
 	ADD R12, R8
@@ -10359,92 +10354,89 @@ TEXT ·neonPulseWide8(SB), NOSPLIT, $0-8
 	MOVD 80(R0), R13
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 192(R4), F2
-	FMOVQ 160(R4), F3
-	FMOVQ 128(R4), F4
-	FMOVQ 144(R4), F5
-	FMOVQ 912(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 160(R4), F2
+	FMOVQ 128(R4), F3
+	FMOVQ 912(R4), F4
+	FMOVQ 928(R4), F5
+	FMOVQ 144(R4), F6
+	FMOVQ 192(R4), F7
 	FMOVQ 944(R4), F8
 	FMOVQ 960(R4), F9
-	FMOVQ 976(R4), F10
 frame:
-	WORD $0x4ea2840b // add v11.4s, v0.4s, v2.4s
-	WORD $0x4ea2842c // add v12.4s, v1.4s, v2.4s
-	FMOVQ 0(R8), F13
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x6eee1c6d // bif v13.16b, v3.16b, v14.16b
-	FMOVQ 16(R8), F14
-	WORD $0x6ea3e5cf // fcmgt v15.4s, v14.4s, v3.4s
-	WORD $0x6eef1c6e // bif v14.16b, v3.16b, v15.16b
-	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
-	WORD $0x6eef1c8d // bif v13.16b, v4.16b, v15.16b
-	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
-	WORD $0x6eef1c8e // bif v14.16b, v4.16b, v15.16b
-	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
-	WORD $0x6e28ddd0 // fmul v16.4s, v14.4s, v8.4s
-	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e251df1 // and v17.16b, v15.16b, v5.16b
-	WORD $0x4e251e12 // and v18.16b, v16.16b, v5.16b
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	FMOVQ 0(R7), F19
-	VMOV V4.B16, V20.B16
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 16(R7), F17
-	VMOV V4.B16, V21.B16
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	WORD $0x4e23c692 // fmaxnm v18.4s, v20.4s, v3.4s
-	WORD $0x4e23c6b4 // fmaxnm v20.4s, v21.4s, v3.4s
-	WORD $0x4e221df5 // and v21.16b, v15.16b, v2.16b
-	WORD $0x4e221e16 // and v22.16b, v16.16b, v2.16b
-	WORD $0x6e351e55 // eor v21.16b, v18.16b, v21.16b
-	WORD $0x6e361e96 // eor v22.16b, v20.16b, v22.16b
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4eb2ceaf // fmls v15.4s, v21.4s, v18.4s
-	WORD $0x4eb4ced0 // fmls v16.4s, v22.4s, v20.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 0(R8), F10
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	FMOVQ 16(R8), F11
+	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
+	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
+	WORD $0x6eaae46c // fcmgt v12.4s, v3.4s, v10.4s
+	WORD $0x6eec1c6a // bif v10.16b, v3.16b, v12.16b
+	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
+	WORD $0x6eec1c6b // bif v11.16b, v3.16b, v12.16b
+	WORD $0x6e28dd4c // fmul v12.4s, v10.4s, v8.4s
+	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
+	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
+	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e251d72 // and v18.16b, v11.16b, v5.16b
-	WORD $0x4e251d94 // and v20.16b, v12.16b, v5.16b
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x4e33ce55 // fmla v21.4s, v18.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e261d8e // and v14.16b, v12.16b, v6.16b
+	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
+	FMOVQ 0(R7), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4eb0cdd1 // fmls v17.4s, v14.4s, v16.4s
+	FMOVQ 16(R7), F14
+	VMOV V3.B16, V18.B16
+	WORD $0x4eaecdf2 // fmls v18.4s, v15.4s, v14.4s
+	WORD $0x4e22c62f // fmaxnm v15.4s, v17.4s, v2.4s
+	WORD $0x4e22c651 // fmaxnm v17.4s, v18.4s, v2.4s
 	VMOV V4.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	WORD $0x4e23c6b1 // fmaxnm v17.4s, v21.4s, v3.4s
-	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
-	WORD $0x4e221d73 // and v19.16b, v11.16b, v2.16b
-	WORD $0x4e221d94 // and v20.16b, v12.16b, v2.16b
-	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
-	WORD $0x6e341e54 // eor v20.16b, v18.16b, v20.16b
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4eb1ce6b // fmls v11.4s, v19.4s, v17.4s
-	WORD $0x4eb2ce8c // fmls v12.4s, v20.4s, v18.4s
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R6), F13
-	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
-	FMOVQ 16(R6), F13
-	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
+	WORD $0x4e2fcdf2 // fmla v18.4s, v15.4s, v15.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
+	WORD $0x4e271d91 // and v17.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD $0x4e25cd91 // fmla v17.4s, v12.4s, v5.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	WORD $0x4e21d80c // scvtf v12.4s, v0.4s
+	WORD $0x4e21d82d // scvtf v13.4s, v1.4s
+	WORD $0x4e261d92 // and v18.16b, v12.16b, v6.16b
+	WORD $0x4e261db3 // and v19.16b, v13.16b, v6.16b
+	VMOV V3.B16, V20.B16
+	WORD $0x4eb0ce54 // fmls v20.4s, v18.4s, v16.4s
+	VMOV V3.B16, V16.B16
+	WORD $0x4eaece70 // fmls v16.4s, v19.4s, v14.4s
+	WORD $0x4e22c68e // fmaxnm v14.4s, v20.4s, v2.4s
+	WORD $0x4e22c610 // fmaxnm v16.4s, v16.4s, v2.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
+	WORD $0x4e271d90 // and v16.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x4e25cd90 // fmla v16.4s, v12.4s, v5.4s
+	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
+	WORD $0x4eb0d62c // fsub v12.4s, v17.4s, v16.4s
+	WORD $0x4eaed5ed // fsub v13.4s, v15.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
+	VMOV V4.B16, V10.B16
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	FMOVQ 0(R6), F12
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	FMOVQ 16(R6), F12
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
 	FMOVQ F11, 0(R9)
-	FMOVQ F12, 16(R9)
+	FMOVQ F10, 16(R9)
 	ADD R10, R6
 	ADD R11, R7
 	ADD R12, R8
@@ -10472,169 +10464,163 @@ TEXT ·neonPulseWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 192(R4), F4
-	FMOVQ 160(R4), F5
-	FMOVQ 128(R4), F6
+	FMOVQ 160(R4), F4
+	FMOVQ 128(R4), F5
+	FMOVQ 912(R4), F6
 	FMOVQ 928(R4), F7
+	FMOVQ 144(R4), F8
+	FMOVQ 192(R4), F9
+	FMOVQ 944(R4), F10
 frame:
-	WORD $0x4ea48408 // add v8.4s, v0.4s, v4.4s
-	WORD $0x4ea48429 // add v9.4s, v1.4s, v4.4s
-	WORD $0x4ea4844a // add v10.4s, v2.4s, v4.4s
-	WORD $0x4ea4846b // add v11.4s, v3.4s, v4.4s
-	FMOVQ 0(R8), F12
-	WORD $0x6ea5e58d // fcmgt v13.4s, v12.4s, v5.4s
-	WORD $0x6eed1cac // bif v12.16b, v5.16b, v13.16b
-	FMOVQ 16(R8), F13
-	WORD $0x6ea5e5ae // fcmgt v14.4s, v13.4s, v5.4s
-	WORD $0x6eee1cad // bif v13.16b, v5.16b, v14.16b
-	FMOVQ 32(R8), F14
-	WORD $0x6ea5e5cf // fcmgt v15.4s, v14.4s, v5.4s
+	FMOVQ 0(R8), F11
+	WORD $0x6ea4e56c // fcmgt v12.4s, v11.4s, v4.4s
+	WORD $0x6eec1c8b // bif v11.16b, v4.16b, v12.16b
+	FMOVQ 16(R8), F12
+	WORD $0x6ea4e58d // fcmgt v13.4s, v12.4s, v4.4s
+	WORD $0x6eed1c8c // bif v12.16b, v4.16b, v13.16b
+	FMOVQ 32(R8), F13
+	WORD $0x6ea4e5ae // fcmgt v14.4s, v13.4s, v4.4s
+	WORD $0x6eee1c8d // bif v13.16b, v4.16b, v14.16b
+	FMOVQ 48(R8), F14
+	WORD $0x6ea4e5cf // fcmgt v15.4s, v14.4s, v4.4s
+	WORD $0x6eef1c8e // bif v14.16b, v4.16b, v15.16b
+	WORD $0x6eabe4af // fcmgt v15.4s, v5.4s, v11.4s
+	WORD $0x6eef1cab // bif v11.16b, v5.16b, v15.16b
+	WORD $0x6eace4af // fcmgt v15.4s, v5.4s, v12.4s
+	WORD $0x6eef1cac // bif v12.16b, v5.16b, v15.16b
+	WORD $0x6eade4af // fcmgt v15.4s, v5.4s, v13.4s
+	WORD $0x6eef1cad // bif v13.16b, v5.16b, v15.16b
+	WORD $0x6eaee4af // fcmgt v15.4s, v5.4s, v14.4s
 	WORD $0x6eef1cae // bif v14.16b, v5.16b, v15.16b
-	FMOVQ 48(R8), F15
-	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
-	WORD $0x6ef01caf // bif v15.16b, v5.16b, v16.16b
-	WORD $0x6eace4d0 // fcmgt v16.4s, v6.4s, v12.4s
-	WORD $0x6ef01ccc // bif v12.16b, v6.16b, v16.16b
-	WORD $0x6eade4d0 // fcmgt v16.4s, v6.4s, v13.4s
-	WORD $0x6ef01ccd // bif v13.16b, v6.16b, v16.16b
-	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
-	WORD $0x6ef01cce // bif v14.16b, v6.16b, v16.16b
-	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
-	WORD $0x6ef01ccf // bif v15.16b, v6.16b, v16.16b
-	FMOVQ 944(R4), F16
-	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
+	WORD $0x6e2add90 // fmul v16.4s, v12.4s, v10.4s
+	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
+	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
 	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
 	WORD $0x4e21aa52 // fcvtns v18.4s, v18.4s
-	WORD $0x4e21aa73 // fcvtns v19.4s, v19.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
 	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
 	WORD $0x4f225652 // shl v18.4s, v18.4s, #2
-	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
-	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD $0x6eb18511 // sub v17.4s, v8.4s, v17.4s
-	WORD $0x6eb28532 // sub v18.4s, v9.4s, v18.4s
-	WORD $0x6eb38553 // sub v19.4s, v10.4s, v19.4s
-	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
+	WORD $0x6eaf840f // sub v15.4s, v0.4s, v15.4s
+	WORD $0x6eb08430 // sub v16.4s, v1.4s, v16.4s
+	WORD $0x6eb18451 // sub v17.4s, v2.4s, v17.4s
+	WORD $0x6eb28472 // sub v18.4s, v3.4s, v18.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 144(R4), F20
-	WORD $0x4e341e35 // and v21.16b, v17.16b, v20.16b
-	WORD $0x4e341e56 // and v22.16b, v18.16b, v20.16b
-	WORD $0x4e341e77 // and v23.16b, v19.16b, v20.16b
-	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
-	FMOVQ 912(R4), F24
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	FMOVQ 0(R7), F24
-	VMOV V6.B16, V25.B16
-	WORD $0x4e38ceb9 // fmla v25.4s, v21.4s, v24.4s
-	FMOVQ 16(R7), F21
-	VMOV V6.B16, V26.B16
-	WORD $0x4e35ceda // fmla v26.4s, v22.4s, v21.4s
-	FMOVQ 32(R7), F22
+	WORD $0x4e281df3 // and v19.16b, v15.16b, v8.16b
+	WORD $0x4e281e14 // and v20.16b, v16.16b, v8.16b
+	WORD $0x4e281e35 // and v21.16b, v17.16b, v8.16b
+	WORD $0x4e281e56 // and v22.16b, v18.16b, v8.16b
+	FMOVQ 0(R7), F23
+	VMOV V5.B16, V24.B16
+	WORD $0x4eb7ce78 // fmls v24.4s, v19.4s, v23.4s
+	FMOVQ 16(R7), F19
+	VMOV V5.B16, V25.B16
+	WORD $0x4eb3ce99 // fmls v25.4s, v20.4s, v19.4s
+	FMOVQ 32(R7), F20
+	VMOV V5.B16, V26.B16
+	WORD $0x4eb4ceba // fmls v26.4s, v21.4s, v20.4s
+	FMOVQ 48(R7), F21
+	VMOV V5.B16, V27.B16
+	WORD $0x4eb5cedb // fmls v27.4s, v22.4s, v21.4s
+	WORD $0x4e24c716 // fmaxnm v22.4s, v24.4s, v4.4s
+	WORD $0x4e24c738 // fmaxnm v24.4s, v25.4s, v4.4s
+	WORD $0x4e24c759 // fmaxnm v25.4s, v26.4s, v4.4s
+	WORD $0x4e24c77a // fmaxnm v26.4s, v27.4s, v4.4s
 	VMOV V6.B16, V27.B16
-	WORD $0x4e36cefb // fmla v27.4s, v23.4s, v22.4s
-	FMOVQ 48(R7), F23
-	VMOV V6.B16, V28.B16
-	WORD $0x4e37ce9c // fmla v28.4s, v20.4s, v23.4s
-	WORD $0x4e25c734 // fmaxnm v20.4s, v25.4s, v5.4s
-	WORD $0x4e25c759 // fmaxnm v25.4s, v26.4s, v5.4s
-	WORD $0x4e25c77a // fmaxnm v26.4s, v27.4s, v5.4s
-	WORD $0x4e25c79b // fmaxnm v27.4s, v28.4s, v5.4s
-	WORD $0x4e241e3c // and v28.16b, v17.16b, v4.16b
-	WORD $0x4e241e5d // and v29.16b, v18.16b, v4.16b
-	WORD $0x4e241e7e // and v30.16b, v19.16b, v4.16b
-	WORD $0x4e241e1f // and v31.16b, v16.16b, v4.16b
-	WORD $0x6e3c1e9c // eor v28.16b, v20.16b, v28.16b
-	WORD $0x6e3d1f3d // eor v29.16b, v25.16b, v29.16b
-	WORD $0x6e3e1f5e // eor v30.16b, v26.16b, v30.16b
-	WORD $0x6e3f1f7f // eor v31.16b, v27.16b, v31.16b
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4eb4cf91 // fmls v17.4s, v28.4s, v20.4s
-	WORD $0x4eb9cfb2 // fmls v18.4s, v29.4s, v25.4s
-	WORD $0x4ebacfd3 // fmls v19.4s, v30.4s, v26.4s
-	WORD $0x4ebbcff0 // fmls v16.4s, v31.4s, v27.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 144(R4), F20
-	WORD $0x4e341d19 // and v25.16b, v8.16b, v20.16b
-	WORD $0x4e341d3a // and v26.16b, v9.16b, v20.16b
-	WORD $0x4e341d5b // and v27.16b, v10.16b, v20.16b
-	WORD $0x4e341d74 // and v20.16b, v11.16b, v20.16b
-	FMOVQ 912(R4), F28
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e38cf3c // fmla v28.4s, v25.4s, v24.4s
-	VMOV V6.B16, V24.B16
-	WORD $0x4e35cf58 // fmla v24.4s, v26.4s, v21.4s
-	VMOV V6.B16, V21.B16
-	WORD $0x4e36cf75 // fmla v21.4s, v27.4s, v22.4s
+	WORD $0x4e36cedb // fmla v27.4s, v22.4s, v22.4s
 	VMOV V6.B16, V22.B16
-	WORD $0x4e37ce96 // fmla v22.4s, v20.4s, v23.4s
-	WORD $0x4e25c794 // fmaxnm v20.4s, v28.4s, v5.4s
-	WORD $0x4e25c717 // fmaxnm v23.4s, v24.4s, v5.4s
-	WORD $0x4e25c6b5 // fmaxnm v21.4s, v21.4s, v5.4s
-	WORD $0x4e25c6d6 // fmaxnm v22.4s, v22.4s, v5.4s
-	WORD $0x4e241d18 // and v24.16b, v8.16b, v4.16b
-	WORD $0x4e241d39 // and v25.16b, v9.16b, v4.16b
-	WORD $0x4e241d5a // and v26.16b, v10.16b, v4.16b
-	WORD $0x4e241d7b // and v27.16b, v11.16b, v4.16b
-	WORD $0x6e381e98 // eor v24.16b, v20.16b, v24.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1eba // eor v26.16b, v21.16b, v26.16b
-	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x4eb4cf08 // fmls v8.4s, v24.4s, v20.4s
-	WORD $0x4eb7cf29 // fmls v9.4s, v25.4s, v23.4s
-	WORD $0x4eb5cf4a // fmls v10.4s, v26.4s, v21.4s
-	WORD $0x4eb6cf6b // fmls v11.4s, v27.4s, v22.4s
-	WORD $0x4ea8d628 // fsub v8.4s, v17.4s, v8.4s
-	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
-	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	FMOVQ 960(R4), F16
-	FMOVQ 976(R4), F17
-	VMOV V17.B16, V18.B16
-	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
-	VMOV V17.B16, V12.B16
-	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
-	VMOV V17.B16, V13.B16
-	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 0(R6), F12
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	FMOVQ 16(R6), F12
-	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	FMOVQ 32(R6), F12
-	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
-	FMOVQ F8, 0(R9)
-	FMOVQ F9, 16(R9)
-	FMOVQ F10, 32(R9)
-	FMOVQ F11, 48(R9)
+	WORD $0x4e38cf16 // fmla v22.4s, v24.4s, v24.4s
+	VMOV V6.B16, V24.B16
+	WORD $0x4e39cf38 // fmla v24.4s, v25.4s, v25.4s
+	VMOV V6.B16, V25.B16
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x4e291dfa // and v26.16b, v15.16b, v9.16b
+	WORD $0x4e291e1c // and v28.16b, v16.16b, v9.16b
+	WORD $0x4e291e3d // and v29.16b, v17.16b, v9.16b
+	WORD $0x4e291e5e // and v30.16b, v18.16b, v9.16b
+	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
+	WORD $0x6e3c1ed6 // eor v22.16b, v22.16b, v28.16b
+	WORD $0x6e3d1f18 // eor v24.16b, v24.16b, v29.16b
+	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
+	WORD $0x4e27cdfa // fmla v26.4s, v15.4s, v7.4s
+	WORD $0x4e27ce16 // fmla v22.4s, v16.4s, v7.4s
+	WORD $0x4e27ce38 // fmla v24.4s, v17.4s, v7.4s
+	WORD $0x4e27ce59 // fmla v25.4s, v18.4s, v7.4s
+	WORD $0x4e21d80f // scvtf v15.4s, v0.4s
+	WORD $0x4e21d830 // scvtf v16.4s, v1.4s
+	WORD $0x4e21d851 // scvtf v17.4s, v2.4s
+	WORD $0x4e21d872 // scvtf v18.4s, v3.4s
+	WORD $0x4e281dfb // and v27.16b, v15.16b, v8.16b
+	WORD $0x4e281e1c // and v28.16b, v16.16b, v8.16b
+	WORD $0x4e281e3d // and v29.16b, v17.16b, v8.16b
+	WORD $0x4e281e5e // and v30.16b, v18.16b, v8.16b
+	VMOV V5.B16, V31.B16
+	WORD $0x4eb7cf7f // fmls v31.4s, v27.4s, v23.4s
+	VMOV V5.B16, V23.B16
+	WORD $0x4eb3cf97 // fmls v23.4s, v28.4s, v19.4s
+	VMOV V5.B16, V19.B16
+	WORD $0x4eb4cfb3 // fmls v19.4s, v29.4s, v20.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x4eb5cfd4 // fmls v20.4s, v30.4s, v21.4s
+	WORD $0x4e24c7f5 // fmaxnm v21.4s, v31.4s, v4.4s
+	WORD $0x4e24c6f7 // fmaxnm v23.4s, v23.4s, v4.4s
+	WORD $0x4e24c673 // fmaxnm v19.4s, v19.4s, v4.4s
+	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e35cebb // fmla v27.4s, v21.4s, v21.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4e37cef5 // fmla v21.4s, v23.4s, v23.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
+	VMOV V6.B16, V19.B16
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x4e291df4 // and v20.16b, v15.16b, v9.16b
+	WORD $0x4e291e1c // and v28.16b, v16.16b, v9.16b
+	WORD $0x4e291e3d // and v29.16b, v17.16b, v9.16b
+	WORD $0x4e291e5e // and v30.16b, v18.16b, v9.16b
+	WORD $0x6e341f74 // eor v20.16b, v27.16b, v20.16b
+	WORD $0x6e3c1eb5 // eor v21.16b, v21.16b, v28.16b
+	WORD $0x6e3d1ef7 // eor v23.16b, v23.16b, v29.16b
+	WORD $0x6e3e1e73 // eor v19.16b, v19.16b, v30.16b
+	WORD $0x4e27cdf4 // fmla v20.4s, v15.4s, v7.4s
+	WORD $0x4e27ce15 // fmla v21.4s, v16.4s, v7.4s
+	WORD $0x4e27ce37 // fmla v23.4s, v17.4s, v7.4s
+	WORD $0x4e27ce53 // fmla v19.4s, v18.4s, v7.4s
+	WORD $0x4eb4d74f // fsub v15.4s, v26.4s, v20.4s
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	WORD $0x4eb7d711 // fsub v17.4s, v24.4s, v23.4s
+	WORD $0x4eb3d732 // fsub v18.4s, v25.4s, v19.4s
+	FMOVQ 960(R4), F19
+	VMOV V6.B16, V20.B16
+	WORD $0x4e33cd74 // fmla v20.4s, v11.4s, v19.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ee // fadd v14.4s, v15.4s, v20.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 0(R6), F15
+	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
+	FMOVQ 16(R6), F15
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	FMOVQ 32(R6), F15
+	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
+	FMOVQ 48(R6), F15
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	FMOVQ F14, 0(R9)
+	FMOVQ F11, 16(R9)
+	FMOVQ F12, 32(R9)
+	FMOVQ F13, 48(R9)
 	ADD R10, R6
 	ADD R11, R7
 	ADD R12, R8
@@ -10668,320 +10654,322 @@ TEXT ·neonPulseWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 192(R4), F8
-	FMOVQ 160(R4), F9
-	FMOVQ 128(R4), F10
-	FMOVQ 144(R4), F11
-	FMOVQ 912(R4), F12
-	FMOVQ 928(R4), F13
-	FMOVQ 944(R4), F14
-	FMOVQ 960(R4), F15
-	FMOVQ 976(R4), F16
+	FMOVQ 160(R4), F8
+	FMOVQ 128(R4), F9
+	FMOVQ 912(R4), F10
 frame:
-	WORD $0x4ea88411 // add v17.4s, v0.4s, v8.4s
-	WORD $0x4ea88432 // add v18.4s, v1.4s, v8.4s
-	FMOVQ 0(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 16(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 0(R7), F25
-	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 16(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
+	FMOVQ 0(R8), F11
+	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
+	WORD $0x6eec1d0b // bif v11.16b, v8.16b, v12.16b
+	FMOVQ 16(R8), F12
+	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
+	WORD $0x6eed1d0c // bif v12.16b, v8.16b, v13.16b
+	FMOVQ 32(R8), F13
+	WORD $0x6ea8e5ae // fcmgt v14.4s, v13.4s, v8.4s
+	WORD $0x6eee1d0d // bif v13.16b, v8.16b, v14.16b
+	FMOVQ 48(R8), F14
+	WORD $0x6ea8e5cf // fcmgt v15.4s, v14.4s, v8.4s
+	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
+	WORD $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
+	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
+	WORD $0x6eace52f // fcmgt v15.4s, v9.4s, v12.4s
+	WORD $0x6eef1d2c // bif v12.16b, v9.16b, v15.16b
+	WORD $0x6eade52f // fcmgt v15.4s, v9.4s, v13.4s
+	WORD $0x6eef1d2d // bif v13.16b, v9.16b, v15.16b
+	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
+	WORD $0x6eef1d2e // bif v14.16b, v9.16b, v15.16b
+	FMOVQ 944(R4), F15
+	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
+	WORD $0x6e2fdd91 // fmul v17.4s, v12.4s, v15.4s
+	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
+	WORD $0x4e21aa52 // fcvtns v18.4s, v18.4s
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4f225652 // shl v18.4s, v18.4s, #2
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x6eb08410 // sub v16.4s, v0.4s, v16.4s
+	WORD $0x6eb18431 // sub v17.4s, v1.4s, v17.4s
+	WORD $0x6eb28452 // sub v18.4s, v2.4s, v18.4s
+	WORD $0x6eaf846f // sub v15.4s, v3.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 144(R4), F19
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
+	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	FMOVQ 0(R7), F23
+	VMOV V9.B16, V24.B16
+	WORD $0x4eb7ce98 // fmls v24.4s, v20.4s, v23.4s
+	FMOVQ 16(R7), F20
+	VMOV V9.B16, V25.B16
+	WORD $0x4eb4ceb9 // fmls v25.4s, v21.4s, v20.4s
+	FMOVQ 32(R7), F21
+	VMOV V9.B16, V26.B16
+	WORD $0x4eb5ceda // fmls v26.4s, v22.4s, v21.4s
+	FMOVQ 48(R7), F22
+	VMOV V9.B16, V27.B16
+	WORD $0x4eb6ce7b // fmls v27.4s, v19.4s, v22.4s
+	WORD $0x4e28c713 // fmaxnm v19.4s, v24.4s, v8.4s
+	WORD $0x4e28c738 // fmaxnm v24.4s, v25.4s, v8.4s
+	WORD $0x4e28c759 // fmaxnm v25.4s, v26.4s, v8.4s
+	WORD $0x4e28c77a // fmaxnm v26.4s, v27.4s, v8.4s
 	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
+	WORD $0x4e33ce7b // fmla v27.4s, v19.4s, v19.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
 	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 0(R6), F19
-	WORD $0x4eb38400 // add v0.4s, v0.4s, v19.4s
-	FMOVQ 16(R6), F19
-	WORD $0x4eb38421 // add v1.4s, v1.4s, v19.4s
-	FMOVQ F17, 0(R9)
-	FMOVQ F18, 16(R9)
-	WORD $0x4ea88451 // add v17.4s, v2.4s, v8.4s
-	WORD $0x4ea88472 // add v18.4s, v3.4s, v8.4s
-	FMOVQ 32(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 48(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 32(R7), F25
+	WORD $0x4e39cf38 // fmla v24.4s, v25.4s, v25.4s
+	VMOV V10.B16, V25.B16
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	FMOVQ 192(R4), F26
+	WORD $0x4e3a1e1c // and v28.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3d // and v29.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5e // and v30.16b, v18.16b, v26.16b
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
+	WORD $0x6e3c1f7b // eor v27.16b, v27.16b, v28.16b
+	WORD $0x6e3d1e73 // eor v19.16b, v19.16b, v29.16b
+	WORD $0x6e3e1f18 // eor v24.16b, v24.16b, v30.16b
+	WORD $0x6e3a1f39 // eor v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F26
+	WORD $0x4e3ace1b // fmla v27.4s, v16.4s, v26.4s
+	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
+	WORD $0x4e3ace58 // fmla v24.4s, v18.4s, v26.4s
+	WORD $0x4e3acdf9 // fmla v25.4s, v15.4s, v26.4s
+	WORD $0x4e21d80f // scvtf v15.4s, v0.4s
+	WORD $0x4e21d830 // scvtf v16.4s, v1.4s
+	WORD $0x4e21d851 // scvtf v17.4s, v2.4s
+	WORD $0x4e21d872 // scvtf v18.4s, v3.4s
+	FMOVQ 144(R4), F26
+	WORD $0x4e3a1dfc // and v28.16b, v15.16b, v26.16b
+	WORD $0x4e3a1e1d // and v29.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3e // and v30.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	VMOV V9.B16, V31.B16
+	WORD $0x4eb7cf9f // fmls v31.4s, v28.4s, v23.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4eb4cfb7 // fmls v23.4s, v29.4s, v20.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4eb5cfd4 // fmls v20.4s, v30.4s, v21.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x4eb6cf55 // fmls v21.4s, v26.4s, v22.4s
+	WORD $0x4e28c7f6 // fmaxnm v22.4s, v31.4s, v8.4s
+	WORD $0x4e28c6f7 // fmaxnm v23.4s, v23.4s, v8.4s
+	WORD $0x4e28c694 // fmaxnm v20.4s, v20.4s, v8.4s
+	WORD $0x4e28c6b5 // fmaxnm v21.4s, v21.4s, v8.4s
 	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 48(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
+	WORD $0x4e36ceda // fmla v26.4s, v22.4s, v22.4s
+	VMOV V10.B16, V22.B16
+	WORD $0x4e37cef6 // fmla v22.4s, v23.4s, v23.4s
+	VMOV V10.B16, V23.B16
+	WORD $0x4e34ce97 // fmla v23.4s, v20.4s, v20.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
+	FMOVQ 192(R4), F21
+	WORD $0x4e351dfc // and v28.16b, v15.16b, v21.16b
+	WORD $0x4e351e1d // and v29.16b, v16.16b, v21.16b
+	WORD $0x4e351e3e // and v30.16b, v17.16b, v21.16b
+	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
+	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
+	WORD $0x6e3d1ed6 // eor v22.16b, v22.16b, v29.16b
+	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	FMOVQ 928(R4), F21
+	WORD $0x4e35cdfa // fmla v26.4s, v15.4s, v21.4s
+	WORD $0x4e35ce16 // fmla v22.4s, v16.4s, v21.4s
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
+	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
+	WORD $0x4ebad76f // fsub v15.4s, v27.4s, v26.4s
+	WORD $0x4eb6d670 // fsub v16.4s, v19.4s, v22.4s
+	WORD $0x4eb7d711 // fsub v17.4s, v24.4s, v23.4s
+	WORD $0x4eb4d732 // fsub v18.4s, v25.4s, v20.4s
+	FMOVQ 960(R4), F19
+	VMOV V10.B16, V20.B16
+	WORD $0x4e33cd74 // fmla v20.4s, v11.4s, v19.4s
+	VMOV V10.B16, V11.B16
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOV V10.B16, V12.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	VMOV V10.B16, V13.B16
+	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ee // fadd v14.4s, v15.4s, v20.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 0(R6), F15
+	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
+	FMOVQ 16(R6), F15
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	FMOVQ 32(R6), F15
+	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
+	FMOVQ 48(R6), F15
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	FMOVQ F14, 0(R9)
+	FMOVQ F11, 16(R9)
+	FMOVQ F12, 32(R9)
+	FMOVQ F13, 48(R9)
+	FMOVQ 64(R8), F11
+	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
+	WORD $0x6eec1d0b // bif v11.16b, v8.16b, v12.16b
+	FMOVQ 80(R8), F12
+	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
+	WORD $0x6eed1d0c // bif v12.16b, v8.16b, v13.16b
+	FMOVQ 96(R8), F13
+	WORD $0x6ea8e5ae // fcmgt v14.4s, v13.4s, v8.4s
+	WORD $0x6eee1d0d // bif v13.16b, v8.16b, v14.16b
+	FMOVQ 112(R8), F14
+	WORD $0x6ea8e5cf // fcmgt v15.4s, v14.4s, v8.4s
+	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
+	WORD $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
+	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
+	WORD $0x6eace52f // fcmgt v15.4s, v9.4s, v12.4s
+	WORD $0x6eef1d2c // bif v12.16b, v9.16b, v15.16b
+	WORD $0x6eade52f // fcmgt v15.4s, v9.4s, v13.4s
+	WORD $0x6eef1d2d // bif v13.16b, v9.16b, v15.16b
+	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
+	WORD $0x6eef1d2e // bif v14.16b, v9.16b, v15.16b
+	FMOVQ 944(R4), F15
+	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
+	WORD $0x6e2fdd91 // fmul v17.4s, v12.4s, v15.4s
+	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
+	WORD $0x4e21aa52 // fcvtns v18.4s, v18.4s
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4f225652 // shl v18.4s, v18.4s, #2
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x6eb08490 // sub v16.4s, v4.4s, v16.4s
+	WORD $0x6eb184b1 // sub v17.4s, v5.4s, v17.4s
+	WORD $0x6eb284d2 // sub v18.4s, v6.4s, v18.4s
+	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 144(R4), F19
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
+	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	FMOVQ 64(R7), F23
+	VMOV V9.B16, V24.B16
+	WORD $0x4eb7ce98 // fmls v24.4s, v20.4s, v23.4s
+	FMOVQ 80(R7), F20
+	VMOV V9.B16, V25.B16
+	WORD $0x4eb4ceb9 // fmls v25.4s, v21.4s, v20.4s
+	FMOVQ 96(R7), F21
+	VMOV V9.B16, V26.B16
+	WORD $0x4eb5ceda // fmls v26.4s, v22.4s, v21.4s
+	FMOVQ 112(R7), F22
+	VMOV V9.B16, V27.B16
+	WORD $0x4eb6ce7b // fmls v27.4s, v19.4s, v22.4s
+	WORD $0x4e28c713 // fmaxnm v19.4s, v24.4s, v8.4s
+	WORD $0x4e28c738 // fmaxnm v24.4s, v25.4s, v8.4s
+	WORD $0x4e28c759 // fmaxnm v25.4s, v26.4s, v8.4s
+	WORD $0x4e28c77a // fmaxnm v26.4s, v27.4s, v8.4s
 	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
+	WORD $0x4e33ce7b // fmla v27.4s, v19.4s, v19.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
 	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 32(R6), F19
-	WORD $0x4eb38442 // add v2.4s, v2.4s, v19.4s
-	FMOVQ 48(R6), F19
-	WORD $0x4eb38463 // add v3.4s, v3.4s, v19.4s
-	FMOVQ F17, 32(R9)
-	FMOVQ F18, 48(R9)
-	WORD $0x4ea88491 // add v17.4s, v4.4s, v8.4s
-	WORD $0x4ea884b2 // add v18.4s, v5.4s, v8.4s
-	FMOVQ 64(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 80(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 64(R7), F25
+	WORD $0x4e39cf38 // fmla v24.4s, v25.4s, v25.4s
+	VMOV V10.B16, V25.B16
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	FMOVQ 192(R4), F26
+	WORD $0x4e3a1e1c // and v28.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3d // and v29.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5e // and v30.16b, v18.16b, v26.16b
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
+	WORD $0x6e3c1f7b // eor v27.16b, v27.16b, v28.16b
+	WORD $0x6e3d1e73 // eor v19.16b, v19.16b, v29.16b
+	WORD $0x6e3e1f18 // eor v24.16b, v24.16b, v30.16b
+	WORD $0x6e3a1f39 // eor v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F26
+	WORD $0x4e3ace1b // fmla v27.4s, v16.4s, v26.4s
+	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
+	WORD $0x4e3ace58 // fmla v24.4s, v18.4s, v26.4s
+	WORD $0x4e3acdf9 // fmla v25.4s, v15.4s, v26.4s
+	WORD $0x4e21d88f // scvtf v15.4s, v4.4s
+	WORD $0x4e21d8b0 // scvtf v16.4s, v5.4s
+	WORD $0x4e21d8d1 // scvtf v17.4s, v6.4s
+	WORD $0x4e21d8f2 // scvtf v18.4s, v7.4s
+	FMOVQ 144(R4), F26
+	WORD $0x4e3a1dfc // and v28.16b, v15.16b, v26.16b
+	WORD $0x4e3a1e1d // and v29.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3e // and v30.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	VMOV V9.B16, V31.B16
+	WORD $0x4eb7cf9f // fmls v31.4s, v28.4s, v23.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4eb4cfb7 // fmls v23.4s, v29.4s, v20.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4eb5cfd4 // fmls v20.4s, v30.4s, v21.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x4eb6cf55 // fmls v21.4s, v26.4s, v22.4s
+	WORD $0x4e28c7f6 // fmaxnm v22.4s, v31.4s, v8.4s
+	WORD $0x4e28c6f7 // fmaxnm v23.4s, v23.4s, v8.4s
+	WORD $0x4e28c694 // fmaxnm v20.4s, v20.4s, v8.4s
+	WORD $0x4e28c6b5 // fmaxnm v21.4s, v21.4s, v8.4s
 	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 80(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
-	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 64(R6), F19
-	WORD $0x4eb38484 // add v4.4s, v4.4s, v19.4s
-	FMOVQ 80(R6), F19
-	WORD $0x4eb384a5 // add v5.4s, v5.4s, v19.4s
-	FMOVQ F17, 64(R9)
-	FMOVQ F18, 80(R9)
-	WORD $0x4ea884d1 // add v17.4s, v6.4s, v8.4s
-	WORD $0x4ea884f2 // add v18.4s, v7.4s, v8.4s
-	FMOVQ 96(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 112(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 96(R7), F25
-	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 112(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
-	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 96(R6), F19
-	WORD $0x4eb384c6 // add v6.4s, v6.4s, v19.4s
-	FMOVQ 112(R6), F19
-	WORD $0x4eb384e7 // add v7.4s, v7.4s, v19.4s
-	FMOVQ F17, 96(R9)
-	FMOVQ F18, 112(R9)
+	WORD $0x4e36ceda // fmla v26.4s, v22.4s, v22.4s
+	VMOV V10.B16, V22.B16
+	WORD $0x4e37cef6 // fmla v22.4s, v23.4s, v23.4s
+	VMOV V10.B16, V23.B16
+	WORD $0x4e34ce97 // fmla v23.4s, v20.4s, v20.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
+	FMOVQ 192(R4), F21
+	WORD $0x4e351dfc // and v28.16b, v15.16b, v21.16b
+	WORD $0x4e351e1d // and v29.16b, v16.16b, v21.16b
+	WORD $0x4e351e3e // and v30.16b, v17.16b, v21.16b
+	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
+	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
+	WORD $0x6e3d1ed6 // eor v22.16b, v22.16b, v29.16b
+	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	FMOVQ 928(R4), F21
+	WORD $0x4e35cdfa // fmla v26.4s, v15.4s, v21.4s
+	WORD $0x4e35ce16 // fmla v22.4s, v16.4s, v21.4s
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
+	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
+	WORD $0x4ebad76f // fsub v15.4s, v27.4s, v26.4s
+	WORD $0x4eb6d670 // fsub v16.4s, v19.4s, v22.4s
+	WORD $0x4eb7d711 // fsub v17.4s, v24.4s, v23.4s
+	WORD $0x4eb4d732 // fsub v18.4s, v25.4s, v20.4s
+	FMOVQ 960(R4), F19
+	VMOV V10.B16, V20.B16
+	WORD $0x4e33cd74 // fmla v20.4s, v11.4s, v19.4s
+	VMOV V10.B16, V11.B16
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOV V10.B16, V12.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	VMOV V10.B16, V13.B16
+	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ee // fadd v14.4s, v15.4s, v20.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 64(R6), F15
+	WORD $0x4eaf8484 // add v4.4s, v4.4s, v15.4s
+	FMOVQ 80(R6), F15
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	FMOVQ 96(R6), F15
+	WORD $0x4eaf84c6 // add v6.4s, v6.4s, v15.4s
+	FMOVQ 112(R6), F15
+	WORD $0x4eaf84e7 // add v7.4s, v7.4s, v15.4s
+	FMOVQ F14, 64(R9)
+	FMOVQ F11, 80(R9)
+	FMOVQ F12, 96(R9)
+	FMOVQ F13, 112(R9)
 	ADD R10, R6
 	ADD R11, R7
 	ADD R12, R8
@@ -11052,98 +11040,95 @@ TEXT ·neonPulseFoldedAlong(SB), NOSPLIT, $160-8
 	MOVD $copies-160(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R10, R10
-	FMOVQ 192(R4), F2
-	FMOVQ 160(R4), F3
-	FMOVQ 128(R4), F4
-	FMOVQ 144(R4), F5
-	FMOVQ 912(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 160(R4), F2
+	FMOVQ 128(R4), F3
+	FMOVQ 912(R4), F4
+	FMOVQ 928(R4), F5
+	FMOVQ 144(R4), F6
+	FMOVQ 192(R4), F7
 	FMOVQ 944(R4), F8
 	FMOVQ 960(R4), F9
-	FMOVQ 976(R4), F10
 frame:
-	WORD $0x4ea2840b // add v11.4s, v0.4s, v2.4s
-	WORD $0x4ea2842c // add v12.4s, v1.4s, v2.4s
-	FMOVQ 0(R8), F13
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x6eee1c6d // bif v13.16b, v3.16b, v14.16b
-	FMOVQ 16(R8), F14
-	WORD $0x6ea3e5cf // fcmgt v15.4s, v14.4s, v3.4s
-	WORD $0x6eef1c6e // bif v14.16b, v3.16b, v15.16b
-	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
-	WORD $0x6eef1c8d // bif v13.16b, v4.16b, v15.16b
-	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
-	WORD $0x6eef1c8e // bif v14.16b, v4.16b, v15.16b
-	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
-	WORD $0x6e28ddd0 // fmul v16.4s, v14.4s, v8.4s
-	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e251df1 // and v17.16b, v15.16b, v5.16b
-	WORD $0x4e251e12 // and v18.16b, v16.16b, v5.16b
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	FMOVQ 0(R7), F19
-	VMOV V4.B16, V20.B16
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 16(R7), F17
-	VMOV V4.B16, V21.B16
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	WORD $0x4e23c692 // fmaxnm v18.4s, v20.4s, v3.4s
-	WORD $0x4e23c6b4 // fmaxnm v20.4s, v21.4s, v3.4s
-	WORD $0x4e221df5 // and v21.16b, v15.16b, v2.16b
-	WORD $0x4e221e16 // and v22.16b, v16.16b, v2.16b
-	WORD $0x6e351e55 // eor v21.16b, v18.16b, v21.16b
-	WORD $0x6e361e96 // eor v22.16b, v20.16b, v22.16b
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4eb2ceaf // fmls v15.4s, v21.4s, v18.4s
-	WORD $0x4eb4ced0 // fmls v16.4s, v22.4s, v20.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 0(R8), F10
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	FMOVQ 16(R8), F11
+	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
+	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
+	WORD $0x6eaae46c // fcmgt v12.4s, v3.4s, v10.4s
+	WORD $0x6eec1c6a // bif v10.16b, v3.16b, v12.16b
+	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
+	WORD $0x6eec1c6b // bif v11.16b, v3.16b, v12.16b
+	WORD $0x6e28dd4c // fmul v12.4s, v10.4s, v8.4s
+	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
+	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
+	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e251d72 // and v18.16b, v11.16b, v5.16b
-	WORD $0x4e251d94 // and v20.16b, v12.16b, v5.16b
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x4e33ce55 // fmla v21.4s, v18.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e261d8e // and v14.16b, v12.16b, v6.16b
+	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
+	FMOVQ 0(R7), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4eb0cdd1 // fmls v17.4s, v14.4s, v16.4s
+	FMOVQ 16(R7), F14
+	VMOV V3.B16, V18.B16
+	WORD $0x4eaecdf2 // fmls v18.4s, v15.4s, v14.4s
+	WORD $0x4e22c62f // fmaxnm v15.4s, v17.4s, v2.4s
+	WORD $0x4e22c651 // fmaxnm v17.4s, v18.4s, v2.4s
 	VMOV V4.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	WORD $0x4e23c6b1 // fmaxnm v17.4s, v21.4s, v3.4s
-	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
-	WORD $0x4e221d73 // and v19.16b, v11.16b, v2.16b
-	WORD $0x4e221d94 // and v20.16b, v12.16b, v2.16b
-	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
-	WORD $0x6e341e54 // eor v20.16b, v18.16b, v20.16b
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4eb1ce6b // fmls v11.4s, v19.4s, v17.4s
-	WORD $0x4eb2ce8c // fmls v12.4s, v20.4s, v18.4s
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R9), F13
-	FMOVQ 0(R10), F14
-	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
+	WORD $0x4e2fcdf2 // fmla v18.4s, v15.4s, v15.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
+	WORD $0x4e271d91 // and v17.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD $0x4e25cd91 // fmla v17.4s, v12.4s, v5.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	WORD $0x4e21d80c // scvtf v12.4s, v0.4s
+	WORD $0x4e21d82d // scvtf v13.4s, v1.4s
+	WORD $0x4e261d92 // and v18.16b, v12.16b, v6.16b
+	WORD $0x4e261db3 // and v19.16b, v13.16b, v6.16b
+	VMOV V3.B16, V20.B16
+	WORD $0x4eb0ce54 // fmls v20.4s, v18.4s, v16.4s
+	VMOV V3.B16, V16.B16
+	WORD $0x4eaece70 // fmls v16.4s, v19.4s, v14.4s
+	WORD $0x4e22c68e // fmaxnm v14.4s, v20.4s, v2.4s
+	WORD $0x4e22c610 // fmaxnm v16.4s, v16.4s, v2.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
+	WORD $0x4e271d90 // and v16.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x4e25cd90 // fmla v16.4s, v12.4s, v5.4s
+	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
+	WORD $0x4eb0d62c // fsub v12.4s, v17.4s, v16.4s
+	WORD $0x4eaed5ed // fsub v13.4s, v15.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
+	VMOV V4.B16, V10.B16
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	FMOVQ 0(R9), F12
+	FMOVQ 0(R10), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
 	FMOVQ 16(R9), F11
-	FMOVQ 16(R10), F13
-	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
-	FMOVQ 0(R6), F11
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	FMOVQ 16(R6), F11
-	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
-	FMOVQ F14, 0(R11)
-	FMOVQ F13, 16(R11)
+	FMOVQ 16(R10), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVQ 0(R6), F10
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	FMOVQ 16(R6), F10
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	FMOVQ F13, 0(R11)
+	FMOVQ F12, 16(R11)
 	ADD R12<<3, R6
 	ADD R13<<3, R7
 	ADD R14<<3, R8
@@ -11172,57 +11157,55 @@ TEXT ·neonPulseFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD 96(R0), R16
 	MOVD 112(R0), R17
 	FMOVS 0(R2), F0
-	FMOVQ 192(R4), F1
-	FMOVQ 160(R4), F2
-	FMOVQ 128(R4), F3
-	FMOVQ 144(R4), F4
-	FMOVQ 912(R4), F5
-	FMOVQ 928(R4), F6
+	FMOVQ 160(R4), F1
+	FMOVQ 128(R4), F2
+	FMOVQ 912(R4), F3
+	FMOVQ 928(R4), F4
+	FMOVQ 144(R4), F5
+	FMOVQ 192(R4), F6
 	FMOVQ 944(R4), F7
 	FMOVQ 960(R4), F8
-	FMOVQ 976(R4), F9
 frame:
-	WORD $0x4ea1840a // add v10.4s, v0.4s, v1.4s
-	FMOVS 0(R8), F11
-	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
-	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
-	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
-	WORD $0x6eec1c6b // bif v11.16b, v3.16b, v12.16b
-	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
-	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	FMOVS 0(R7), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	WORD $0x4e22c5ed // fmaxnm v13.4s, v15.4s, v2.4s
-	WORD $0x4e211d8f // and v15.16b, v12.16b, v1.16b
-	WORD $0x6e2f1daf // eor v15.16b, v13.16b, v15.16b
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4eadcdec // fmls v12.4s, v15.4s, v13.4s
+	FMOVS 0(R8), F9
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
+	WORD $0x6eea1c29 // bif v9.16b, v1.16b, v10.16b
+	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
+	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
+	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
+	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	WORD $0x6eaa840a // sub v10.4s, v0.4s, v10.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e241d4d // and v13.16b, v10.16b, v4.16b
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	VMOV V3.B16, V15.B16
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	WORD $0x4e22c5ed // fmaxnm v13.4s, v15.4s, v2.4s
-	WORD $0x4e211d4e // and v14.16b, v10.16b, v1.16b
-	WORD $0x6e2e1dae // eor v14.16b, v13.16b, v14.16b
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4eadcdca // fmls v10.4s, v14.4s, v13.4s
-	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
-	VMOV V9.B16, V12.B16
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVS 0(R9), F11
-	FMOVS 0(R10), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	FMOVS 0(R6), F10
-	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	FMOVS F12, 0(R11)
+	WORD $0x4e251d4b // and v11.16b, v10.16b, v5.16b
+	FMOVS 0(R7), F12
+	VMOV V2.B16, V13.B16
+	WORD $0x4eaccd6d // fmls v13.4s, v11.4s, v12.4s
+	WORD $0x4e21c5ab // fmaxnm v11.4s, v13.4s, v1.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
+	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
+	WORD $0x6e2b1dab // eor v11.16b, v13.16b, v11.16b
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	WORD $0x4e21d80a // scvtf v10.4s, v0.4s
+	WORD $0x4e251d4d // and v13.16b, v10.16b, v5.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x4eaccdae // fmls v14.4s, v13.4s, v12.4s
+	WORD $0x4e21c5cc // fmaxnm v12.4s, v14.4s, v1.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	WORD $0x4e261d4c // and v12.16b, v10.16b, v6.16b
+	WORD $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	WORD $0x4eacd56a // fsub v10.4s, v11.4s, v12.4s
+	VMOV V3.B16, V11.B16
+	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
+	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
+	FMOVS 0(R9), F10
+	FMOVS 0(R10), F11
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	FMOVS 0(R6), F9
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	FMOVS F11, 0(R11)
 	ADD R12, R6
 	ADD R13, R7
 	ADD R14, R8
@@ -11253,98 +11236,95 @@ TEXT ·neonPulseFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD 112(R0), R17
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 192(R4), F2
-	FMOVQ 160(R4), F3
-	FMOVQ 128(R4), F4
-	FMOVQ 144(R4), F5
-	FMOVQ 912(R4), F6
-	FMOVQ 928(R4), F7
+	FMOVQ 160(R4), F2
+	FMOVQ 128(R4), F3
+	FMOVQ 912(R4), F4
+	FMOVQ 928(R4), F5
+	FMOVQ 144(R4), F6
+	FMOVQ 192(R4), F7
 	FMOVQ 944(R4), F8
 	FMOVQ 960(R4), F9
-	FMOVQ 976(R4), F10
 frame:
-	WORD $0x4ea2840b // add v11.4s, v0.4s, v2.4s
-	WORD $0x4ea2842c // add v12.4s, v1.4s, v2.4s
-	FMOVQ 0(R8), F13
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x6eee1c6d // bif v13.16b, v3.16b, v14.16b
-	FMOVQ 16(R8), F14
-	WORD $0x6ea3e5cf // fcmgt v15.4s, v14.4s, v3.4s
-	WORD $0x6eef1c6e // bif v14.16b, v3.16b, v15.16b
-	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
-	WORD $0x6eef1c8d // bif v13.16b, v4.16b, v15.16b
-	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
-	WORD $0x6eef1c8e // bif v14.16b, v4.16b, v15.16b
-	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
-	WORD $0x6e28ddd0 // fmul v16.4s, v14.4s, v8.4s
-	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e251df1 // and v17.16b, v15.16b, v5.16b
-	WORD $0x4e251e12 // and v18.16b, v16.16b, v5.16b
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	FMOVQ 0(R7), F19
-	VMOV V4.B16, V20.B16
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 16(R7), F17
-	VMOV V4.B16, V21.B16
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	WORD $0x4e23c692 // fmaxnm v18.4s, v20.4s, v3.4s
-	WORD $0x4e23c6b4 // fmaxnm v20.4s, v21.4s, v3.4s
-	WORD $0x4e221df5 // and v21.16b, v15.16b, v2.16b
-	WORD $0x4e221e16 // and v22.16b, v16.16b, v2.16b
-	WORD $0x6e351e55 // eor v21.16b, v18.16b, v21.16b
-	WORD $0x6e361e96 // eor v22.16b, v20.16b, v22.16b
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4eb2ceaf // fmls v15.4s, v21.4s, v18.4s
-	WORD $0x4eb4ced0 // fmls v16.4s, v22.4s, v20.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 0(R8), F10
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	FMOVQ 16(R8), F11
+	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
+	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
+	WORD $0x6eaae46c // fcmgt v12.4s, v3.4s, v10.4s
+	WORD $0x6eec1c6a // bif v10.16b, v3.16b, v12.16b
+	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
+	WORD $0x6eec1c6b // bif v11.16b, v3.16b, v12.16b
+	WORD $0x6e28dd4c // fmul v12.4s, v10.4s, v8.4s
+	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
+	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
+	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e251d72 // and v18.16b, v11.16b, v5.16b
-	WORD $0x4e251d94 // and v20.16b, v12.16b, v5.16b
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x4e33ce55 // fmla v21.4s, v18.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e261d8e // and v14.16b, v12.16b, v6.16b
+	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
+	FMOVQ 0(R7), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4eb0cdd1 // fmls v17.4s, v14.4s, v16.4s
+	FMOVQ 16(R7), F14
+	VMOV V3.B16, V18.B16
+	WORD $0x4eaecdf2 // fmls v18.4s, v15.4s, v14.4s
+	WORD $0x4e22c62f // fmaxnm v15.4s, v17.4s, v2.4s
+	WORD $0x4e22c651 // fmaxnm v17.4s, v18.4s, v2.4s
 	VMOV V4.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	WORD $0x4e23c6b1 // fmaxnm v17.4s, v21.4s, v3.4s
-	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
-	WORD $0x4e221d73 // and v19.16b, v11.16b, v2.16b
-	WORD $0x4e221d94 // and v20.16b, v12.16b, v2.16b
-	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
-	WORD $0x6e341e54 // eor v20.16b, v18.16b, v20.16b
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4eb1ce6b // fmls v11.4s, v19.4s, v17.4s
-	WORD $0x4eb2ce8c // fmls v12.4s, v20.4s, v18.4s
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R9), F13
-	FMOVQ 0(R10), F14
-	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
+	WORD $0x4e2fcdf2 // fmla v18.4s, v15.4s, v15.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
+	WORD $0x4e271d91 // and v17.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD $0x4e25cd91 // fmla v17.4s, v12.4s, v5.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	WORD $0x4e21d80c // scvtf v12.4s, v0.4s
+	WORD $0x4e21d82d // scvtf v13.4s, v1.4s
+	WORD $0x4e261d92 // and v18.16b, v12.16b, v6.16b
+	WORD $0x4e261db3 // and v19.16b, v13.16b, v6.16b
+	VMOV V3.B16, V20.B16
+	WORD $0x4eb0ce54 // fmls v20.4s, v18.4s, v16.4s
+	VMOV V3.B16, V16.B16
+	WORD $0x4eaece70 // fmls v16.4s, v19.4s, v14.4s
+	WORD $0x4e22c68e // fmaxnm v14.4s, v20.4s, v2.4s
+	WORD $0x4e22c610 // fmaxnm v16.4s, v16.4s, v2.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
+	WORD $0x4e271d90 // and v16.16b, v12.16b, v7.16b
+	WORD $0x4e271db3 // and v19.16b, v13.16b, v7.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x4e25cd90 // fmla v16.4s, v12.4s, v5.4s
+	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
+	WORD $0x4eb0d62c // fsub v12.4s, v17.4s, v16.4s
+	WORD $0x4eaed5ed // fsub v13.4s, v15.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
+	VMOV V4.B16, V10.B16
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	FMOVQ 0(R9), F12
+	FMOVQ 0(R10), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
 	FMOVQ 16(R9), F11
-	FMOVQ 16(R10), F13
-	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
-	FMOVQ 0(R6), F11
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	FMOVQ 16(R6), F11
-	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
-	FMOVQ F14, 0(R11)
-	FMOVQ F13, 16(R11)
+	FMOVQ 16(R10), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVQ 0(R6), F10
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	FMOVQ 16(R6), F10
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	FMOVQ F13, 0(R11)
+	FMOVQ F12, 16(R11)
 	ADD R12, R6
 	ADD R13, R7
 	ADD R14, R8
@@ -11378,181 +11358,175 @@ TEXT ·neonPulseFoldedWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 192(R4), F4
-	FMOVQ 160(R4), F5
-	FMOVQ 128(R4), F6
+	FMOVQ 160(R4), F4
+	FMOVQ 128(R4), F5
+	FMOVQ 912(R4), F6
 	FMOVQ 928(R4), F7
+	FMOVQ 144(R4), F8
+	FMOVQ 192(R4), F9
+	FMOVQ 944(R4), F10
 frame:
-	WORD $0x4ea48408 // add v8.4s, v0.4s, v4.4s
-	WORD $0x4ea48429 // add v9.4s, v1.4s, v4.4s
-	WORD $0x4ea4844a // add v10.4s, v2.4s, v4.4s
-	WORD $0x4ea4846b // add v11.4s, v3.4s, v4.4s
-	FMOVQ 0(R8), F12
-	WORD $0x6ea5e58d // fcmgt v13.4s, v12.4s, v5.4s
-	WORD $0x6eed1cac // bif v12.16b, v5.16b, v13.16b
-	FMOVQ 16(R8), F13
-	WORD $0x6ea5e5ae // fcmgt v14.4s, v13.4s, v5.4s
-	WORD $0x6eee1cad // bif v13.16b, v5.16b, v14.16b
-	FMOVQ 32(R8), F14
-	WORD $0x6ea5e5cf // fcmgt v15.4s, v14.4s, v5.4s
+	FMOVQ 0(R8), F11
+	WORD $0x6ea4e56c // fcmgt v12.4s, v11.4s, v4.4s
+	WORD $0x6eec1c8b // bif v11.16b, v4.16b, v12.16b
+	FMOVQ 16(R8), F12
+	WORD $0x6ea4e58d // fcmgt v13.4s, v12.4s, v4.4s
+	WORD $0x6eed1c8c // bif v12.16b, v4.16b, v13.16b
+	FMOVQ 32(R8), F13
+	WORD $0x6ea4e5ae // fcmgt v14.4s, v13.4s, v4.4s
+	WORD $0x6eee1c8d // bif v13.16b, v4.16b, v14.16b
+	FMOVQ 48(R8), F14
+	WORD $0x6ea4e5cf // fcmgt v15.4s, v14.4s, v4.4s
+	WORD $0x6eef1c8e // bif v14.16b, v4.16b, v15.16b
+	WORD $0x6eabe4af // fcmgt v15.4s, v5.4s, v11.4s
+	WORD $0x6eef1cab // bif v11.16b, v5.16b, v15.16b
+	WORD $0x6eace4af // fcmgt v15.4s, v5.4s, v12.4s
+	WORD $0x6eef1cac // bif v12.16b, v5.16b, v15.16b
+	WORD $0x6eade4af // fcmgt v15.4s, v5.4s, v13.4s
+	WORD $0x6eef1cad // bif v13.16b, v5.16b, v15.16b
+	WORD $0x6eaee4af // fcmgt v15.4s, v5.4s, v14.4s
 	WORD $0x6eef1cae // bif v14.16b, v5.16b, v15.16b
-	FMOVQ 48(R8), F15
-	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
-	WORD $0x6ef01caf // bif v15.16b, v5.16b, v16.16b
-	WORD $0x6eace4d0 // fcmgt v16.4s, v6.4s, v12.4s
-	WORD $0x6ef01ccc // bif v12.16b, v6.16b, v16.16b
-	WORD $0x6eade4d0 // fcmgt v16.4s, v6.4s, v13.4s
-	WORD $0x6ef01ccd // bif v13.16b, v6.16b, v16.16b
-	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
-	WORD $0x6ef01cce // bif v14.16b, v6.16b, v16.16b
-	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
-	WORD $0x6ef01ccf // bif v15.16b, v6.16b, v16.16b
-	FMOVQ 944(R4), F16
-	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
+	WORD $0x6e2add90 // fmul v16.4s, v12.4s, v10.4s
+	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
+	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
 	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
 	WORD $0x4e21aa52 // fcvtns v18.4s, v18.4s
-	WORD $0x4e21aa73 // fcvtns v19.4s, v19.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
 	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
 	WORD $0x4f225652 // shl v18.4s, v18.4s, #2
-	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
-	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD $0x6eb18511 // sub v17.4s, v8.4s, v17.4s
-	WORD $0x6eb28532 // sub v18.4s, v9.4s, v18.4s
-	WORD $0x6eb38553 // sub v19.4s, v10.4s, v19.4s
-	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
+	WORD $0x6eaf840f // sub v15.4s, v0.4s, v15.4s
+	WORD $0x6eb08430 // sub v16.4s, v1.4s, v16.4s
+	WORD $0x6eb18451 // sub v17.4s, v2.4s, v17.4s
+	WORD $0x6eb28472 // sub v18.4s, v3.4s, v18.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 144(R4), F20
-	WORD $0x4e341e35 // and v21.16b, v17.16b, v20.16b
-	WORD $0x4e341e56 // and v22.16b, v18.16b, v20.16b
-	WORD $0x4e341e77 // and v23.16b, v19.16b, v20.16b
-	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
-	FMOVQ 912(R4), F24
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	FMOVQ 0(R7), F24
-	VMOV V6.B16, V25.B16
-	WORD $0x4e38ceb9 // fmla v25.4s, v21.4s, v24.4s
-	FMOVQ 16(R7), F21
-	VMOV V6.B16, V26.B16
-	WORD $0x4e35ceda // fmla v26.4s, v22.4s, v21.4s
-	FMOVQ 32(R7), F22
+	WORD $0x4e281df3 // and v19.16b, v15.16b, v8.16b
+	WORD $0x4e281e14 // and v20.16b, v16.16b, v8.16b
+	WORD $0x4e281e35 // and v21.16b, v17.16b, v8.16b
+	WORD $0x4e281e56 // and v22.16b, v18.16b, v8.16b
+	FMOVQ 0(R7), F23
+	VMOV V5.B16, V24.B16
+	WORD $0x4eb7ce78 // fmls v24.4s, v19.4s, v23.4s
+	FMOVQ 16(R7), F19
+	VMOV V5.B16, V25.B16
+	WORD $0x4eb3ce99 // fmls v25.4s, v20.4s, v19.4s
+	FMOVQ 32(R7), F20
+	VMOV V5.B16, V26.B16
+	WORD $0x4eb4ceba // fmls v26.4s, v21.4s, v20.4s
+	FMOVQ 48(R7), F21
+	VMOV V5.B16, V27.B16
+	WORD $0x4eb5cedb // fmls v27.4s, v22.4s, v21.4s
+	WORD $0x4e24c716 // fmaxnm v22.4s, v24.4s, v4.4s
+	WORD $0x4e24c738 // fmaxnm v24.4s, v25.4s, v4.4s
+	WORD $0x4e24c759 // fmaxnm v25.4s, v26.4s, v4.4s
+	WORD $0x4e24c77a // fmaxnm v26.4s, v27.4s, v4.4s
 	VMOV V6.B16, V27.B16
-	WORD $0x4e36cefb // fmla v27.4s, v23.4s, v22.4s
-	FMOVQ 48(R7), F23
-	VMOV V6.B16, V28.B16
-	WORD $0x4e37ce9c // fmla v28.4s, v20.4s, v23.4s
-	WORD $0x4e25c734 // fmaxnm v20.4s, v25.4s, v5.4s
-	WORD $0x4e25c759 // fmaxnm v25.4s, v26.4s, v5.4s
-	WORD $0x4e25c77a // fmaxnm v26.4s, v27.4s, v5.4s
-	WORD $0x4e25c79b // fmaxnm v27.4s, v28.4s, v5.4s
-	WORD $0x4e241e3c // and v28.16b, v17.16b, v4.16b
-	WORD $0x4e241e5d // and v29.16b, v18.16b, v4.16b
-	WORD $0x4e241e7e // and v30.16b, v19.16b, v4.16b
-	WORD $0x4e241e1f // and v31.16b, v16.16b, v4.16b
-	WORD $0x6e3c1e9c // eor v28.16b, v20.16b, v28.16b
-	WORD $0x6e3d1f3d // eor v29.16b, v25.16b, v29.16b
-	WORD $0x6e3e1f5e // eor v30.16b, v26.16b, v30.16b
-	WORD $0x6e3f1f7f // eor v31.16b, v27.16b, v31.16b
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4eb4cf91 // fmls v17.4s, v28.4s, v20.4s
-	WORD $0x4eb9cfb2 // fmls v18.4s, v29.4s, v25.4s
-	WORD $0x4ebacfd3 // fmls v19.4s, v30.4s, v26.4s
-	WORD $0x4ebbcff0 // fmls v16.4s, v31.4s, v27.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 144(R4), F20
-	WORD $0x4e341d19 // and v25.16b, v8.16b, v20.16b
-	WORD $0x4e341d3a // and v26.16b, v9.16b, v20.16b
-	WORD $0x4e341d5b // and v27.16b, v10.16b, v20.16b
-	WORD $0x4e341d74 // and v20.16b, v11.16b, v20.16b
-	FMOVQ 912(R4), F28
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e38cf3c // fmla v28.4s, v25.4s, v24.4s
-	VMOV V6.B16, V24.B16
-	WORD $0x4e35cf58 // fmla v24.4s, v26.4s, v21.4s
-	VMOV V6.B16, V21.B16
-	WORD $0x4e36cf75 // fmla v21.4s, v27.4s, v22.4s
+	WORD $0x4e36cedb // fmla v27.4s, v22.4s, v22.4s
 	VMOV V6.B16, V22.B16
-	WORD $0x4e37ce96 // fmla v22.4s, v20.4s, v23.4s
-	WORD $0x4e25c794 // fmaxnm v20.4s, v28.4s, v5.4s
-	WORD $0x4e25c717 // fmaxnm v23.4s, v24.4s, v5.4s
-	WORD $0x4e25c6b5 // fmaxnm v21.4s, v21.4s, v5.4s
-	WORD $0x4e25c6d6 // fmaxnm v22.4s, v22.4s, v5.4s
-	WORD $0x4e241d18 // and v24.16b, v8.16b, v4.16b
-	WORD $0x4e241d39 // and v25.16b, v9.16b, v4.16b
-	WORD $0x4e241d5a // and v26.16b, v10.16b, v4.16b
-	WORD $0x4e241d7b // and v27.16b, v11.16b, v4.16b
-	WORD $0x6e381e98 // eor v24.16b, v20.16b, v24.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1eba // eor v26.16b, v21.16b, v26.16b
-	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x4eb4cf08 // fmls v8.4s, v24.4s, v20.4s
-	WORD $0x4eb7cf29 // fmls v9.4s, v25.4s, v23.4s
-	WORD $0x4eb5cf4a // fmls v10.4s, v26.4s, v21.4s
-	WORD $0x4eb6cf6b // fmls v11.4s, v27.4s, v22.4s
-	WORD $0x4ea8d628 // fsub v8.4s, v17.4s, v8.4s
-	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
-	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	FMOVQ 960(R4), F16
-	FMOVQ 976(R4), F17
-	VMOV V17.B16, V18.B16
-	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
-	VMOV V17.B16, V12.B16
-	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
-	VMOV V17.B16, V13.B16
-	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 0(R9), F12
-	FMOVQ 0(R10), F13
-	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
-	FMOVQ 16(R9), F8
-	FMOVQ 16(R10), F12
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	FMOVQ 32(R9), F8
-	FMOVQ 32(R10), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 48(R9), F8
-	FMOVQ 48(R10), F10
-	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	FMOVQ 0(R6), F8
-	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	FMOVQ 16(R6), F8
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FMOVQ 32(R6), F8
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FMOVQ 48(R6), F8
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	FMOVQ F13, 0(R11)
-	FMOVQ F12, 16(R11)
-	FMOVQ F9, 32(R11)
-	FMOVQ F10, 48(R11)
+	WORD $0x4e38cf16 // fmla v22.4s, v24.4s, v24.4s
+	VMOV V6.B16, V24.B16
+	WORD $0x4e39cf38 // fmla v24.4s, v25.4s, v25.4s
+	VMOV V6.B16, V25.B16
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	WORD $0x4e291dfa // and v26.16b, v15.16b, v9.16b
+	WORD $0x4e291e1c // and v28.16b, v16.16b, v9.16b
+	WORD $0x4e291e3d // and v29.16b, v17.16b, v9.16b
+	WORD $0x4e291e5e // and v30.16b, v18.16b, v9.16b
+	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
+	WORD $0x6e3c1ed6 // eor v22.16b, v22.16b, v28.16b
+	WORD $0x6e3d1f18 // eor v24.16b, v24.16b, v29.16b
+	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
+	WORD $0x4e27cdfa // fmla v26.4s, v15.4s, v7.4s
+	WORD $0x4e27ce16 // fmla v22.4s, v16.4s, v7.4s
+	WORD $0x4e27ce38 // fmla v24.4s, v17.4s, v7.4s
+	WORD $0x4e27ce59 // fmla v25.4s, v18.4s, v7.4s
+	WORD $0x4e21d80f // scvtf v15.4s, v0.4s
+	WORD $0x4e21d830 // scvtf v16.4s, v1.4s
+	WORD $0x4e21d851 // scvtf v17.4s, v2.4s
+	WORD $0x4e21d872 // scvtf v18.4s, v3.4s
+	WORD $0x4e281dfb // and v27.16b, v15.16b, v8.16b
+	WORD $0x4e281e1c // and v28.16b, v16.16b, v8.16b
+	WORD $0x4e281e3d // and v29.16b, v17.16b, v8.16b
+	WORD $0x4e281e5e // and v30.16b, v18.16b, v8.16b
+	VMOV V5.B16, V31.B16
+	WORD $0x4eb7cf7f // fmls v31.4s, v27.4s, v23.4s
+	VMOV V5.B16, V23.B16
+	WORD $0x4eb3cf97 // fmls v23.4s, v28.4s, v19.4s
+	VMOV V5.B16, V19.B16
+	WORD $0x4eb4cfb3 // fmls v19.4s, v29.4s, v20.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x4eb5cfd4 // fmls v20.4s, v30.4s, v21.4s
+	WORD $0x4e24c7f5 // fmaxnm v21.4s, v31.4s, v4.4s
+	WORD $0x4e24c6f7 // fmaxnm v23.4s, v23.4s, v4.4s
+	WORD $0x4e24c673 // fmaxnm v19.4s, v19.4s, v4.4s
+	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e35cebb // fmla v27.4s, v21.4s, v21.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4e37cef5 // fmla v21.4s, v23.4s, v23.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
+	VMOV V6.B16, V19.B16
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x4e291df4 // and v20.16b, v15.16b, v9.16b
+	WORD $0x4e291e1c // and v28.16b, v16.16b, v9.16b
+	WORD $0x4e291e3d // and v29.16b, v17.16b, v9.16b
+	WORD $0x4e291e5e // and v30.16b, v18.16b, v9.16b
+	WORD $0x6e341f74 // eor v20.16b, v27.16b, v20.16b
+	WORD $0x6e3c1eb5 // eor v21.16b, v21.16b, v28.16b
+	WORD $0x6e3d1ef7 // eor v23.16b, v23.16b, v29.16b
+	WORD $0x6e3e1e73 // eor v19.16b, v19.16b, v30.16b
+	WORD $0x4e27cdf4 // fmla v20.4s, v15.4s, v7.4s
+	WORD $0x4e27ce15 // fmla v21.4s, v16.4s, v7.4s
+	WORD $0x4e27ce37 // fmla v23.4s, v17.4s, v7.4s
+	WORD $0x4e27ce53 // fmla v19.4s, v18.4s, v7.4s
+	WORD $0x4eb4d74f // fsub v15.4s, v26.4s, v20.4s
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	WORD $0x4eb7d711 // fsub v17.4s, v24.4s, v23.4s
+	WORD $0x4eb3d732 // fsub v18.4s, v25.4s, v19.4s
+	FMOVQ 960(R4), F19
+	VMOV V6.B16, V20.B16
+	WORD $0x4e33cd74 // fmla v20.4s, v11.4s, v19.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ee // fadd v14.4s, v15.4s, v20.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 0(R9), F15
+	FMOVQ 0(R10), F16
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	FMOVQ 16(R9), F14
+	FMOVQ 16(R10), F15
+	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	FMOVQ 32(R9), F11
+	FMOVQ 32(R10), F14
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ 48(R9), F11
+	FMOVQ 48(R10), F12
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	FMOVQ 0(R6), F11
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	FMOVQ 16(R6), F11
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	FMOVQ 32(R6), F11
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	FMOVQ 48(R6), F11
+	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
+	FMOVQ F16, 0(R11)
+	FMOVQ F15, 16(R11)
+	FMOVQ F14, 32(R11)
+	FMOVQ F12, 48(R11)
 	ADD R12, R6
 	ADD R13, R7
 	ADD R14, R8
@@ -11592,344 +11566,346 @@ TEXT ·neonPulseFoldedWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 192(R4), F8
-	FMOVQ 160(R4), F9
-	FMOVQ 128(R4), F10
-	FMOVQ 144(R4), F11
-	FMOVQ 912(R4), F12
-	FMOVQ 928(R4), F13
-	FMOVQ 944(R4), F14
-	FMOVQ 960(R4), F15
-	FMOVQ 976(R4), F16
+	FMOVQ 160(R4), F8
+	FMOVQ 128(R4), F9
+	FMOVQ 912(R4), F10
 frame:
-	WORD $0x4ea88411 // add v17.4s, v0.4s, v8.4s
-	WORD $0x4ea88432 // add v18.4s, v1.4s, v8.4s
-	FMOVQ 0(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 16(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 0(R7), F25
-	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 16(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
+	FMOVQ 0(R8), F11
+	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
+	WORD $0x6eec1d0b // bif v11.16b, v8.16b, v12.16b
+	FMOVQ 16(R8), F12
+	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
+	WORD $0x6eed1d0c // bif v12.16b, v8.16b, v13.16b
+	FMOVQ 32(R8), F13
+	WORD $0x6ea8e5ae // fcmgt v14.4s, v13.4s, v8.4s
+	WORD $0x6eee1d0d // bif v13.16b, v8.16b, v14.16b
+	FMOVQ 48(R8), F14
+	WORD $0x6ea8e5cf // fcmgt v15.4s, v14.4s, v8.4s
+	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
+	WORD $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
+	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
+	WORD $0x6eace52f // fcmgt v15.4s, v9.4s, v12.4s
+	WORD $0x6eef1d2c // bif v12.16b, v9.16b, v15.16b
+	WORD $0x6eade52f // fcmgt v15.4s, v9.4s, v13.4s
+	WORD $0x6eef1d2d // bif v13.16b, v9.16b, v15.16b
+	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
+	WORD $0x6eef1d2e // bif v14.16b, v9.16b, v15.16b
+	FMOVQ 944(R4), F15
+	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
+	WORD $0x6e2fdd91 // fmul v17.4s, v12.4s, v15.4s
+	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
+	WORD $0x4e21aa52 // fcvtns v18.4s, v18.4s
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4f225652 // shl v18.4s, v18.4s, #2
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x6eb08410 // sub v16.4s, v0.4s, v16.4s
+	WORD $0x6eb18431 // sub v17.4s, v1.4s, v17.4s
+	WORD $0x6eb28452 // sub v18.4s, v2.4s, v18.4s
+	WORD $0x6eaf846f // sub v15.4s, v3.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 144(R4), F19
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
+	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	FMOVQ 0(R7), F23
+	VMOV V9.B16, V24.B16
+	WORD $0x4eb7ce98 // fmls v24.4s, v20.4s, v23.4s
+	FMOVQ 16(R7), F20
+	VMOV V9.B16, V25.B16
+	WORD $0x4eb4ceb9 // fmls v25.4s, v21.4s, v20.4s
+	FMOVQ 32(R7), F21
+	VMOV V9.B16, V26.B16
+	WORD $0x4eb5ceda // fmls v26.4s, v22.4s, v21.4s
+	FMOVQ 48(R7), F22
+	VMOV V9.B16, V27.B16
+	WORD $0x4eb6ce7b // fmls v27.4s, v19.4s, v22.4s
+	WORD $0x4e28c713 // fmaxnm v19.4s, v24.4s, v8.4s
+	WORD $0x4e28c738 // fmaxnm v24.4s, v25.4s, v8.4s
+	WORD $0x4e28c759 // fmaxnm v25.4s, v26.4s, v8.4s
+	WORD $0x4e28c77a // fmaxnm v26.4s, v27.4s, v8.4s
 	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
+	WORD $0x4e33ce7b // fmla v27.4s, v19.4s, v19.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
 	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 0(R9), F19
-	FMOVQ 0(R10), F20
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 16(R9), F17
-	FMOVQ 16(R10), F19
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	FMOVQ 0(R6), F17
-	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
-	FMOVQ 16(R6), F17
-	WORD $0x4eb18421 // add v1.4s, v1.4s, v17.4s
-	FMOVQ F20, 0(R11)
-	FMOVQ F19, 16(R11)
-	WORD $0x4ea88451 // add v17.4s, v2.4s, v8.4s
-	WORD $0x4ea88472 // add v18.4s, v3.4s, v8.4s
-	FMOVQ 32(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 48(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 32(R7), F25
+	WORD $0x4e39cf38 // fmla v24.4s, v25.4s, v25.4s
+	VMOV V10.B16, V25.B16
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	FMOVQ 192(R4), F26
+	WORD $0x4e3a1e1c // and v28.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3d // and v29.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5e // and v30.16b, v18.16b, v26.16b
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
+	WORD $0x6e3c1f7b // eor v27.16b, v27.16b, v28.16b
+	WORD $0x6e3d1e73 // eor v19.16b, v19.16b, v29.16b
+	WORD $0x6e3e1f18 // eor v24.16b, v24.16b, v30.16b
+	WORD $0x6e3a1f39 // eor v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F26
+	WORD $0x4e3ace1b // fmla v27.4s, v16.4s, v26.4s
+	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
+	WORD $0x4e3ace58 // fmla v24.4s, v18.4s, v26.4s
+	WORD $0x4e3acdf9 // fmla v25.4s, v15.4s, v26.4s
+	WORD $0x4e21d80f // scvtf v15.4s, v0.4s
+	WORD $0x4e21d830 // scvtf v16.4s, v1.4s
+	WORD $0x4e21d851 // scvtf v17.4s, v2.4s
+	WORD $0x4e21d872 // scvtf v18.4s, v3.4s
+	FMOVQ 144(R4), F26
+	WORD $0x4e3a1dfc // and v28.16b, v15.16b, v26.16b
+	WORD $0x4e3a1e1d // and v29.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3e // and v30.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	VMOV V9.B16, V31.B16
+	WORD $0x4eb7cf9f // fmls v31.4s, v28.4s, v23.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4eb4cfb7 // fmls v23.4s, v29.4s, v20.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4eb5cfd4 // fmls v20.4s, v30.4s, v21.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x4eb6cf55 // fmls v21.4s, v26.4s, v22.4s
+	WORD $0x4e28c7f6 // fmaxnm v22.4s, v31.4s, v8.4s
+	WORD $0x4e28c6f7 // fmaxnm v23.4s, v23.4s, v8.4s
+	WORD $0x4e28c694 // fmaxnm v20.4s, v20.4s, v8.4s
+	WORD $0x4e28c6b5 // fmaxnm v21.4s, v21.4s, v8.4s
 	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 48(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
+	WORD $0x4e36ceda // fmla v26.4s, v22.4s, v22.4s
+	VMOV V10.B16, V22.B16
+	WORD $0x4e37cef6 // fmla v22.4s, v23.4s, v23.4s
+	VMOV V10.B16, V23.B16
+	WORD $0x4e34ce97 // fmla v23.4s, v20.4s, v20.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
+	FMOVQ 192(R4), F21
+	WORD $0x4e351dfc // and v28.16b, v15.16b, v21.16b
+	WORD $0x4e351e1d // and v29.16b, v16.16b, v21.16b
+	WORD $0x4e351e3e // and v30.16b, v17.16b, v21.16b
+	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
+	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
+	WORD $0x6e3d1ed6 // eor v22.16b, v22.16b, v29.16b
+	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	FMOVQ 928(R4), F21
+	WORD $0x4e35cdfa // fmla v26.4s, v15.4s, v21.4s
+	WORD $0x4e35ce16 // fmla v22.4s, v16.4s, v21.4s
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
+	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
+	WORD $0x4ebad76f // fsub v15.4s, v27.4s, v26.4s
+	WORD $0x4eb6d670 // fsub v16.4s, v19.4s, v22.4s
+	WORD $0x4eb7d711 // fsub v17.4s, v24.4s, v23.4s
+	WORD $0x4eb4d732 // fsub v18.4s, v25.4s, v20.4s
+	FMOVQ 960(R4), F19
+	VMOV V10.B16, V20.B16
+	WORD $0x4e33cd74 // fmla v20.4s, v11.4s, v19.4s
+	VMOV V10.B16, V11.B16
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOV V10.B16, V12.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	VMOV V10.B16, V13.B16
+	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ee // fadd v14.4s, v15.4s, v20.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 0(R9), F15
+	FMOVQ 0(R10), F16
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	FMOVQ 16(R9), F14
+	FMOVQ 16(R10), F15
+	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	FMOVQ 32(R9), F11
+	FMOVQ 32(R10), F14
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ 48(R9), F11
+	FMOVQ 48(R10), F12
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	FMOVQ 0(R6), F11
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	FMOVQ 16(R6), F11
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	FMOVQ 32(R6), F11
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	FMOVQ 48(R6), F11
+	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
+	FMOVQ F16, 0(R11)
+	FMOVQ F15, 16(R11)
+	FMOVQ F14, 32(R11)
+	FMOVQ F12, 48(R11)
+	FMOVQ 64(R8), F11
+	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
+	WORD $0x6eec1d0b // bif v11.16b, v8.16b, v12.16b
+	FMOVQ 80(R8), F12
+	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
+	WORD $0x6eed1d0c // bif v12.16b, v8.16b, v13.16b
+	FMOVQ 96(R8), F13
+	WORD $0x6ea8e5ae // fcmgt v14.4s, v13.4s, v8.4s
+	WORD $0x6eee1d0d // bif v13.16b, v8.16b, v14.16b
+	FMOVQ 112(R8), F14
+	WORD $0x6ea8e5cf // fcmgt v15.4s, v14.4s, v8.4s
+	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
+	WORD $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
+	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
+	WORD $0x6eace52f // fcmgt v15.4s, v9.4s, v12.4s
+	WORD $0x6eef1d2c // bif v12.16b, v9.16b, v15.16b
+	WORD $0x6eade52f // fcmgt v15.4s, v9.4s, v13.4s
+	WORD $0x6eef1d2d // bif v13.16b, v9.16b, v15.16b
+	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
+	WORD $0x6eef1d2e // bif v14.16b, v9.16b, v15.16b
+	FMOVQ 944(R4), F15
+	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
+	WORD $0x6e2fdd91 // fmul v17.4s, v12.4s, v15.4s
+	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
+	WORD $0x4e21aa52 // fcvtns v18.4s, v18.4s
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4f225652 // shl v18.4s, v18.4s, #2
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x6eb08490 // sub v16.4s, v4.4s, v16.4s
+	WORD $0x6eb184b1 // sub v17.4s, v5.4s, v17.4s
+	WORD $0x6eb284d2 // sub v18.4s, v6.4s, v18.4s
+	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 144(R4), F19
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
+	WORD $0x4e331e56 // and v22.16b, v18.16b, v19.16b
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	FMOVQ 64(R7), F23
+	VMOV V9.B16, V24.B16
+	WORD $0x4eb7ce98 // fmls v24.4s, v20.4s, v23.4s
+	FMOVQ 80(R7), F20
+	VMOV V9.B16, V25.B16
+	WORD $0x4eb4ceb9 // fmls v25.4s, v21.4s, v20.4s
+	FMOVQ 96(R7), F21
+	VMOV V9.B16, V26.B16
+	WORD $0x4eb5ceda // fmls v26.4s, v22.4s, v21.4s
+	FMOVQ 112(R7), F22
+	VMOV V9.B16, V27.B16
+	WORD $0x4eb6ce7b // fmls v27.4s, v19.4s, v22.4s
+	WORD $0x4e28c713 // fmaxnm v19.4s, v24.4s, v8.4s
+	WORD $0x4e28c738 // fmaxnm v24.4s, v25.4s, v8.4s
+	WORD $0x4e28c759 // fmaxnm v25.4s, v26.4s, v8.4s
+	WORD $0x4e28c77a // fmaxnm v26.4s, v27.4s, v8.4s
 	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
+	WORD $0x4e33ce7b // fmla v27.4s, v19.4s, v19.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
 	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 32(R9), F19
-	FMOVQ 32(R10), F20
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 48(R9), F17
-	FMOVQ 48(R10), F19
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	FMOVQ 32(R6), F17
-	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FMOVQ 48(R6), F17
-	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
-	FMOVQ F20, 32(R11)
-	FMOVQ F19, 48(R11)
-	WORD $0x4ea88491 // add v17.4s, v4.4s, v8.4s
-	WORD $0x4ea884b2 // add v18.4s, v5.4s, v8.4s
-	FMOVQ 64(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 80(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 64(R7), F25
+	WORD $0x4e39cf38 // fmla v24.4s, v25.4s, v25.4s
+	VMOV V10.B16, V25.B16
+	WORD $0x4e3acf59 // fmla v25.4s, v26.4s, v26.4s
+	FMOVQ 192(R4), F26
+	WORD $0x4e3a1e1c // and v28.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3d // and v29.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5e // and v30.16b, v18.16b, v26.16b
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
+	WORD $0x6e3c1f7b // eor v27.16b, v27.16b, v28.16b
+	WORD $0x6e3d1e73 // eor v19.16b, v19.16b, v29.16b
+	WORD $0x6e3e1f18 // eor v24.16b, v24.16b, v30.16b
+	WORD $0x6e3a1f39 // eor v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F26
+	WORD $0x4e3ace1b // fmla v27.4s, v16.4s, v26.4s
+	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
+	WORD $0x4e3ace58 // fmla v24.4s, v18.4s, v26.4s
+	WORD $0x4e3acdf9 // fmla v25.4s, v15.4s, v26.4s
+	WORD $0x4e21d88f // scvtf v15.4s, v4.4s
+	WORD $0x4e21d8b0 // scvtf v16.4s, v5.4s
+	WORD $0x4e21d8d1 // scvtf v17.4s, v6.4s
+	WORD $0x4e21d8f2 // scvtf v18.4s, v7.4s
+	FMOVQ 144(R4), F26
+	WORD $0x4e3a1dfc // and v28.16b, v15.16b, v26.16b
+	WORD $0x4e3a1e1d // and v29.16b, v16.16b, v26.16b
+	WORD $0x4e3a1e3e // and v30.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	VMOV V9.B16, V31.B16
+	WORD $0x4eb7cf9f // fmls v31.4s, v28.4s, v23.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4eb4cfb7 // fmls v23.4s, v29.4s, v20.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4eb5cfd4 // fmls v20.4s, v30.4s, v21.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x4eb6cf55 // fmls v21.4s, v26.4s, v22.4s
+	WORD $0x4e28c7f6 // fmaxnm v22.4s, v31.4s, v8.4s
+	WORD $0x4e28c6f7 // fmaxnm v23.4s, v23.4s, v8.4s
+	WORD $0x4e28c694 // fmaxnm v20.4s, v20.4s, v8.4s
+	WORD $0x4e28c6b5 // fmaxnm v21.4s, v21.4s, v8.4s
 	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 80(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
-	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 64(R9), F19
-	FMOVQ 64(R10), F20
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 80(R9), F17
-	FMOVQ 80(R10), F19
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	FMOVQ 64(R6), F17
-	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
-	FMOVQ 80(R6), F17
-	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
-	FMOVQ F20, 64(R11)
-	FMOVQ F19, 80(R11)
-	WORD $0x4ea884d1 // add v17.4s, v6.4s, v8.4s
-	WORD $0x4ea884f2 // add v18.4s, v7.4s, v8.4s
-	FMOVQ 96(R8), F19
-	WORD $0x6ea9e674 // fcmgt v20.4s, v19.4s, v9.4s
-	WORD $0x6ef41d33 // bif v19.16b, v9.16b, v20.16b
-	FMOVQ 112(R8), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6eb3e555 // fcmgt v21.4s, v10.4s, v19.4s
-	WORD $0x6ef51d53 // bif v19.16b, v10.16b, v21.16b
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4e21aab5 // fcvtns v21.4s, v21.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2b1eb7 // and v23.16b, v21.16b, v11.16b
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 96(R7), F25
-	VMOV V10.B16, V26.B16
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	FMOVQ 112(R7), F23
-	VMOV V10.B16, V27.B16
-	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	WORD $0x4e29c758 // fmaxnm v24.4s, v26.4s, v9.4s
-	WORD $0x4e29c77a // fmaxnm v26.4s, v27.4s, v9.4s
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281edc // and v28.16b, v22.16b, v8.16b
-	WORD $0x6e3b1f1b // eor v27.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f5c // eor v28.16b, v26.16b, v28.16b
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4eb8cf75 // fmls v21.4s, v27.4s, v24.4s
-	WORD $0x4ebacf96 // fmls v22.4s, v28.4s, v26.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2b1e38 // and v24.16b, v17.16b, v11.16b
-	WORD $0x4e2b1e5a // and v26.16b, v18.16b, v11.16b
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x4e39cf1b // fmla v27.4s, v24.4s, v25.4s
-	VMOV V10.B16, V24.B16
-	WORD $0x4e37cf58 // fmla v24.4s, v26.4s, v23.4s
-	WORD $0x4e29c777 // fmaxnm v23.4s, v27.4s, v9.4s
-	WORD $0x4e29c718 // fmaxnm v24.4s, v24.4s, v9.4s
-	WORD $0x4e281e39 // and v25.16b, v17.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f1a // eor v26.16b, v24.16b, v26.16b
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4eb7cf31 // fmls v17.4s, v25.4s, v23.4s
-	WORD $0x4eb8cf52 // fmls v18.4s, v26.4s, v24.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	VMOV V16.B16, V21.B16
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 96(R9), F19
-	FMOVQ 96(R10), F20
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	FMOVQ 112(R9), F17
-	FMOVQ 112(R10), F19
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	FMOVQ 96(R6), F17
-	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	FMOVQ 112(R6), F17
-	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
-	FMOVQ F20, 96(R11)
-	FMOVQ F19, 112(R11)
+	WORD $0x4e36ceda // fmla v26.4s, v22.4s, v22.4s
+	VMOV V10.B16, V22.B16
+	WORD $0x4e37cef6 // fmla v22.4s, v23.4s, v23.4s
+	VMOV V10.B16, V23.B16
+	WORD $0x4e34ce97 // fmla v23.4s, v20.4s, v20.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
+	FMOVQ 192(R4), F21
+	WORD $0x4e351dfc // and v28.16b, v15.16b, v21.16b
+	WORD $0x4e351e1d // and v29.16b, v16.16b, v21.16b
+	WORD $0x4e351e3e // and v30.16b, v17.16b, v21.16b
+	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
+	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
+	WORD $0x6e3d1ed6 // eor v22.16b, v22.16b, v29.16b
+	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	FMOVQ 928(R4), F21
+	WORD $0x4e35cdfa // fmla v26.4s, v15.4s, v21.4s
+	WORD $0x4e35ce16 // fmla v22.4s, v16.4s, v21.4s
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
+	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
+	WORD $0x4ebad76f // fsub v15.4s, v27.4s, v26.4s
+	WORD $0x4eb6d670 // fsub v16.4s, v19.4s, v22.4s
+	WORD $0x4eb7d711 // fsub v17.4s, v24.4s, v23.4s
+	WORD $0x4eb4d732 // fsub v18.4s, v25.4s, v20.4s
+	FMOVQ 960(R4), F19
+	VMOV V10.B16, V20.B16
+	WORD $0x4e33cd74 // fmla v20.4s, v11.4s, v19.4s
+	VMOV V10.B16, V11.B16
+	WORD $0x4e33cd8b // fmla v11.4s, v12.4s, v19.4s
+	VMOV V10.B16, V12.B16
+	WORD $0x4e33cdac // fmla v12.4s, v13.4s, v19.4s
+	VMOV V10.B16, V13.B16
+	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ee // fadd v14.4s, v15.4s, v20.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 64(R9), F15
+	FMOVQ 64(R10), F16
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	FMOVQ 80(R9), F14
+	FMOVQ 80(R10), F15
+	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	FMOVQ 96(R9), F11
+	FMOVQ 96(R10), F14
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ 112(R9), F11
+	FMOVQ 112(R10), F12
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	FMOVQ 64(R6), F11
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	FMOVQ 80(R6), F11
+	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
+	FMOVQ 96(R6), F11
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	FMOVQ 112(R6), F11
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	FMOVQ F16, 64(R11)
+	FMOVQ F15, 80(R11)
+	FMOVQ F14, 96(R11)
+	FMOVQ F12, 112(R11)
 	ADD R12, R6
 	ADD R13, R7
 	ADD R14, R8
@@ -11984,62 +11960,57 @@ TEXT ·neonTriangleAlong(SB), NOSPLIT, $64-8
 	FMOVQ 144(R4), F2
 	FMOVQ 944(R4), F3
 	FMOVQ 960(R4), F4
-	FMOVQ 992(R4), F5
-	FMOVQ 976(R4), F6
-	FMOVQ 912(R4), F7
-	FMOVQ 128(R4), F8
-	FMOVQ 160(R4), F9
-	FMOVQ 1008(R4), F10
-	FMOVQ 192(R4), F11
+	FMOVQ 976(R4), F5
+	FMOVQ 912(R4), F6
+	FMOVQ 128(R4), F7
+	FMOVQ 160(R4), F8
+	FMOVQ 992(R4), F9
+	FMOVQ 192(R4), F10
 frame:
-	WORD $0x4ea4840c // add v12.4s, v0.4s, v4.4s
-	WORD $0x4ea4842d // add v13.4s, v1.4s, v4.4s
+	WORD $0x4ea4840b // add v11.4s, v0.4s, v4.4s
+	WORD $0x4ea4842c // add v12.4s, v1.4s, v4.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
 	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
-	WORD $0x4e221dcd // and v13.16b, v14.16b, v2.16b
-	WORD $0x4e221d8f // and v15.16b, v12.16b, v2.16b
-	VMOV V3.B16, V16.B16
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
-	WORD $0x4e221e0f // and v15.16b, v16.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 0(R7), F16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e25cd6d // fmla v13.4s, v11.4s, v5.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
+	WORD $0x4e221dac // and v12.16b, v13.16b, v2.16b
+	WORD $0x4e221d6e // and v14.16b, v11.16b, v2.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x4ea3cd8f // fmls v15.4s, v12.4s, v3.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4ea3cdcc // fmls v12.4s, v14.4s, v3.4s
+	FMOVQ 0(R7), F14
+	VMOV V7.B16, V16.B16
+	WORD $0x4eaecdf0 // fmls v16.4s, v15.4s, v14.4s
 	FMOVQ 16(R7), F15
-	VMOV V8.B16, V18.B16
-	WORD $0x4e2fcdb2 // fmla v18.4s, v13.4s, v15.4s
-	WORD $0x4e29c62d // fmaxnm v13.4s, v17.4s, v9.4s
-	WORD $0x4e29c651 // fmaxnm v17.4s, v18.4s, v9.4s
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x4e2b1dd0 // and v16.16b, v14.16b, v11.16b
-	WORD $0x4e2b1d91 // and v17.16b, v12.16b, v11.16b
-	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 0(R6), F14
-	WORD $0x4eae8400 // add v0.4s, v0.4s, v14.4s
-	FMOVQ 16(R6), F14
-	WORD $0x4eae8421 // add v1.4s, v1.4s, v14.4s
-	FMOVQ F13, 0(R8)
-	FMOVQ F12, 16(R8)
+	VMOV V7.B16, V17.B16
+	WORD $0x4eafcd91 // fmls v17.4s, v12.4s, v15.4s
+	WORD $0x4e28c60c // fmaxnm v12.4s, v16.4s, v8.4s
+	WORD $0x4e28c630 // fmaxnm v16.4s, v17.4s, v8.4s
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
+	WORD $0x6e2ffe0e // fdiv v14.4s, v16.4s, v15.4s
+	WORD $0x4e2a1daf // and v15.16b, v13.16b, v10.16b
+	WORD $0x4e2a1d70 // and v16.16b, v11.16b, v10.16b
+	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	FMOVQ 0(R6), F13
+	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
+	FMOVQ 16(R6), F13
+	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F11, 16(R8)
 	ADD R9<<3, R6
 	ADD R10<<3, R7
 	ADD $32, R8
@@ -12062,38 +12033,35 @@ TEXT ·neonTriangleSingle(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F1
 	FMOVQ 944(R4), F2
 	FMOVQ 960(R4), F3
-	FMOVQ 992(R4), F4
-	FMOVQ 976(R4), F5
-	FMOVQ 912(R4), F6
-	FMOVQ 128(R4), F7
-	FMOVQ 160(R4), F8
-	FMOVQ 1008(R4), F9
-	FMOVQ 192(R4), F10
+	FMOVQ 976(R4), F4
+	FMOVQ 912(R4), F5
+	FMOVQ 128(R4), F6
+	FMOVQ 160(R4), F7
+	FMOVQ 992(R4), F8
+	FMOVQ 192(R4), F9
 frame:
-	WORD $0x4ea3840b // add v11.4s, v0.4s, v3.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	VMOV V5.B16, V12.B16
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	WORD $0x4e211d8b // and v11.16b, v12.16b, v1.16b
-	VMOV V2.B16, V13.B16
-	WORD $0x4e22cd6d // fmla v13.4s, v11.4s, v2.4s
-	WORD $0x4e211dab // and v11.16b, v13.16b, v1.16b
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	FMOVS 0(R7), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
-	WORD $0x4e28c5cb // fmaxnm v11.4s, v14.4s, v8.4s
-	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	WORD $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
-	WORD $0x4e2a1d8d // and v13.16b, v12.16b, v10.16b
-	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	FMOVS 0(R6), F12
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	FMOVS F11, 0(R8)
+	WORD $0x4ea3840a // add v10.4s, v0.4s, v3.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	VMOV V5.B16, V11.B16
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	WORD $0x4e211d6a // and v10.16b, v11.16b, v1.16b
+	VMOV V2.B16, V12.B16
+	WORD $0x4ea2cd4c // fmls v12.4s, v10.4s, v2.4s
+	FMOVS 0(R7), F10
+	VMOV V6.B16, V13.B16
+	WORD $0x4eaacd8d // fmls v13.4s, v12.4s, v10.4s
+	WORD $0x4e27c5ac // fmaxnm v12.4s, v13.4s, v7.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e2afd8a // fdiv v10.4s, v12.4s, v10.4s
+	WORD $0x4e291d6c // and v12.16b, v11.16b, v9.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVS 0(R6), F11
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	FMOVS F10, 0(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -12118,62 +12086,57 @@ TEXT ·neonTriangleWide8(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F2
 	FMOVQ 944(R4), F3
 	FMOVQ 960(R4), F4
-	FMOVQ 992(R4), F5
-	FMOVQ 976(R4), F6
-	FMOVQ 912(R4), F7
-	FMOVQ 128(R4), F8
-	FMOVQ 160(R4), F9
-	FMOVQ 1008(R4), F10
-	FMOVQ 192(R4), F11
+	FMOVQ 976(R4), F5
+	FMOVQ 912(R4), F6
+	FMOVQ 128(R4), F7
+	FMOVQ 160(R4), F8
+	FMOVQ 992(R4), F9
+	FMOVQ 192(R4), F10
 frame:
-	WORD $0x4ea4840c // add v12.4s, v0.4s, v4.4s
-	WORD $0x4ea4842d // add v13.4s, v1.4s, v4.4s
+	WORD $0x4ea4840b // add v11.4s, v0.4s, v4.4s
+	WORD $0x4ea4842c // add v12.4s, v1.4s, v4.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
 	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
-	WORD $0x4e221dcd // and v13.16b, v14.16b, v2.16b
-	WORD $0x4e221d8f // and v15.16b, v12.16b, v2.16b
-	VMOV V3.B16, V16.B16
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
-	WORD $0x4e221e0f // and v15.16b, v16.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 0(R7), F16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e25cd6d // fmla v13.4s, v11.4s, v5.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
+	WORD $0x4e221dac // and v12.16b, v13.16b, v2.16b
+	WORD $0x4e221d6e // and v14.16b, v11.16b, v2.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x4ea3cd8f // fmls v15.4s, v12.4s, v3.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4ea3cdcc // fmls v12.4s, v14.4s, v3.4s
+	FMOVQ 0(R7), F14
+	VMOV V7.B16, V16.B16
+	WORD $0x4eaecdf0 // fmls v16.4s, v15.4s, v14.4s
 	FMOVQ 16(R7), F15
-	VMOV V8.B16, V18.B16
-	WORD $0x4e2fcdb2 // fmla v18.4s, v13.4s, v15.4s
-	WORD $0x4e29c62d // fmaxnm v13.4s, v17.4s, v9.4s
-	WORD $0x4e29c651 // fmaxnm v17.4s, v18.4s, v9.4s
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x4e2b1dd0 // and v16.16b, v14.16b, v11.16b
-	WORD $0x4e2b1d91 // and v17.16b, v12.16b, v11.16b
-	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 0(R6), F14
-	WORD $0x4eae8400 // add v0.4s, v0.4s, v14.4s
-	FMOVQ 16(R6), F14
-	WORD $0x4eae8421 // add v1.4s, v1.4s, v14.4s
-	FMOVQ F13, 0(R8)
-	FMOVQ F12, 16(R8)
+	VMOV V7.B16, V17.B16
+	WORD $0x4eafcd91 // fmls v17.4s, v12.4s, v15.4s
+	WORD $0x4e28c60c // fmaxnm v12.4s, v16.4s, v8.4s
+	WORD $0x4e28c630 // fmaxnm v16.4s, v17.4s, v8.4s
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
+	WORD $0x6e2ffe0e // fdiv v14.4s, v16.4s, v15.4s
+	WORD $0x4e2a1daf // and v15.16b, v13.16b, v10.16b
+	WORD $0x4e2a1d70 // and v16.16b, v11.16b, v10.16b
+	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	FMOVQ 0(R6), F13
+	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
+	FMOVQ 16(R6), F13
+	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F11, 16(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -12201,110 +12164,101 @@ TEXT ·neonTriangleWide16(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F4
 	FMOVQ 944(R4), F5
 	FMOVQ 960(R4), F6
-	FMOVQ 992(R4), F7
-	FMOVQ 976(R4), F8
-	FMOVQ 912(R4), F9
-	FMOVQ 128(R4), F10
-	FMOVQ 160(R4), F11
-	FMOVQ 1008(R4), F12
-	FMOVQ 192(R4), F13
+	FMOVQ 976(R4), F7
+	FMOVQ 912(R4), F8
+	FMOVQ 128(R4), F9
+	FMOVQ 160(R4), F10
+	FMOVQ 992(R4), F11
+	FMOVQ 192(R4), F12
 frame:
-	WORD $0x4ea6840e // add v14.4s, v0.4s, v6.4s
-	WORD $0x4ea6842f // add v15.4s, v1.4s, v6.4s
-	WORD $0x4ea68450 // add v16.4s, v2.4s, v6.4s
-	WORD $0x4ea68471 // add v17.4s, v3.4s, v6.4s
+	WORD $0x4ea6840d // add v13.4s, v0.4s, v6.4s
+	WORD $0x4ea6842e // add v14.4s, v1.4s, v6.4s
+	WORD $0x4ea6844f // add v15.4s, v2.4s, v6.4s
+	WORD $0x4ea68470 // add v16.4s, v3.4s, v6.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
 	WORD $0x4e241def // and v15.16b, v15.16b, v4.16b
 	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	VMOV V8.B16, V18.B16
-	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	VMOV V8.B16, V13.B16
+	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
 	VMOV V8.B16, V14.B16
 	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
 	VMOV V8.B16, V15.B16
 	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e27ce30 // fmla v16.4s, v17.4s, v7.4s
-	WORD $0x4e241e51 // and v17.16b, v18.16b, v4.16b
+	WORD $0x4e241e30 // and v16.16b, v17.16b, v4.16b
+	WORD $0x4e241db2 // and v18.16b, v13.16b, v4.16b
 	WORD $0x4e241dd3 // and v19.16b, v14.16b, v4.16b
 	WORD $0x4e241df4 // and v20.16b, v15.16b, v4.16b
-	WORD $0x4e241e15 // and v21.16b, v16.16b, v4.16b
-	VMOV V5.B16, V22.B16
-	WORD $0x4e25ce36 // fmla v22.4s, v17.4s, v5.4s
-	VMOV V5.B16, V17.B16
-	WORD $0x4e25ce71 // fmla v17.4s, v19.4s, v5.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4ea5ce15 // fmls v21.4s, v16.4s, v5.4s
+	VMOV V5.B16, V16.B16
+	WORD $0x4ea5ce50 // fmls v16.4s, v18.4s, v5.4s
+	VMOV V5.B16, V18.B16
+	WORD $0x4ea5ce72 // fmls v18.4s, v19.4s, v5.4s
 	VMOV V5.B16, V19.B16
-	WORD $0x4e25ce93 // fmla v19.4s, v20.4s, v5.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x4e25ceb4 // fmla v20.4s, v21.4s, v5.4s
-	WORD $0x4e241ed5 // and v21.16b, v22.16b, v4.16b
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
-	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	FMOVQ 0(R7), F22
-	VMOV V10.B16, V23.B16
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	WORD $0x4ea5ce93 // fmls v19.4s, v20.4s, v5.4s
+	FMOVQ 0(R7), F20
+	VMOV V9.B16, V22.B16
+	WORD $0x4eb4ceb6 // fmls v22.4s, v21.4s, v20.4s
 	FMOVQ 16(R7), F21
-	VMOV V10.B16, V24.B16
-	WORD $0x4e35ce38 // fmla v24.4s, v17.4s, v21.4s
-	FMOVQ 32(R7), F17
-	VMOV V10.B16, V25.B16
-	WORD $0x4e31ce79 // fmla v25.4s, v19.4s, v17.4s
-	FMOVQ 48(R7), F19
-	VMOV V10.B16, V26.B16
-	WORD $0x4e33ce9a // fmla v26.4s, v20.4s, v19.4s
-	WORD $0x4e2bc6f4 // fmaxnm v20.4s, v23.4s, v11.4s
-	WORD $0x4e2bc717 // fmaxnm v23.4s, v24.4s, v11.4s
-	WORD $0x4e2bc738 // fmaxnm v24.4s, v25.4s, v11.4s
-	WORD $0x4e2bc759 // fmaxnm v25.4s, v26.4s, v11.4s
-	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4eb5ce17 // fmls v23.4s, v16.4s, v21.4s
+	FMOVQ 32(R7), F16
+	VMOV V9.B16, V24.B16
+	WORD $0x4eb0ce58 // fmls v24.4s, v18.4s, v16.4s
+	FMOVQ 48(R7), F18
+	VMOV V9.B16, V25.B16
+	WORD $0x4eb2ce79 // fmls v25.4s, v19.4s, v18.4s
+	WORD $0x4e2ac6d3 // fmaxnm v19.4s, v22.4s, v10.4s
+	WORD $0x4e2ac6f6 // fmaxnm v22.4s, v23.4s, v10.4s
+	WORD $0x4e2ac717 // fmaxnm v23.4s, v24.4s, v10.4s
+	WORD $0x4e2ac738 // fmaxnm v24.4s, v25.4s, v10.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
 	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
-	WORD $0x6e36fe94 // fdiv v20.4s, v20.4s, v22.4s
-	WORD $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
-	WORD $0x6e31ff11 // fdiv v17.4s, v24.4s, v17.4s
-	WORD $0x6e33ff33 // fdiv v19.4s, v25.4s, v19.4s
-	WORD $0x4e2d1e56 // and v22.16b, v18.16b, v13.16b
-	WORD $0x4e2d1dd7 // and v23.16b, v14.16b, v13.16b
-	WORD $0x4e2d1df8 // and v24.16b, v15.16b, v13.16b
-	WORD $0x4e2d1e19 // and v25.16b, v16.16b, v13.16b
+	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
+	WORD $0x6e35fed4 // fdiv v20.4s, v22.4s, v21.4s
+	WORD $0x6e30fef0 // fdiv v16.4s, v23.4s, v16.4s
+	WORD $0x6e32ff12 // fdiv v18.4s, v24.4s, v18.4s
+	WORD $0x4e2c1e35 // and v21.16b, v17.16b, v12.16b
+	WORD $0x4e2c1db6 // and v22.16b, v13.16b, v12.16b
+	WORD $0x4e2c1dd7 // and v23.16b, v14.16b, v12.16b
+	WORD $0x4e2c1df8 // and v24.16b, v15.16b, v12.16b
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
-	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
-	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 0(R6), F17
-	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
-	FMOVQ 16(R6), F17
-	WORD $0x4eb18421 // add v1.4s, v1.4s, v17.4s
-	FMOVQ 32(R6), F17
-	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FMOVQ 48(R6), F17
-	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
-	FMOVQ F18, 0(R8)
-	FMOVQ F14, 16(R8)
-	FMOVQ F15, 32(R8)
-	FMOVQ F16, 48(R8)
+	WORD $0x6e371e10 // eor v16.16b, v16.16b, v23.16b
+	WORD $0x6e381e52 // eor v18.16b, v18.16b, v24.16b
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 0(R6), F16
+	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
+	FMOVQ 16(R6), F16
+	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
+	FMOVQ 32(R6), F16
+	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
+	FMOVQ 48(R6), F16
+	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
+	FMOVQ F17, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	FMOVQ F15, 48(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -12338,11 +12292,11 @@ TEXT ·neonTriangleWide32(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F8
 	FMOVQ 944(R4), F9
 	FMOVQ 960(R4), F10
-	FMOVQ 992(R4), F11
-	FMOVQ 976(R4), F12
-	FMOVQ 912(R4), F13
-	FMOVQ 128(R4), F14
-	FMOVQ 1008(R4), F15
+	FMOVQ 976(R4), F11
+	FMOVQ 912(R4), F12
+	FMOVQ 128(R4), F13
+	FMOVQ 160(R4), F14
+	FMOVQ 992(R4), F15
 frame:
 	WORD $0x4eaa8410 // add v16.4s, v0.4s, v10.4s
 	WORD $0x4eaa8431 // add v17.4s, v1.4s, v10.4s
@@ -12369,64 +12323,55 @@ frame:
 	WORD $0x4e281e36 // and v22.16b, v17.16b, v8.16b
 	WORD $0x4e281e57 // and v23.16b, v18.16b, v8.16b
 	VMOV V9.B16, V24.B16
-	WORD $0x4e29ce78 // fmla v24.4s, v19.4s, v9.4s
+	WORD $0x4ea9ce78 // fmls v24.4s, v19.4s, v9.4s
 	VMOV V9.B16, V19.B16
-	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4ea9ceb3 // fmls v19.4s, v21.4s, v9.4s
 	VMOV V9.B16, V21.B16
-	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
+	WORD $0x4ea9ced5 // fmls v21.4s, v22.4s, v9.4s
 	VMOV V9.B16, V22.B16
-	WORD $0x4e29cef6 // fmla v22.4s, v23.4s, v9.4s
-	WORD $0x4e281f17 // and v23.16b, v24.16b, v8.16b
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	FMOVQ 0(R7), F24
-	VMOV V14.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
-	FMOVQ 16(R7), F23
-	VMOV V14.B16, V26.B16
-	WORD $0x4e37ce7a // fmla v26.4s, v19.4s, v23.4s
+	WORD $0x4ea9cef6 // fmls v22.4s, v23.4s, v9.4s
+	FMOVQ 0(R7), F23
+	VMOV V13.B16, V25.B16
+	WORD $0x4eb7cf19 // fmls v25.4s, v24.4s, v23.4s
+	FMOVQ 16(R7), F24
+	VMOV V13.B16, V26.B16
+	WORD $0x4eb8ce7a // fmls v26.4s, v19.4s, v24.4s
 	FMOVQ 32(R7), F19
-	VMOV V14.B16, V27.B16
-	WORD $0x4e33cebb // fmla v27.4s, v21.4s, v19.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4eb3cebb // fmls v27.4s, v21.4s, v19.4s
 	FMOVQ 48(R7), F21
-	VMOV V14.B16, V28.B16
-	WORD $0x4e35cedc // fmla v28.4s, v22.4s, v21.4s
-	FMOVQ 160(R4), F22
-	WORD $0x4e36c739 // fmaxnm v25.4s, v25.4s, v22.4s
-	WORD $0x4e36c75a // fmaxnm v26.4s, v26.4s, v22.4s
-	WORD $0x4e36c77b // fmaxnm v27.4s, v27.4s, v22.4s
-	WORD $0x4e36c796 // fmaxnm v22.4s, v28.4s, v22.4s
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	WORD $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x4eb5cedc // fmls v28.4s, v22.4s, v21.4s
+	WORD $0x4e2ec736 // fmaxnm v22.4s, v25.4s, v14.4s
+	WORD $0x4e2ec759 // fmaxnm v25.4s, v26.4s, v14.4s
+	WORD $0x4e2ec77a // fmaxnm v26.4s, v27.4s, v14.4s
+	WORD $0x4e2ec79b // fmaxnm v27.4s, v28.4s, v14.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	WORD $0x6e38ff38 // fdiv v24.4s, v25.4s, v24.4s
-	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
-	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R4), F22
-	WORD $0x4e361e99 // and v25.16b, v20.16b, v22.16b
-	WORD $0x4e361e1a // and v26.16b, v16.16b, v22.16b
-	WORD $0x4e361e3b // and v27.16b, v17.16b, v22.16b
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6e391f18 // eor v24.16b, v24.16b, v25.16b
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
+	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
+	WORD $0x6e38ff37 // fdiv v23.4s, v25.4s, v24.4s
+	WORD $0x6e33ff53 // fdiv v19.4s, v26.4s, v19.4s
+	WORD $0x6e35ff75 // fdiv v21.4s, v27.4s, v21.4s
+	FMOVQ 192(R4), F24
+	WORD $0x4e381e99 // and v25.16b, v20.16b, v24.16b
+	WORD $0x4e381e1a // and v26.16b, v16.16b, v24.16b
+	WORD $0x4e381e3b // and v27.16b, v17.16b, v24.16b
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
 	WORD $0x6e3a1ef7 // eor v23.16b, v23.16b, v26.16b
 	WORD $0x6e3b1e73 // eor v19.16b, v19.16b, v27.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
@@ -12467,64 +12412,55 @@ frame:
 	WORD $0x4e281e36 // and v22.16b, v17.16b, v8.16b
 	WORD $0x4e281e57 // and v23.16b, v18.16b, v8.16b
 	VMOV V9.B16, V24.B16
-	WORD $0x4e29ce78 // fmla v24.4s, v19.4s, v9.4s
+	WORD $0x4ea9ce78 // fmls v24.4s, v19.4s, v9.4s
 	VMOV V9.B16, V19.B16
-	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4ea9ceb3 // fmls v19.4s, v21.4s, v9.4s
 	VMOV V9.B16, V21.B16
-	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
+	WORD $0x4ea9ced5 // fmls v21.4s, v22.4s, v9.4s
 	VMOV V9.B16, V22.B16
-	WORD $0x4e29cef6 // fmla v22.4s, v23.4s, v9.4s
-	WORD $0x4e281f17 // and v23.16b, v24.16b, v8.16b
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	FMOVQ 64(R7), F24
-	VMOV V14.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
-	FMOVQ 80(R7), F23
-	VMOV V14.B16, V26.B16
-	WORD $0x4e37ce7a // fmla v26.4s, v19.4s, v23.4s
+	WORD $0x4ea9cef6 // fmls v22.4s, v23.4s, v9.4s
+	FMOVQ 64(R7), F23
+	VMOV V13.B16, V25.B16
+	WORD $0x4eb7cf19 // fmls v25.4s, v24.4s, v23.4s
+	FMOVQ 80(R7), F24
+	VMOV V13.B16, V26.B16
+	WORD $0x4eb8ce7a // fmls v26.4s, v19.4s, v24.4s
 	FMOVQ 96(R7), F19
-	VMOV V14.B16, V27.B16
-	WORD $0x4e33cebb // fmla v27.4s, v21.4s, v19.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4eb3cebb // fmls v27.4s, v21.4s, v19.4s
 	FMOVQ 112(R7), F21
-	VMOV V14.B16, V28.B16
-	WORD $0x4e35cedc // fmla v28.4s, v22.4s, v21.4s
-	FMOVQ 160(R4), F22
-	WORD $0x4e36c739 // fmaxnm v25.4s, v25.4s, v22.4s
-	WORD $0x4e36c75a // fmaxnm v26.4s, v26.4s, v22.4s
-	WORD $0x4e36c77b // fmaxnm v27.4s, v27.4s, v22.4s
-	WORD $0x4e36c796 // fmaxnm v22.4s, v28.4s, v22.4s
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	WORD $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x4eb5cedc // fmls v28.4s, v22.4s, v21.4s
+	WORD $0x4e2ec736 // fmaxnm v22.4s, v25.4s, v14.4s
+	WORD $0x4e2ec759 // fmaxnm v25.4s, v26.4s, v14.4s
+	WORD $0x4e2ec77a // fmaxnm v26.4s, v27.4s, v14.4s
+	WORD $0x4e2ec79b // fmaxnm v27.4s, v28.4s, v14.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	WORD $0x6e38ff38 // fdiv v24.4s, v25.4s, v24.4s
-	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
-	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R4), F22
-	WORD $0x4e361e99 // and v25.16b, v20.16b, v22.16b
-	WORD $0x4e361e1a // and v26.16b, v16.16b, v22.16b
-	WORD $0x4e361e3b // and v27.16b, v17.16b, v22.16b
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6e391f18 // eor v24.16b, v24.16b, v25.16b
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
+	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
+	WORD $0x6e38ff37 // fdiv v23.4s, v25.4s, v24.4s
+	WORD $0x6e33ff53 // fdiv v19.4s, v26.4s, v19.4s
+	WORD $0x6e35ff75 // fdiv v21.4s, v27.4s, v21.4s
+	FMOVQ 192(R4), F24
+	WORD $0x4e381e99 // and v25.16b, v20.16b, v24.16b
+	WORD $0x4e381e1a // and v26.16b, v16.16b, v24.16b
+	WORD $0x4e381e3b // and v27.16b, v17.16b, v24.16b
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
 	WORD $0x6e3a1ef7 // eor v23.16b, v23.16b, v26.16b
 	WORD $0x6e3b1e73 // eor v19.16b, v19.16b, v27.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
@@ -12605,68 +12541,63 @@ TEXT ·neonTriangleFoldedAlong(SB), NOSPLIT, $128-8
 	FMOVQ 144(R4), F2
 	FMOVQ 944(R4), F3
 	FMOVQ 960(R4), F4
-	FMOVQ 992(R4), F5
-	FMOVQ 976(R4), F6
-	FMOVQ 912(R4), F7
-	FMOVQ 128(R4), F8
-	FMOVQ 160(R4), F9
-	FMOVQ 1008(R4), F10
-	FMOVQ 192(R4), F11
+	FMOVQ 976(R4), F5
+	FMOVQ 912(R4), F6
+	FMOVQ 128(R4), F7
+	FMOVQ 160(R4), F8
+	FMOVQ 992(R4), F9
+	FMOVQ 192(R4), F10
 frame:
-	WORD $0x4ea4840c // add v12.4s, v0.4s, v4.4s
-	WORD $0x4ea4842d // add v13.4s, v1.4s, v4.4s
+	WORD $0x4ea4840b // add v11.4s, v0.4s, v4.4s
+	WORD $0x4ea4842c // add v12.4s, v1.4s, v4.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
 	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
-	WORD $0x4e221dcd // and v13.16b, v14.16b, v2.16b
-	WORD $0x4e221d8f // and v15.16b, v12.16b, v2.16b
-	VMOV V3.B16, V16.B16
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
-	WORD $0x4e221e0f // and v15.16b, v16.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 0(R7), F16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e25cd6d // fmla v13.4s, v11.4s, v5.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
+	WORD $0x4e221dac // and v12.16b, v13.16b, v2.16b
+	WORD $0x4e221d6e // and v14.16b, v11.16b, v2.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x4ea3cd8f // fmls v15.4s, v12.4s, v3.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4ea3cdcc // fmls v12.4s, v14.4s, v3.4s
+	FMOVQ 0(R7), F14
+	VMOV V7.B16, V16.B16
+	WORD $0x4eaecdf0 // fmls v16.4s, v15.4s, v14.4s
 	FMOVQ 16(R7), F15
-	VMOV V8.B16, V18.B16
-	WORD $0x4e2fcdb2 // fmla v18.4s, v13.4s, v15.4s
-	WORD $0x4e29c62d // fmaxnm v13.4s, v17.4s, v9.4s
-	WORD $0x4e29c651 // fmaxnm v17.4s, v18.4s, v9.4s
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x4e2b1dd0 // and v16.16b, v14.16b, v11.16b
-	WORD $0x4e2b1d91 // and v17.16b, v12.16b, v11.16b
-	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F15
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F14
+	VMOV V7.B16, V17.B16
+	WORD $0x4eafcd91 // fmls v17.4s, v12.4s, v15.4s
+	WORD $0x4e28c60c // fmaxnm v12.4s, v16.4s, v8.4s
+	WORD $0x4e28c630 // fmaxnm v16.4s, v17.4s, v8.4s
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
+	WORD $0x6e2ffe0e // fdiv v14.4s, v16.4s, v15.4s
+	WORD $0x4e2a1daf // and v15.16b, v13.16b, v10.16b
+	WORD $0x4e2a1d70 // and v16.16b, v11.16b, v10.16b
+	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F14
 	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	FMOVQ 0(R6), F12
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	FMOVQ 16(R6), F12
-	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	FMOVQ F15, 0(R10)
-	FMOVQ F14, 16(R10)
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	FMOVQ 0(R6), F11
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	FMOVQ 16(R6), F11
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	FMOVQ F14, 0(R10)
+	FMOVQ F13, 16(R10)
 	ADD R11<<3, R6
 	ADD R12<<3, R7
 	ADD R13<<3, R8
@@ -12695,41 +12626,38 @@ TEXT ·neonTriangleFoldedSingle(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F1
 	FMOVQ 944(R4), F2
 	FMOVQ 960(R4), F3
-	FMOVQ 992(R4), F4
-	FMOVQ 976(R4), F5
-	FMOVQ 912(R4), F6
-	FMOVQ 128(R4), F7
-	FMOVQ 160(R4), F8
-	FMOVQ 1008(R4), F9
-	FMOVQ 192(R4), F10
+	FMOVQ 976(R4), F4
+	FMOVQ 912(R4), F5
+	FMOVQ 128(R4), F6
+	FMOVQ 160(R4), F7
+	FMOVQ 992(R4), F8
+	FMOVQ 192(R4), F9
 frame:
-	WORD $0x4ea3840b // add v11.4s, v0.4s, v3.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	VMOV V5.B16, V12.B16
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	WORD $0x4e211d8b // and v11.16b, v12.16b, v1.16b
-	VMOV V2.B16, V13.B16
-	WORD $0x4e22cd6d // fmla v13.4s, v11.4s, v2.4s
-	WORD $0x4e211dab // and v11.16b, v13.16b, v1.16b
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	FMOVS 0(R7), F13
-	VMOV V7.B16, V14.B16
-	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
-	WORD $0x4e28c5cb // fmaxnm v11.4s, v14.4s, v8.4s
-	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	WORD $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
-	WORD $0x4e2a1d8d // and v13.16b, v12.16b, v10.16b
-	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	FMOVS 0(R8), F12
-	FMOVS 0(R9), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVS 0(R6), F11
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	FMOVS F13, 0(R10)
+	WORD $0x4ea3840a // add v10.4s, v0.4s, v3.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	VMOV V5.B16, V11.B16
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	WORD $0x4e211d6a // and v10.16b, v11.16b, v1.16b
+	VMOV V2.B16, V12.B16
+	WORD $0x4ea2cd4c // fmls v12.4s, v10.4s, v2.4s
+	FMOVS 0(R7), F10
+	VMOV V6.B16, V13.B16
+	WORD $0x4eaacd8d // fmls v13.4s, v12.4s, v10.4s
+	WORD $0x4e27c5ac // fmaxnm v12.4s, v13.4s, v7.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e2afd8a // fdiv v10.4s, v12.4s, v10.4s
+	WORD $0x4e291d6c // and v12.16b, v11.16b, v9.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVS 0(R8), F11
+	FMOVS 0(R9), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVS 0(R6), F10
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	FMOVS F12, 0(R10)
 	ADD R11, R6
 	ADD R12, R7
 	ADD R13, R8
@@ -12760,68 +12688,63 @@ TEXT ·neonTriangleFoldedWide8(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F2
 	FMOVQ 944(R4), F3
 	FMOVQ 960(R4), F4
-	FMOVQ 992(R4), F5
-	FMOVQ 976(R4), F6
-	FMOVQ 912(R4), F7
-	FMOVQ 128(R4), F8
-	FMOVQ 160(R4), F9
-	FMOVQ 1008(R4), F10
-	FMOVQ 192(R4), F11
+	FMOVQ 976(R4), F5
+	FMOVQ 912(R4), F6
+	FMOVQ 128(R4), F7
+	FMOVQ 160(R4), F8
+	FMOVQ 992(R4), F9
+	FMOVQ 192(R4), F10
 frame:
-	WORD $0x4ea4840c // add v12.4s, v0.4s, v4.4s
-	WORD $0x4ea4842d // add v13.4s, v1.4s, v4.4s
+	WORD $0x4ea4840b // add v11.4s, v0.4s, v4.4s
+	WORD $0x4ea4842c // add v12.4s, v1.4s, v4.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
 	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
-	WORD $0x4e221dcd // and v13.16b, v14.16b, v2.16b
-	WORD $0x4e221d8f // and v15.16b, v12.16b, v2.16b
-	VMOV V3.B16, V16.B16
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
-	WORD $0x4e221e0f // and v15.16b, v16.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 0(R7), F16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e25cd6d // fmla v13.4s, v11.4s, v5.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
+	WORD $0x4e221dac // and v12.16b, v13.16b, v2.16b
+	WORD $0x4e221d6e // and v14.16b, v11.16b, v2.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x4ea3cd8f // fmls v15.4s, v12.4s, v3.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4ea3cdcc // fmls v12.4s, v14.4s, v3.4s
+	FMOVQ 0(R7), F14
+	VMOV V7.B16, V16.B16
+	WORD $0x4eaecdf0 // fmls v16.4s, v15.4s, v14.4s
 	FMOVQ 16(R7), F15
-	VMOV V8.B16, V18.B16
-	WORD $0x4e2fcdb2 // fmla v18.4s, v13.4s, v15.4s
-	WORD $0x4e29c62d // fmaxnm v13.4s, v17.4s, v9.4s
-	WORD $0x4e29c651 // fmaxnm v17.4s, v18.4s, v9.4s
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x4e2b1dd0 // and v16.16b, v14.16b, v11.16b
-	WORD $0x4e2b1d91 // and v17.16b, v12.16b, v11.16b
-	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F15
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F14
+	VMOV V7.B16, V17.B16
+	WORD $0x4eafcd91 // fmls v17.4s, v12.4s, v15.4s
+	WORD $0x4e28c60c // fmaxnm v12.4s, v16.4s, v8.4s
+	WORD $0x4e28c630 // fmaxnm v16.4s, v17.4s, v8.4s
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
+	WORD $0x6e2ffe0e // fdiv v14.4s, v16.4s, v15.4s
+	WORD $0x4e2a1daf // and v15.16b, v13.16b, v10.16b
+	WORD $0x4e2a1d70 // and v16.16b, v11.16b, v10.16b
+	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F14
 	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	FMOVQ 0(R6), F12
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	FMOVQ 16(R6), F12
-	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	FMOVQ F15, 0(R10)
-	FMOVQ F14, 16(R10)
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	FMOVQ 0(R6), F11
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	FMOVQ 16(R6), F11
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	FMOVQ F14, 0(R10)
+	FMOVQ F13, 16(R10)
 	ADD R11, R6
 	ADD R12, R7
 	ADD R13, R8
@@ -12855,122 +12778,113 @@ TEXT ·neonTriangleFoldedWide16(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F4
 	FMOVQ 944(R4), F5
 	FMOVQ 960(R4), F6
-	FMOVQ 992(R4), F7
-	FMOVQ 976(R4), F8
-	FMOVQ 912(R4), F9
-	FMOVQ 128(R4), F10
-	FMOVQ 160(R4), F11
-	FMOVQ 1008(R4), F12
-	FMOVQ 192(R4), F13
+	FMOVQ 976(R4), F7
+	FMOVQ 912(R4), F8
+	FMOVQ 128(R4), F9
+	FMOVQ 160(R4), F10
+	FMOVQ 992(R4), F11
+	FMOVQ 192(R4), F12
 frame:
-	WORD $0x4ea6840e // add v14.4s, v0.4s, v6.4s
-	WORD $0x4ea6842f // add v15.4s, v1.4s, v6.4s
-	WORD $0x4ea68450 // add v16.4s, v2.4s, v6.4s
-	WORD $0x4ea68471 // add v17.4s, v3.4s, v6.4s
+	WORD $0x4ea6840d // add v13.4s, v0.4s, v6.4s
+	WORD $0x4ea6842e // add v14.4s, v1.4s, v6.4s
+	WORD $0x4ea6844f // add v15.4s, v2.4s, v6.4s
+	WORD $0x4ea68470 // add v16.4s, v3.4s, v6.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
 	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
 	WORD $0x4e241def // and v15.16b, v15.16b, v4.16b
 	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	VMOV V8.B16, V18.B16
-	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	VMOV V8.B16, V13.B16
+	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
 	VMOV V8.B16, V14.B16
 	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
 	VMOV V8.B16, V15.B16
 	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e27ce30 // fmla v16.4s, v17.4s, v7.4s
-	WORD $0x4e241e51 // and v17.16b, v18.16b, v4.16b
+	WORD $0x4e241e30 // and v16.16b, v17.16b, v4.16b
+	WORD $0x4e241db2 // and v18.16b, v13.16b, v4.16b
 	WORD $0x4e241dd3 // and v19.16b, v14.16b, v4.16b
 	WORD $0x4e241df4 // and v20.16b, v15.16b, v4.16b
-	WORD $0x4e241e15 // and v21.16b, v16.16b, v4.16b
-	VMOV V5.B16, V22.B16
-	WORD $0x4e25ce36 // fmla v22.4s, v17.4s, v5.4s
-	VMOV V5.B16, V17.B16
-	WORD $0x4e25ce71 // fmla v17.4s, v19.4s, v5.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4ea5ce15 // fmls v21.4s, v16.4s, v5.4s
+	VMOV V5.B16, V16.B16
+	WORD $0x4ea5ce50 // fmls v16.4s, v18.4s, v5.4s
+	VMOV V5.B16, V18.B16
+	WORD $0x4ea5ce72 // fmls v18.4s, v19.4s, v5.4s
 	VMOV V5.B16, V19.B16
-	WORD $0x4e25ce93 // fmla v19.4s, v20.4s, v5.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x4e25ceb4 // fmla v20.4s, v21.4s, v5.4s
-	WORD $0x4e241ed5 // and v21.16b, v22.16b, v4.16b
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
-	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	FMOVQ 0(R7), F22
-	VMOV V10.B16, V23.B16
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	WORD $0x4ea5ce93 // fmls v19.4s, v20.4s, v5.4s
+	FMOVQ 0(R7), F20
+	VMOV V9.B16, V22.B16
+	WORD $0x4eb4ceb6 // fmls v22.4s, v21.4s, v20.4s
 	FMOVQ 16(R7), F21
-	VMOV V10.B16, V24.B16
-	WORD $0x4e35ce38 // fmla v24.4s, v17.4s, v21.4s
-	FMOVQ 32(R7), F17
-	VMOV V10.B16, V25.B16
-	WORD $0x4e31ce79 // fmla v25.4s, v19.4s, v17.4s
-	FMOVQ 48(R7), F19
-	VMOV V10.B16, V26.B16
-	WORD $0x4e33ce9a // fmla v26.4s, v20.4s, v19.4s
-	WORD $0x4e2bc6f4 // fmaxnm v20.4s, v23.4s, v11.4s
-	WORD $0x4e2bc717 // fmaxnm v23.4s, v24.4s, v11.4s
-	WORD $0x4e2bc738 // fmaxnm v24.4s, v25.4s, v11.4s
-	WORD $0x4e2bc759 // fmaxnm v25.4s, v26.4s, v11.4s
-	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x4eb5ce17 // fmls v23.4s, v16.4s, v21.4s
+	FMOVQ 32(R7), F16
+	VMOV V9.B16, V24.B16
+	WORD $0x4eb0ce58 // fmls v24.4s, v18.4s, v16.4s
+	FMOVQ 48(R7), F18
+	VMOV V9.B16, V25.B16
+	WORD $0x4eb2ce79 // fmls v25.4s, v19.4s, v18.4s
+	WORD $0x4e2ac6d3 // fmaxnm v19.4s, v22.4s, v10.4s
+	WORD $0x4e2ac6f6 // fmaxnm v22.4s, v23.4s, v10.4s
+	WORD $0x4e2ac717 // fmaxnm v23.4s, v24.4s, v10.4s
+	WORD $0x4e2ac738 // fmaxnm v24.4s, v25.4s, v10.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
 	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
-	WORD $0x6e36fe94 // fdiv v20.4s, v20.4s, v22.4s
-	WORD $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
-	WORD $0x6e31ff11 // fdiv v17.4s, v24.4s, v17.4s
-	WORD $0x6e33ff33 // fdiv v19.4s, v25.4s, v19.4s
-	WORD $0x4e2d1e56 // and v22.16b, v18.16b, v13.16b
-	WORD $0x4e2d1dd7 // and v23.16b, v14.16b, v13.16b
-	WORD $0x4e2d1df8 // and v24.16b, v15.16b, v13.16b
-	WORD $0x4e2d1e19 // and v25.16b, v16.16b, v13.16b
+	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
+	WORD $0x6e35fed4 // fdiv v20.4s, v22.4s, v21.4s
+	WORD $0x6e30fef0 // fdiv v16.4s, v23.4s, v16.4s
+	WORD $0x6e32ff12 // fdiv v18.4s, v24.4s, v18.4s
+	WORD $0x4e2c1e35 // and v21.16b, v17.16b, v12.16b
+	WORD $0x4e2c1db6 // and v22.16b, v13.16b, v12.16b
+	WORD $0x4e2c1dd7 // and v23.16b, v14.16b, v12.16b
+	WORD $0x4e2c1df8 // and v24.16b, v15.16b, v12.16b
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
-	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
-	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 0(R8), F17
-	FMOVQ 0(R9), F19
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	FMOVQ 16(R8), F17
-	FMOVQ 16(R9), F18
-	WORD $0x4e31cdd2 // fmla v18.4s, v14.4s, v17.4s
-	FMOVQ 32(R8), F14
-	FMOVQ 32(R9), F17
-	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F15
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	FMOVQ 0(R6), F14
-	WORD $0x4eae8400 // add v0.4s, v0.4s, v14.4s
-	FMOVQ 16(R6), F14
-	WORD $0x4eae8421 // add v1.4s, v1.4s, v14.4s
-	FMOVQ 32(R6), F14
-	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
-	FMOVQ 48(R6), F14
-	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
-	FMOVQ F19, 0(R10)
-	FMOVQ F18, 16(R10)
-	FMOVQ F17, 32(R10)
-	FMOVQ F15, 48(R10)
+	WORD $0x6e371e10 // eor v16.16b, v16.16b, v23.16b
+	WORD $0x6e381e52 // eor v18.16b, v18.16b, v24.16b
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	FMOVQ 16(R8), F16
+	FMOVQ 16(R9), F17
+	WORD $0x4e30cdb1 // fmla v17.4s, v13.4s, v16.4s
+	FMOVQ 32(R8), F13
+	FMOVQ 32(R9), F16
+	WORD $0x4e2dcdd0 // fmla v16.4s, v14.4s, v13.4s
+	FMOVQ 48(R8), F13
+	FMOVQ 48(R9), F14
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	FMOVQ 0(R6), F13
+	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
+	FMOVQ 16(R6), F13
+	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
+	FMOVQ 32(R6), F13
+	WORD $0x4ead8442 // add v2.4s, v2.4s, v13.4s
+	FMOVQ 48(R6), F13
+	WORD $0x4ead8463 // add v3.4s, v3.4s, v13.4s
+	FMOVQ F18, 0(R10)
+	FMOVQ F17, 16(R10)
+	FMOVQ F16, 32(R10)
+	FMOVQ F14, 48(R10)
 	ADD R11, R6
 	ADD R12, R7
 	ADD R13, R8
@@ -13010,11 +12924,11 @@ TEXT ·neonTriangleFoldedWide32(SB), NOSPLIT, $0-8
 	FMOVQ 144(R4), F8
 	FMOVQ 944(R4), F9
 	FMOVQ 960(R4), F10
-	FMOVQ 992(R4), F11
-	FMOVQ 976(R4), F12
-	FMOVQ 912(R4), F13
-	FMOVQ 128(R4), F14
-	FMOVQ 1008(R4), F15
+	FMOVQ 976(R4), F11
+	FMOVQ 912(R4), F12
+	FMOVQ 128(R4), F13
+	FMOVQ 160(R4), F14
+	FMOVQ 992(R4), F15
 frame:
 	WORD $0x4eaa8410 // add v16.4s, v0.4s, v10.4s
 	WORD $0x4eaa8431 // add v17.4s, v1.4s, v10.4s
@@ -13041,64 +12955,55 @@ frame:
 	WORD $0x4e281e36 // and v22.16b, v17.16b, v8.16b
 	WORD $0x4e281e57 // and v23.16b, v18.16b, v8.16b
 	VMOV V9.B16, V24.B16
-	WORD $0x4e29ce78 // fmla v24.4s, v19.4s, v9.4s
+	WORD $0x4ea9ce78 // fmls v24.4s, v19.4s, v9.4s
 	VMOV V9.B16, V19.B16
-	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4ea9ceb3 // fmls v19.4s, v21.4s, v9.4s
 	VMOV V9.B16, V21.B16
-	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
+	WORD $0x4ea9ced5 // fmls v21.4s, v22.4s, v9.4s
 	VMOV V9.B16, V22.B16
-	WORD $0x4e29cef6 // fmla v22.4s, v23.4s, v9.4s
-	WORD $0x4e281f17 // and v23.16b, v24.16b, v8.16b
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	FMOVQ 0(R7), F24
-	VMOV V14.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
-	FMOVQ 16(R7), F23
-	VMOV V14.B16, V26.B16
-	WORD $0x4e37ce7a // fmla v26.4s, v19.4s, v23.4s
+	WORD $0x4ea9cef6 // fmls v22.4s, v23.4s, v9.4s
+	FMOVQ 0(R7), F23
+	VMOV V13.B16, V25.B16
+	WORD $0x4eb7cf19 // fmls v25.4s, v24.4s, v23.4s
+	FMOVQ 16(R7), F24
+	VMOV V13.B16, V26.B16
+	WORD $0x4eb8ce7a // fmls v26.4s, v19.4s, v24.4s
 	FMOVQ 32(R7), F19
-	VMOV V14.B16, V27.B16
-	WORD $0x4e33cebb // fmla v27.4s, v21.4s, v19.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4eb3cebb // fmls v27.4s, v21.4s, v19.4s
 	FMOVQ 48(R7), F21
-	VMOV V14.B16, V28.B16
-	WORD $0x4e35cedc // fmla v28.4s, v22.4s, v21.4s
-	FMOVQ 160(R4), F22
-	WORD $0x4e36c739 // fmaxnm v25.4s, v25.4s, v22.4s
-	WORD $0x4e36c75a // fmaxnm v26.4s, v26.4s, v22.4s
-	WORD $0x4e36c77b // fmaxnm v27.4s, v27.4s, v22.4s
-	WORD $0x4e36c796 // fmaxnm v22.4s, v28.4s, v22.4s
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	WORD $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x4eb5cedc // fmls v28.4s, v22.4s, v21.4s
+	WORD $0x4e2ec736 // fmaxnm v22.4s, v25.4s, v14.4s
+	WORD $0x4e2ec759 // fmaxnm v25.4s, v26.4s, v14.4s
+	WORD $0x4e2ec77a // fmaxnm v26.4s, v27.4s, v14.4s
+	WORD $0x4e2ec79b // fmaxnm v27.4s, v28.4s, v14.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	WORD $0x6e38ff38 // fdiv v24.4s, v25.4s, v24.4s
-	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
-	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R4), F22
-	WORD $0x4e361e99 // and v25.16b, v20.16b, v22.16b
-	WORD $0x4e361e1a // and v26.16b, v16.16b, v22.16b
-	WORD $0x4e361e3b // and v27.16b, v17.16b, v22.16b
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6e391f18 // eor v24.16b, v24.16b, v25.16b
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
+	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
+	WORD $0x6e38ff37 // fdiv v23.4s, v25.4s, v24.4s
+	WORD $0x6e33ff53 // fdiv v19.4s, v26.4s, v19.4s
+	WORD $0x6e35ff75 // fdiv v21.4s, v27.4s, v21.4s
+	FMOVQ 192(R4), F24
+	WORD $0x4e381e99 // and v25.16b, v20.16b, v24.16b
+	WORD $0x4e381e1a // and v26.16b, v16.16b, v24.16b
+	WORD $0x4e381e3b // and v27.16b, v17.16b, v24.16b
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
 	WORD $0x6e3a1ef7 // eor v23.16b, v23.16b, v26.16b
 	WORD $0x6e3b1e73 // eor v19.16b, v19.16b, v27.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
@@ -13151,64 +13056,55 @@ frame:
 	WORD $0x4e281e36 // and v22.16b, v17.16b, v8.16b
 	WORD $0x4e281e57 // and v23.16b, v18.16b, v8.16b
 	VMOV V9.B16, V24.B16
-	WORD $0x4e29ce78 // fmla v24.4s, v19.4s, v9.4s
+	WORD $0x4ea9ce78 // fmls v24.4s, v19.4s, v9.4s
 	VMOV V9.B16, V19.B16
-	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
+	WORD $0x4ea9ceb3 // fmls v19.4s, v21.4s, v9.4s
 	VMOV V9.B16, V21.B16
-	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
+	WORD $0x4ea9ced5 // fmls v21.4s, v22.4s, v9.4s
 	VMOV V9.B16, V22.B16
-	WORD $0x4e29cef6 // fmla v22.4s, v23.4s, v9.4s
-	WORD $0x4e281f17 // and v23.16b, v24.16b, v8.16b
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	FMOVQ 64(R7), F24
-	VMOV V14.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
-	FMOVQ 80(R7), F23
-	VMOV V14.B16, V26.B16
-	WORD $0x4e37ce7a // fmla v26.4s, v19.4s, v23.4s
+	WORD $0x4ea9cef6 // fmls v22.4s, v23.4s, v9.4s
+	FMOVQ 64(R7), F23
+	VMOV V13.B16, V25.B16
+	WORD $0x4eb7cf19 // fmls v25.4s, v24.4s, v23.4s
+	FMOVQ 80(R7), F24
+	VMOV V13.B16, V26.B16
+	WORD $0x4eb8ce7a // fmls v26.4s, v19.4s, v24.4s
 	FMOVQ 96(R7), F19
-	VMOV V14.B16, V27.B16
-	WORD $0x4e33cebb // fmla v27.4s, v21.4s, v19.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4eb3cebb // fmls v27.4s, v21.4s, v19.4s
 	FMOVQ 112(R7), F21
-	VMOV V14.B16, V28.B16
-	WORD $0x4e35cedc // fmla v28.4s, v22.4s, v21.4s
-	FMOVQ 160(R4), F22
-	WORD $0x4e36c739 // fmaxnm v25.4s, v25.4s, v22.4s
-	WORD $0x4e36c75a // fmaxnm v26.4s, v26.4s, v22.4s
-	WORD $0x4e36c77b // fmaxnm v27.4s, v27.4s, v22.4s
-	WORD $0x4e36c796 // fmaxnm v22.4s, v28.4s, v22.4s
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	WORD $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x4eb5cedc // fmls v28.4s, v22.4s, v21.4s
+	WORD $0x4e2ec736 // fmaxnm v22.4s, v25.4s, v14.4s
+	WORD $0x4e2ec759 // fmaxnm v25.4s, v26.4s, v14.4s
+	WORD $0x4e2ec77a // fmaxnm v26.4s, v27.4s, v14.4s
+	WORD $0x4e2ec79b // fmaxnm v27.4s, v28.4s, v14.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	WORD $0x6e38ff38 // fdiv v24.4s, v25.4s, v24.4s
-	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
-	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R4), F22
-	WORD $0x4e361e99 // and v25.16b, v20.16b, v22.16b
-	WORD $0x4e361e1a // and v26.16b, v16.16b, v22.16b
-	WORD $0x4e361e3b // and v27.16b, v17.16b, v22.16b
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6e391f18 // eor v24.16b, v24.16b, v25.16b
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
+	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
+	WORD $0x6e38ff37 // fdiv v23.4s, v25.4s, v24.4s
+	WORD $0x6e33ff53 // fdiv v19.4s, v26.4s, v19.4s
+	WORD $0x6e35ff75 // fdiv v21.4s, v27.4s, v21.4s
+	FMOVQ 192(R4), F24
+	WORD $0x4e381e99 // and v25.16b, v20.16b, v24.16b
+	WORD $0x4e381e1a // and v26.16b, v16.16b, v24.16b
+	WORD $0x4e381e3b // and v27.16b, v17.16b, v24.16b
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
 	WORD $0x6e3a1ef7 // eor v23.16b, v23.16b, v26.16b
 	WORD $0x6e3b1e73 // eor v19.16b, v19.16b, v27.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
@@ -13279,7 +13175,7 @@ TEXT ·neonPhasorAlong(SB), NOSPLIT, $32-8
 	MOVD $copies-32(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R6, R6
-	FMOVQ 1024(R4), F2
+	FMOVQ 1008(R4), F2
 frame:
 	WORD $0x6f380403 // ushr v3.4s, v0.4s, #8
 	WORD $0x6f380424 // ushr v4.4s, v1.4s, #8
@@ -13309,7 +13205,7 @@ TEXT ·neonPhasorSingle(SB), NOSPLIT, $0-8
 	MOVD 32(R0), R8
 	MOVD 48(R0), R9
 	FMOVS 0(R2), F0
-	FMOVQ 1024(R4), F1
+	FMOVQ 1008(R4), F1
 frame:
 	WORD $0x6f380402 // ushr v2.4s, v0.4s, #8
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
@@ -13335,7 +13231,7 @@ TEXT ·neonPhasorWide8(SB), NOSPLIT, $0-8
 	MOVD 48(R0), R9
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 1024(R4), F2
+	FMOVQ 1008(R4), F2
 frame:
 	WORD $0x6f380403 // ushr v3.4s, v0.4s, #8
 	WORD $0x6f380424 // ushr v4.4s, v1.4s, #8
@@ -13370,7 +13266,7 @@ TEXT ·neonPhasorWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 1024(R4), F4
+	FMOVQ 1008(R4), F4
 frame:
 	WORD $0x6f380405 // ushr v5.4s, v0.4s, #8
 	WORD $0x6f380426 // ushr v6.4s, v1.4s, #8
@@ -13423,7 +13319,7 @@ TEXT ·neonPhasorWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 1024(R4), F8
+	FMOVQ 1008(R4), F8
 frame:
 	WORD $0x6f380409 // ushr v9.4s, v0.4s, #8
 	WORD $0x6f38042a // ushr v10.4s, v1.4s, #8
@@ -13513,8 +13409,8 @@ TEXT ·neonNoiseAlong(SB), NOSPLIT, $32-8
 	MOVD $copies-32(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R6, R6
-	FMOVQ 1040(R4), F2
-	FMOVQ 1056(R4), F3
+	FMOVQ 1024(R4), F2
+	FMOVQ 1040(R4), F3
 	FMOVQ 928(R4), F4
 frame:
 	WORD $0x6f300405 // ushr v5.4s, v0.4s, #16
@@ -13555,8 +13451,8 @@ TEXT ·neonNoiseSingle(SB), NOSPLIT, $0-8
 	MOVD 32(R0), R8
 	MOVD 48(R0), R9
 	FMOVS 0(R2), F0
-	FMOVQ 1040(R4), F1
-	FMOVQ 1056(R4), F2
+	FMOVQ 1024(R4), F1
+	FMOVQ 1040(R4), F2
 	FMOVQ 928(R4), F3
 frame:
 	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
@@ -13588,8 +13484,8 @@ TEXT ·neonNoiseWide8(SB), NOSPLIT, $0-8
 	MOVD 48(R0), R9
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 1040(R4), F2
-	FMOVQ 1056(R4), F3
+	FMOVQ 1024(R4), F2
+	FMOVQ 1040(R4), F3
 	FMOVQ 928(R4), F4
 frame:
 	WORD $0x6f300405 // ushr v5.4s, v0.4s, #16
@@ -13635,8 +13531,8 @@ TEXT ·neonNoiseWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 1040(R4), F4
-	FMOVQ 1056(R4), F5
+	FMOVQ 1024(R4), F4
+	FMOVQ 1040(R4), F5
 	FMOVQ 928(R4), F6
 frame:
 	WORD $0x6f300407 // ushr v7.4s, v0.4s, #16
@@ -13710,8 +13606,8 @@ TEXT ·neonNoiseWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 1040(R4), F8
-	FMOVQ 1056(R4), F9
+	FMOVQ 1024(R4), F8
+	FMOVQ 1040(R4), F9
 	FMOVQ 928(R4), F10
 frame:
 	WORD $0x6f30040b // ushr v11.4s, v0.4s, #16
@@ -13856,8 +13752,8 @@ TEXT ·neonNoiseFoldedAlong(SB), NOSPLIT, $96-8
 	MOVD $copies-96(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R8, R8
-	FMOVQ 1040(R4), F2
-	FMOVQ 1056(R4), F3
+	FMOVQ 1024(R4), F2
+	FMOVQ 1040(R4), F3
 	FMOVQ 928(R4), F4
 frame:
 	WORD $0x6f300405 // ushr v5.4s, v0.4s, #16
@@ -13910,8 +13806,8 @@ TEXT ·neonNoiseFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD 64(R0), R12
 	MOVD 80(R0), R13
 	FMOVS 0(R2), F0
-	FMOVQ 1040(R4), F1
-	FMOVQ 1056(R4), F2
+	FMOVQ 1024(R4), F1
+	FMOVQ 1040(R4), F2
 	FMOVQ 928(R4), F3
 frame:
 	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
@@ -13952,8 +13848,8 @@ TEXT ·neonNoiseFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD 80(R0), R13
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 1040(R4), F2
-	FMOVQ 1056(R4), F3
+	FMOVQ 1024(R4), F2
+	FMOVQ 1040(R4), F3
 	FMOVQ 928(R4), F4
 frame:
 	WORD $0x6f300405 // ushr v5.4s, v0.4s, #16
@@ -14011,8 +13907,8 @@ TEXT ·neonNoiseFoldedWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 1040(R4), F4
-	FMOVQ 1056(R4), F5
+	FMOVQ 1024(R4), F4
+	FMOVQ 1040(R4), F5
 	FMOVQ 928(R4), F6
 frame:
 	WORD $0x6f300407 // ushr v7.4s, v0.4s, #16
@@ -14104,8 +14000,8 @@ TEXT ·neonNoiseFoldedWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 1040(R4), F8
-	FMOVQ 1056(R4), F9
+	FMOVQ 1024(R4), F8
+	FMOVQ 1040(R4), F9
 	FMOVQ 928(R4), F10
 frame:
 	WORD $0x6f30040b // ushr v11.4s, v0.4s, #16
@@ -14887,12 +14783,12 @@ TEXT ·neonTwoPoleTuningAlong(SB), NOSPLIT, $96-8
 	CSEL EQ, R5, R8, R8
 	FMOVQ 960(R4), F0
 	FMOVQ 128(R4), F1
-	FMOVQ 1120(R4), F2
-	FMOVQ 1072(R4), F3
-	FMOVQ 1088(R4), F4
-	FMOVQ 1104(R4), F5
-	FMOVQ 1136(R4), F6
-	FMOVQ 1152(R4), F7
+	FMOVQ 1104(R4), F2
+	FMOVQ 1056(R4), F3
+	FMOVQ 1072(R4), F4
+	FMOVQ 1088(R4), F5
+	FMOVQ 1120(R4), F6
+	FMOVQ 1136(R4), F7
 	FMOVQ 176(R4), F8
 frame:
 	FMOVQ 0(R6), F9
@@ -14977,12 +14873,12 @@ TEXT ·neonTwoPoleTuningWide8(SB), NOSPLIT, $0-8
 	MOVD 112(R0), R17
 	FMOVQ 960(R4), F0
 	FMOVQ 128(R4), F1
-	FMOVQ 1120(R4), F2
-	FMOVQ 1072(R4), F3
-	FMOVQ 1088(R4), F4
-	FMOVQ 1104(R4), F5
-	FMOVQ 1136(R4), F6
-	FMOVQ 1152(R4), F7
+	FMOVQ 1104(R4), F2
+	FMOVQ 1056(R4), F3
+	FMOVQ 1072(R4), F4
+	FMOVQ 1088(R4), F5
+	FMOVQ 1120(R4), F6
+	FMOVQ 1136(R4), F7
 	FMOVQ 176(R4), F8
 frame:
 	FMOVQ 0(R6), F9
@@ -15067,12 +14963,12 @@ TEXT ·neonTwoPoleTuningWide16(SB), NOSPLIT, $0-8
 	MOVD 112(R0), R17
 	FMOVQ 960(R4), F0
 	FMOVQ 128(R4), F1
-	FMOVQ 1120(R4), F2
-	FMOVQ 1072(R4), F3
-	FMOVQ 1088(R4), F4
-	FMOVQ 1104(R4), F5
-	FMOVQ 1136(R4), F6
-	FMOVQ 1152(R4), F7
+	FMOVQ 1104(R4), F2
+	FMOVQ 1056(R4), F3
+	FMOVQ 1072(R4), F4
+	FMOVQ 1088(R4), F5
+	FMOVQ 1120(R4), F6
+	FMOVQ 1136(R4), F7
 	FMOVQ 176(R4), F8
 frame:
 	FMOVQ 0(R6), F9
@@ -15211,12 +15107,12 @@ TEXT ·neonTwoPoleTuningWide32(SB), NOSPLIT, $0-8
 	MOVD 112(R0), R17
 	FMOVQ 960(R4), F0
 	FMOVQ 128(R4), F1
-	FMOVQ 1120(R4), F2
-	FMOVQ 1072(R4), F3
-	FMOVQ 1088(R4), F4
-	FMOVQ 1104(R4), F5
-	FMOVQ 1136(R4), F6
-	FMOVQ 1152(R4), F7
+	FMOVQ 1104(R4), F2
+	FMOVQ 1056(R4), F3
+	FMOVQ 1072(R4), F4
+	FMOVQ 1088(R4), F5
+	FMOVQ 1120(R4), F6
+	FMOVQ 1136(R4), F7
 	FMOVQ 176(R4), F8
 frame:
 	FMOVQ 0(R6), F9
@@ -18655,7 +18551,7 @@ TEXT ·neonDecaySingle(SB), NOSPLIT, $0-8
 	MOVD 64(R0), R11
 	FMOVS 0(R2), F0
 	FMOVS 128(R2), F1
-	FMOVQ 1168(R4), F2
+	FMOVQ 1152(R4), F2
 	FMOVQ 160(R4), F3
 	FMOVQ 128(R4), F4
 frame:
@@ -18698,7 +18594,7 @@ TEXT ·neonDecayWide8(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 128(R2), F2
 	FMOVQ 144(R2), F3
-	FMOVQ 1168(R4), F4
+	FMOVQ 1152(R4), F4
 	FMOVQ 160(R4), F5
 	FMOVQ 128(R4), F6
 frame:
@@ -18762,7 +18658,7 @@ TEXT ·neonDecayWide16(SB), NOSPLIT, $0-8
 	FMOVQ 144(R2), F5
 	FMOVQ 160(R2), F6
 	FMOVQ 176(R2), F7
-	FMOVQ 1168(R4), F8
+	FMOVQ 1152(R4), F8
 	FMOVQ 160(R4), F9
 	FMOVQ 128(R4), F10
 frame:
@@ -18868,7 +18764,7 @@ TEXT ·neonDecayWide32(SB), NOSPLIT, $0-8
 	FMOVQ 208(R2), F13
 	FMOVQ 224(R2), F14
 	FMOVQ 240(R2), F15
-	FMOVQ 1168(R4), F16
+	FMOVQ 1152(R4), F16
 	FMOVQ 160(R4), F17
 	FMOVQ 128(R4), F18
 frame:
@@ -19039,8 +18935,8 @@ TEXT ·neonADSRSingle(SB), NOSPLIT, $0-8
 	FMOVQ 128(R4), F4
 	FMOVQ 144(R4), F5
 	FMOVQ 160(R4), F6
-	FMOVQ 1184(R4), F7
-	FMOVQ 1200(R4), F8
+	FMOVQ 1168(R4), F7
+	FMOVQ 1184(R4), F8
 	FMOVQ 192(R4), F9
 frame:
 	FMOVS 0(R6), F10
@@ -19123,8 +19019,8 @@ TEXT ·neonADSRWide8(SB), NOSPLIT, $0-8
 	FMOVQ 128(R4), F8
 	FMOVQ 144(R4), F9
 	FMOVQ 160(R4), F10
-	FMOVQ 1184(R4), F11
-	FMOVQ 1200(R4), F12
+	FMOVQ 1168(R4), F11
+	FMOVQ 1184(R4), F12
 	FMOVQ 192(R4), F13
 frame:
 	FMOVQ 0(R6), F14
@@ -19278,7 +19174,7 @@ frame:
 	FMOVQ 144(R4), F23
 	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
 	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	FMOVQ 1184(R4), F23
+	FMOVQ 1168(R4), F23
 	WORD $0x6eb7e678 // fcmgt v24.4s, v19.4s, v23.4s
 	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
 	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
@@ -19292,7 +19188,7 @@ frame:
 	FMOVQ 144(R4), F27
 	WORD $0x4e3b1f3c // and v28.16b, v25.16b, v27.16b
 	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
-	FMOVQ 1200(R4), F29
+	FMOVQ 1184(R4), F29
 	VMOV V28.B16, V30.B16
 	WORD $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
 	VMOV V27.B16, V19.B16
@@ -19366,7 +19262,7 @@ frame:
 	FMOVQ 144(R4), F23
 	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
 	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	FMOVQ 1184(R4), F23
+	FMOVQ 1168(R4), F23
 	WORD $0x6eb7e678 // fcmgt v24.4s, v19.4s, v23.4s
 	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
 	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
@@ -19380,7 +19276,7 @@ frame:
 	FMOVQ 144(R4), F27
 	WORD $0x4e3b1f3c // and v28.16b, v25.16b, v27.16b
 	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
-	FMOVQ 1200(R4), F29
+	FMOVQ 1184(R4), F29
 	VMOV V28.B16, V30.B16
 	WORD $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
 	VMOV V27.B16, V19.B16
@@ -19507,7 +19403,7 @@ frame:
 	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
 	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
 	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	FMOVQ 1184(R4), F23
+	FMOVQ 1168(R4), F23
 	WORD $0x6eb7e678 // fcmgt v24.4s, v19.4s, v23.4s
 	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
 	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
@@ -19520,7 +19416,7 @@ frame:
 	WORD $0x4eb6d63a // fsub v26.4s, v17.4s, v22.4s
 	WORD $0x4e291f3b // and v27.16b, v25.16b, v9.16b
 	WORD $0x4e291f5c // and v28.16b, v26.16b, v9.16b
-	FMOVQ 1200(R4), F29
+	FMOVQ 1184(R4), F29
 	VMOV V27.B16, V30.B16
 	WORD $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
 	VMOV V28.B16, V19.B16
@@ -19594,7 +19490,7 @@ frame:
 	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
 	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
 	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	FMOVQ 1184(R4), F23
+	FMOVQ 1168(R4), F23
 	WORD $0x6eb7e678 // fcmgt v24.4s, v19.4s, v23.4s
 	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
 	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
@@ -19607,7 +19503,7 @@ frame:
 	WORD $0x4eb6d63a // fsub v26.4s, v17.4s, v22.4s
 	WORD $0x4e291f3b // and v27.16b, v25.16b, v9.16b
 	WORD $0x4e291f5c // and v28.16b, v26.16b, v9.16b
-	FMOVQ 1200(R4), F29
+	FMOVQ 1184(R4), F29
 	VMOV V27.B16, V30.B16
 	WORD $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
 	VMOV V28.B16, V19.B16
@@ -19681,7 +19577,7 @@ frame:
 	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
 	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
 	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	FMOVQ 1184(R4), F23
+	FMOVQ 1168(R4), F23
 	WORD $0x6eb7e678 // fcmgt v24.4s, v19.4s, v23.4s
 	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
 	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
@@ -19694,7 +19590,7 @@ frame:
 	WORD $0x4eb6d63a // fsub v26.4s, v17.4s, v22.4s
 	WORD $0x4e291f3b // and v27.16b, v25.16b, v9.16b
 	WORD $0x4e291f5c // and v28.16b, v26.16b, v9.16b
-	FMOVQ 1200(R4), F29
+	FMOVQ 1184(R4), F29
 	VMOV V27.B16, V30.B16
 	WORD $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
 	VMOV V28.B16, V19.B16
@@ -19768,7 +19664,7 @@ frame:
 	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
 	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
 	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	FMOVQ 1184(R4), F23
+	FMOVQ 1168(R4), F23
 	WORD $0x6eb7e678 // fcmgt v24.4s, v19.4s, v23.4s
 	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
 	WORD $0x6eb7e6b8 // fcmgt v24.4s, v21.4s, v23.4s
@@ -19781,7 +19677,7 @@ frame:
 	WORD $0x4eb6d63a // fsub v26.4s, v17.4s, v22.4s
 	WORD $0x4e291f3b // and v27.16b, v25.16b, v9.16b
 	WORD $0x4e291f5c // and v28.16b, v26.16b, v9.16b
-	FMOVQ 1200(R4), F29
+	FMOVQ 1184(R4), F29
 	VMOV V27.B16, V30.B16
 	WORD $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
 	VMOV V28.B16, V19.B16
@@ -19861,7 +19757,7 @@ TEXT ·neonSinceSingle(SB), NOSPLIT, $0-8
 	FMOVS 0(R2), F0
 	FMOVS 128(R2), F1
 	FMOVQ 160(R4), F2
-	FMOVQ 1216(R4), F3
+	FMOVQ 1200(R4), F3
 frame:
 	FMOVS 0(R7), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
@@ -19910,7 +19806,7 @@ TEXT ·neonSinceWide8(SB), NOSPLIT, $0-8
 	FMOVQ 128(R2), F2
 	FMOVQ 144(R2), F3
 	FMOVQ 160(R4), F4
-	FMOVQ 1216(R4), F5
+	FMOVQ 1200(R4), F5
 frame:
 	FMOVQ 0(R7), F6
 	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
@@ -19984,7 +19880,7 @@ TEXT ·neonSinceWide16(SB), NOSPLIT, $0-8
 	FMOVQ 160(R2), F6
 	FMOVQ 176(R2), F7
 	FMOVQ 160(R4), F8
-	FMOVQ 1216(R4), F9
+	FMOVQ 1200(R4), F9
 frame:
 	FMOVQ 0(R7), F10
 	WORD $0x6ea8e54b // fcmgt v11.4s, v10.4s, v8.4s
@@ -20121,7 +20017,7 @@ frame:
 	FMOVQ 48(R7), F20
 	WORD $0x6eb1e695 // fcmgt v21.4s, v20.4s, v17.4s
 	WORD $0x6eb51e91 // bit v17.16b, v20.16b, v21.16b
-	FMOVQ 1216(R4), F20
+	FMOVQ 1200(R4), F20
 	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
 	WORD $0x6ef51e90 // bif v16.16b, v20.16b, v21.16b
 	WORD $0x6eb2e695 // fcmgt v21.4s, v20.4s, v18.4s
@@ -20200,7 +20096,7 @@ frame:
 	FMOVQ 112(R7), F20
 	WORD $0x6eb1e695 // fcmgt v21.4s, v20.4s, v17.4s
 	WORD $0x6eb51e91 // bit v17.16b, v20.16b, v21.16b
-	FMOVQ 1216(R4), F20
+	FMOVQ 1200(R4), F20
 	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
 	WORD $0x6ef51e90 // bif v16.16b, v20.16b, v21.16b
 	WORD $0x6eb2e695 // fcmgt v21.4s, v20.4s, v18.4s
@@ -21481,7 +21377,7 @@ TEXT ·neonTapMovingAlong(SB), NOSPLIT, $96-8
 	MOVD $copies-96(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R8, R8
-	FMOVQ 1232(R4), F2
+	FMOVQ 1216(R4), F2
 	FMOVQ 160(R4), F3
 frame:
 	FMOVQ 0(R7), F4
@@ -21577,7 +21473,7 @@ TEXT ·neonTapMovingSingle(SB), NOSPLIT, $0-8
 	MOVD 64(R0), R12
 	MOVD 80(R0), R13
 	FMOVS 0(R2), F0
-	FMOVQ 1232(R4), F1
+	FMOVQ 1216(R4), F1
 	FMOVQ 160(R4), F2
 frame:
 	FMOVS 0(R7), F3
@@ -21769,7 +21665,7 @@ TEXT ·neonCombMovingAlong(SB), NOSPLIT, $160-8
 	MOVD $copies-160(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R10, R10
-	FMOVQ 1232(R4), F2
+	FMOVQ 1216(R4), F2
 	FMOVQ 160(R4), F3
 frame:
 	FMOVQ 0(R7), F4
@@ -21882,7 +21778,7 @@ TEXT ·neonCombMovingSingle(SB), NOSPLIT, $0-8
 	MOVD 112(R0), R19
 	MOVD 128(R0), R20
 	FMOVS 0(R2), F0
-	FMOVQ 1232(R4), F1
+	FMOVQ 1216(R4), F1
 	FMOVQ 160(R4), F2
 frame:
 	FMOVS 0(R7), F3
@@ -22143,7 +22039,7 @@ TEXT ·neonDampedCombMovingAlong(SB), NOSPLIT, $192-8
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R11, R11
 	FMOVQ 176(R4), F2
-	FMOVQ 1232(R4), F3
+	FMOVQ 1216(R4), F3
 	FMOVQ 160(R4), F4
 frame:
 	FMOVQ 0(R7), F5
@@ -22286,7 +22182,7 @@ TEXT ·neonDampedCombMovingSingle(SB), NOSPLIT, $0-8
 	MOVD 144(R0), R22
 	FMOVS 0(R2), F0
 	FMOVQ 176(R4), F1
-	FMOVQ 1232(R4), F2
+	FMOVQ 1216(R4), F2
 	FMOVQ 160(R4), F3
 frame:
 	FMOVS 0(R7), F4
@@ -22374,9 +22270,9 @@ TEXT ·neonPlayAlong(SB), NOSPLIT, $64-8
 	MOVD $copies-64(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R7, R7
-	FMOVQ 1248(R4), F2
-	FMOVQ 1264(R4), F3
-	FMOVQ 1280(R4), F4
+	FMOVQ 1232(R4), F2
+	FMOVQ 1248(R4), F3
+	FMOVQ 1264(R4), F4
 	FMOVQ 176(R4), F5
 frame:
 	WORD $0x6f2c0406 // ushr v6.4s, v0.4s, #20
@@ -22479,9 +22375,9 @@ TEXT ·neonPlaySingle(SB), NOSPLIT, $0-8
 	MOVD 48(R0), R10
 	MOVD 64(R0), R11
 	FMOVS 0(R2), F0
-	FMOVQ 1248(R4), F1
-	FMOVQ 1264(R4), F2
-	FMOVQ 1280(R4), F3
+	FMOVQ 1232(R4), F1
+	FMOVQ 1248(R4), F2
+	FMOVQ 1264(R4), F3
 	FMOVQ 176(R4), F4
 frame:
 	WORD $0x6f2c0405 // ushr v5.4s, v0.4s, #20
@@ -22539,9 +22435,9 @@ TEXT ·neonPlayAtAlong(SB), NOSPLIT, $64-8
 	MOVD $copies-64(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R7, R7
-	FMOVQ 1248(R4), F0
-	FMOVQ 1264(R4), F1
-	FMOVQ 1280(R4), F2
+	FMOVQ 1232(R4), F0
+	FMOVQ 1248(R4), F1
+	FMOVQ 1264(R4), F2
 	FMOVQ 176(R4), F3
 frame:
 	FMOVQ 0(R6), F4
@@ -22640,9 +22536,9 @@ TEXT ·neonPlayAtSingle(SB), NOSPLIT, $0-8
 	MOVD 32(R0), R9
 	MOVD 48(R0), R10
 	MOVD 64(R0), R11
-	FMOVQ 1248(R4), F0
-	FMOVQ 1264(R4), F1
-	FMOVQ 1280(R4), F2
+	FMOVQ 1232(R4), F0
+	FMOVQ 1248(R4), F1
+	FMOVQ 1264(R4), F2
 	FMOVQ 176(R4), F3
 frame:
 	FMOVS 0(R6), F4
@@ -22685,7 +22581,7 @@ TEXT ·neonSlopeSingle(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R6
 	MOVD 32(R0), R7
 	FMOVS 0(R2), F0
-	FMOVQ 1296(R4), F1
+	FMOVQ 1280(R4), F1
 frame:
 	FMOVS 0(R6), F2
 	WORD $0x4ea0d443 // fsub v3.4s, v2.4s, v0.4s
@@ -22707,7 +22603,7 @@ TEXT ·neonSlopeWide8(SB), NOSPLIT, $0-8
 	MOVD 32(R0), R7
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 1296(R4), F2
+	FMOVQ 1280(R4), F2
 frame:
 	FMOVQ 0(R6), F3
 	WORD $0x4ea0d464 // fsub v4.4s, v3.4s, v0.4s
@@ -22737,7 +22633,7 @@ TEXT ·neonSlopeWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	FMOVQ 1296(R4), F4
+	FMOVQ 1280(R4), F4
 frame:
 	FMOVQ 0(R6), F5
 	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
@@ -22783,7 +22679,7 @@ TEXT ·neonSlopeWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F6
 	FMOVQ 112(R2), F7
-	FMOVQ 1296(R4), F8
+	FMOVQ 1280(R4), F8
 frame:
 	FMOVQ 0(R6), F9
 	WORD $0x4ea0d52a // fsub v10.4s, v9.4s, v0.4s
@@ -24474,54 +24370,52 @@ DATA constants<>+880(SB)/8, $0x0000000500000004
 DATA constants<>+888(SB)/8, $0x0000000700000006
 DATA constants<>+896(SB)/8, $0x3e22f9833e22f983
 DATA constants<>+904(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+912(SB)/8, $0x4f0000004f000000
-DATA constants<>+920(SB)/8, $0x4f0000004f000000
+DATA constants<>+912(SB)/8, $0xbf800000bf800000
+DATA constants<>+920(SB)/8, $0xbf800000bf800000
 DATA constants<>+928(SB)/8, $0x3000000030000000
 DATA constants<>+936(SB)/8, $0x3000000030000000
 DATA constants<>+944(SB)/8, $0x4e8000004e800000
 DATA constants<>+952(SB)/8, $0x4e8000004e800000
 DATA constants<>+960(SB)/8, $0x4000000040000000
 DATA constants<>+968(SB)/8, $0x4000000040000000
-DATA constants<>+976(SB)/8, $0xbf800000bf800000
-DATA constants<>+984(SB)/8, $0xbf800000bf800000
-DATA constants<>+992(SB)/8, $0x3080000030800000
-DATA constants<>+1000(SB)/8, $0x3080000030800000
-DATA constants<>+1008(SB)/8, $0x2faaaaab2faaaaab
-DATA constants<>+1016(SB)/8, $0x2faaaaab2faaaaab
-DATA constants<>+1024(SB)/8, $0x3380000033800000
-DATA constants<>+1032(SB)/8, $0x3380000033800000
-DATA constants<>+1040(SB)/8, $0x21f0aaad21f0aaad
-DATA constants<>+1048(SB)/8, $0x21f0aaad21f0aaad
-DATA constants<>+1056(SB)/8, $0x735a2d97735a2d97
-DATA constants<>+1064(SB)/8, $0x735a2d97735a2d97
-DATA constants<>+1072(SB)/8, $0x358637bd358637bd
-DATA constants<>+1080(SB)/8, $0x358637bd358637bd
-DATA constants<>+1088(SB)/8, $0x3fc666663fc66666
-DATA constants<>+1096(SB)/8, $0x3fc666663fc66666
-DATA constants<>+1104(SB)/8, $0xc2d20000c2d20000
-DATA constants<>+1112(SB)/8, $0xc2d20000c2d20000
-DATA constants<>+1120(SB)/8, $0x446c4000446c4000
-DATA constants<>+1128(SB)/8, $0x446c4000446c4000
-DATA constants<>+1136(SB)/8, $0x4170000041700000
-DATA constants<>+1144(SB)/8, $0x4170000041700000
-DATA constants<>+1152(SB)/8, $0xc3d20000c3d20000
-DATA constants<>+1160(SB)/8, $0xc3d20000c3d20000
-DATA constants<>+1168(SB)/8, $0x33d6bf9533d6bf95
-DATA constants<>+1176(SB)/8, $0x33d6bf9533d6bf95
-DATA constants<>+1184(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1192(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1200(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1208(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1216(SB)/8, $0x4eee6b284eee6b28
-DATA constants<>+1224(SB)/8, $0x4eee6b284eee6b28
-DATA constants<>+1232(SB)/8, $0x0000000200000002
-DATA constants<>+1240(SB)/8, $0x0000000200000002
-DATA constants<>+1248(SB)/8, $0x4040000040400000
-DATA constants<>+1256(SB)/8, $0x4040000040400000
-DATA constants<>+1264(SB)/8, $0x000fffff000fffff
-DATA constants<>+1272(SB)/8, $0x000fffff000fffff
-DATA constants<>+1280(SB)/8, $0x3580000035800000
-DATA constants<>+1288(SB)/8, $0x3580000035800000
-DATA constants<>+1296(SB)/8, $0x3c8000003c800000
-DATA constants<>+1304(SB)/8, $0x3c8000003c800000
-GLOBL constants<>(SB), RODATA|NOPTR, $1312
+DATA constants<>+976(SB)/8, $0x3080000030800000
+DATA constants<>+984(SB)/8, $0x3080000030800000
+DATA constants<>+992(SB)/8, $0x2faaaaab2faaaaab
+DATA constants<>+1000(SB)/8, $0x2faaaaab2faaaaab
+DATA constants<>+1008(SB)/8, $0x3380000033800000
+DATA constants<>+1016(SB)/8, $0x3380000033800000
+DATA constants<>+1024(SB)/8, $0x21f0aaad21f0aaad
+DATA constants<>+1032(SB)/8, $0x21f0aaad21f0aaad
+DATA constants<>+1040(SB)/8, $0x735a2d97735a2d97
+DATA constants<>+1048(SB)/8, $0x735a2d97735a2d97
+DATA constants<>+1056(SB)/8, $0x358637bd358637bd
+DATA constants<>+1064(SB)/8, $0x358637bd358637bd
+DATA constants<>+1072(SB)/8, $0x3fc666663fc66666
+DATA constants<>+1080(SB)/8, $0x3fc666663fc66666
+DATA constants<>+1088(SB)/8, $0xc2d20000c2d20000
+DATA constants<>+1096(SB)/8, $0xc2d20000c2d20000
+DATA constants<>+1104(SB)/8, $0x446c4000446c4000
+DATA constants<>+1112(SB)/8, $0x446c4000446c4000
+DATA constants<>+1120(SB)/8, $0x4170000041700000
+DATA constants<>+1128(SB)/8, $0x4170000041700000
+DATA constants<>+1136(SB)/8, $0xc3d20000c3d20000
+DATA constants<>+1144(SB)/8, $0xc3d20000c3d20000
+DATA constants<>+1152(SB)/8, $0x33d6bf9533d6bf95
+DATA constants<>+1160(SB)/8, $0x33d6bf9533d6bf95
+DATA constants<>+1168(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1176(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1184(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1192(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1200(SB)/8, $0x4eee6b284eee6b28
+DATA constants<>+1208(SB)/8, $0x4eee6b284eee6b28
+DATA constants<>+1216(SB)/8, $0x0000000200000002
+DATA constants<>+1224(SB)/8, $0x0000000200000002
+DATA constants<>+1232(SB)/8, $0x4040000040400000
+DATA constants<>+1240(SB)/8, $0x4040000040400000
+DATA constants<>+1248(SB)/8, $0x000fffff000fffff
+DATA constants<>+1256(SB)/8, $0x000fffff000fffff
+DATA constants<>+1264(SB)/8, $0x3580000035800000
+DATA constants<>+1272(SB)/8, $0x3580000035800000
+DATA constants<>+1280(SB)/8, $0x3c8000003c800000
+DATA constants<>+1288(SB)/8, $0x3c8000003c800000
+GLOBL constants<>(SB), RODATA|NOPTR, $1296

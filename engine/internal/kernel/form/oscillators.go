@@ -16,16 +16,14 @@ func sine(t F) F {
 	return mul(t, polynomial(mul(t, t), 6.283055786, -41.33121352, 81.36680196, -74.47792262, 32.78123588))
 }
 
-// nearness rises from 0, one frame away from the phase's wrap, to 1 at the wrap.
-func nearness(phase, perStep F) F {
-	return fmax(mulAdd(sub(abs(phase), num(halfCycle)), perStep, num(1)), num(0))
-}
+// nearness rises from 0, a frame away from an edge, to 1 at the edge. The distance is in steps of phase.
+func nearness(distance, perStep F) F { return fmax(negMulAdd(distance, perStep, num(1)), num(0)) }
 
-// saw rounds the jump with a two-frame polynomial step (polyBLEP, Välimäki and Huovilainen 2007).
+// saw jumps at phase 0. It rounds the jump with a two-frame polynomial step (polyBLEP, Välimäki and Huovilainen 2007).
 func saw(phase I, perStep F) F {
 	x := toFloat(phase)
-	near := nearness(x, perStep)
-	return negMulAdd(flip(near, signOf(x)), near, mul(x, num(1.0/halfCycle)))
+	near := nearness(abs(x), perStep)
+	return mulAdd(x, num(1.0/halfCycle), flip(mulAdd(near, near, num(-1)), signOf(x)))
 }
 
 func (c *catalogue) oscillators() {
@@ -44,13 +42,13 @@ func (c *catalogue) oscillators() {
 		t := mulAdd(k.in("radians"), num(1/(2*math.Pi)), phase)
 		k.out(sine(sub(t, round(t))))
 	})
-	c.define("Saw", "is a band-limited rising saw that starts at 0.", func(k *Kernel) {
+	c.define("Saw", "is a band-limited saw that rises from -1.", func(k *Kernel) {
 		k.Foldable = true
 		k.out(saw(k.counter(), k.held("perStep")))
 	})
 	c.define("Pulse", "is a band-limited pulse, made of two saws.", func(k *Kernel) {
 		k.Foldable = true
-		phase, perStep := iadd(k.counter(), word(halfCycle)), k.held("perStep")
+		phase, perStep := k.counter(), k.held("perStep")
 		width := clamp(k.in("width"), num(0), num(1))
 		lag := shiftLeft(toInt(mul(width, num(cycle/4))), 2)
 		k.out(add(sub(saw(isub(phase, lag), perStep), saw(phase, perStep)), mulAdd(width, num(2), num(-1))))
@@ -61,7 +59,7 @@ func (c *catalogue) oscillators() {
 		perStep := k.held("perStep")
 		naive := mulAdd(size, num(2.0/halfCycle), num(-1))
 		// Each corner is rounded by the integral of the saw's step: a cube, times the change of slope.
-		near := nearness(mulAdd(abs(naive), num(halfCycle/2), num(halfCycle/2)), perStep)
+		near := nearness(negMulAdd(abs(naive), num(halfCycle/2), num(halfCycle/2)), perStep)
 		rounding := div(mul(mul(near, near), mul(near, num(4.0/3/cycle))), perStep)
 		k.out(sub(naive, flip(rounding, signOf(naive))))
 	})

@@ -1,0 +1,72 @@
+package render_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"burble/engine/internal/render"
+)
+
+// blockTimes renders for as long as the benchmark asks, and returns how long each block took, in order of size.
+func (k *take) blockTimes(b *testing.B) (times []time.Duration) {
+	var block [2 * render.Block]float32
+	for b.Loop() {
+		began := time.Now()
+		k.r.Render(&block)
+		times = append(times, time.Since(began))
+	}
+	slices.Sort(times)
+	return times
+}
+
+func defaultLimits(c *render.Config) { c.Limits = render.DefaultLimits() }
+
+const blockSeconds = float64(render.Block) / rate
+
+func race(b *testing.B, patch, event string, voices int) {
+	var score strings.Builder
+	for i := range voices {
+		pitch := fmt.Sprint("f=", 55*math.Exp2(float64(i%48)/12))
+		if event == "sampler" {
+			pitch = fmt.Sprint("speed=", 0.5+1.5*float64(i)/float64(voices))
+		}
+		fmt.Fprintf(&score, "0 play %s %s position=%f level=%f\n", event, pitch, 2*float64(i)/float64(voices)-1, 1/float64(voices))
+	}
+	files := map[string][]byte{"sample.wav": floatWAV(rate, 1, 2*rate, tone(rate, 220))}
+	k := open(b, setup{patch: patch, score: score.String(), files: files, configure: defaultLimits}).until(0.2)
+	times := k.blockTimes(b)
+	b.ReportMetric(float64(voices)*blockSeconds/times[len(times)/2].Seconds(), "voices/core")
+}
+
+func workloads(b *testing.B) string {
+	patch, err := os.ReadFile("../../bench/workloads.burble")
+	if err != nil {
+		b.Fatal(err)
+	}
+	return string(patch)
+}
+
+// BenchmarkWorkloads gives the voices per core of the race's workloads, from the median block.
+func BenchmarkWorkloads(b *testing.B) {
+	for _, voices := range []int{1, 16, 512, 4096} {
+		for _, event := range []string{"subtractive", "fm", "modal", "echo", "sampler"} {
+			b.Run(fmt.Sprint(voices, "/", event), func(b *testing.B) { race(b, workloads(b), event, voices) })
+		}
+	}
+}
+
+// BenchmarkVariants changes a workload's units, which should change its cost only by theirs.
+func BenchmarkVariants(b *testing.B) {
+	for _, v := range []struct{ name, event, from, to string }{
+		{"saw", "subtractive", "", ""}, {"sine", "subtractive", "saw(f)", "sine(f)"}, {"pulse", "subtractive", "saw(f)", "pulse(f)"},
+		{"highpass", "subtractive", "lowpass", "highpass"}, {"8bandpass", "modal", "", ""}, {"8lowpass", "modal", "bandpass", "lowpass"},
+		{"5bandpass", "modal", ", 8.2, 9.9, 11.4", ""}, {"13bandpass", "modal", "11.4", "11.4, 12, 13, 14, 15, 16"},
+	} {
+		b.Run(v.name, func(b *testing.B) { race(b, strings.ReplaceAll(workloads(b), v.from, v.to), v.event, 512) })
+	}
+}
