@@ -13,14 +13,15 @@ type backEnd struct {
 	// open starts a card that pulls from p. It is called again after a loss.
 	open    func(c Config, p *pump) (card, error)
 	devices func() ([]Device, error)
-	auto    bool // "auto" tries it
+	auto    bool         // "auto" tries it
+	futile  func() error // if not nil, it may give "auto" a reason not to
 }
 
 // backEnds are in the order that "auto" tries them.
 var backEnds = []backEnd{
 	{name: "pulse", open: openPulse, devices: pulseDevices, auto: usesPulse},
 	{name: "portaudio", open: openPortAudio, devices: portAudioDevices, auto: hasPortAudio},
-	{name: "oto", open: openOto, devices: otoDevices, auto: true},
+	{name: "oto", open: openOto, devices: otoDevices, auto: true, futile: withoutALSACard},
 }
 
 // usesPulse says that PulseAudio or PipeWire is the system's usual sound server.
@@ -72,12 +73,21 @@ func (s *Stream) openNamedCard() (attendant, error) {
 	return nil, errors.New("there is no such output: use auto, pulse, oto, portaudio, null or a file name that ends in .wav")
 }
 
+func (s *Stream) tryCard(b backEnd) (attendant, error) {
+	if b.futile != nil {
+		if err := b.futile(); err != nil {
+			return nil, err
+		}
+	}
+	return s.openCard(b)
+}
+
 func (s *Stream) openAnyCard() (attendant, error) {
 	for _, b := range backEnds {
 		if !b.auto {
 			continue
 		}
-		attend, err := s.openCard(b)
+		attend, err := s.tryCard(b)
 		if err == nil {
 			s.config.Name = b.name
 			return attend, nil

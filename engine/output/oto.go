@@ -3,6 +3,7 @@ package output
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
@@ -39,6 +40,15 @@ func otoBuffer(c Config) time.Duration {
 		return max(c.Buffer/2, 25*time.Millisecond) // shared-mode WASAPI keeps at least two periods of 10 ms
 	}
 	return c.Buffer / 2
+}
+
+// withoutALSACard spares a Linux machine that has no card oto's search of every ALSA plug-in, each of
+// which complains on standard error. PulseAudio, oto's other way out, has been tried by then.
+func withoutALSACard() error {
+	if cards, _ := filepath.Glob("/dev/snd/pcm*p"); runtime.GOOS == "linux" && len(cards) == 0 {
+		return errors.New("ALSA has no card in /dev/snd")
+	}
+	return nil
 }
 
 func openOto(c Config, p *pump) (card, error) {
