@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"time"
 
 	"burble/engine"
@@ -34,6 +35,9 @@ type projectArg struct {
 // load reads the project and prints its warnings.
 func (a projectArg) load(c console) (*engine.Project, error) {
 	project, err := engine.Load(a.Path)
+	if onPath, ok := err.(*fs.PathError); ok {
+		return nil, fmt.Errorf("cannot read the project %s: %w", a.Path, onPath.Err)
+	}
 	if err == nil && project.Warnings() != "" {
 		fmt.Fprintln(c.err, project.Warnings())
 	}

@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -23,6 +25,8 @@ const (
 // commands lists the subcommands. The Run method of each may take a context.Context, which ends on
 // SIGINT or SIGTERM, and a console.
 type commands struct {
+	Version kong.VersionFlag `help:"Show the version."`
+
 	Demo    demoCmd    `cmd:"" group:"Get started:" help:"Play a short tour of the built-in library."`
 	Init    initCmd    `cmd:"" group:"Get started:" help:"Write a starter project, or copy library events into one."`
 	Devices devicesCmd `cmd:"" group:"Get started:" help:"List the outputs and their devices."`
@@ -51,12 +55,20 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], console{os.Stdout, os.Stderr}))
 }
 
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return "burble " + build.Main.Version
+	}
+	return "burble"
+}
+
 // run carries out a command line and returns its exit status.
 func run(ctx context.Context, args []string, c console) int {
 	helped := false
 	parser := kong.Must(&commands{},
 		kong.Name("burble"),
 		kong.Description("Procedural audio for games. Start with 'burble demo', then 'burble init'."),
+		kong.Vars{"version": version()},
 		kong.Writers(c.out, c.err),
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
@@ -68,6 +80,9 @@ func run(ctx context.Context, args []string, c console) int {
 		parser.Stdout = c.err
 		_, _ = parser.Parse([]string{"--help"})
 		return exitUsage
+	}
+	if args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	command, err := parser.Parse(args)
 	if helped {

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
 
 	"burble/cmd/internal/bounce"
 	"burble/engine"
@@ -42,6 +45,8 @@ func (r *renderCmd) Validate() error {
 		return fmt.Errorf("--seconds must be from 0 to %d", longestRender)
 	case !(r.From >= 0 && r.From <= r.Seconds):
 		return errors.New("--from must be between 0 and --seconds, which counts from the start of the score")
+	case engine.IsAsset(r.Output) && !strings.EqualFold(filepath.Ext(r.Output), ".wav"):
+		return fmt.Errorf("cannot write %s: the output is a WAV file, so end its name in .wav", r.Output)
 	}
 	taken := map[string]bool{}
 	for i, path := range []string{r.Score, r.Output, r.Events, r.Plot} {
@@ -55,10 +60,14 @@ func (r *renderCmd) Validate() error {
 }
 
 func (r *renderCmd) Run(ctx context.Context, c console) error {
+	putOffCollection()
 	project, projectErr := r.load(c)
 	score, scoreErr := readScore(r.Score)
 	if err := errors.Join(projectErr, scoreErr); err != nil {
 		return err
+	}
+	if len(score) == 0 {
+		fmt.Fprintf(c.err, "warning: %s has no messages\n", r.Score)
 	}
 	logged, err := bounce.Run(ctx, bounce.Job{
 		Project: project, Options: engine.Options{Rate: r.Rate, Seed: r.Seed, Threads: r.Threads},
@@ -69,6 +78,13 @@ func (r *renderCmd) Run(ctx context.Context, c console) error {
 		return errReported
 	}
 	return err
+}
+
+// putOffCollection holds back the first garbage collection until the heap is about 100 MB. The engine
+// reserves large tables that a short render never touches, and scanning them would double its start.
+func putOffCollection() {
+	usual := debug.SetGCPercent(2500)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func readScore(path string) ([]engine.ScoreLine, error) {

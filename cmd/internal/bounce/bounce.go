@@ -50,7 +50,7 @@ func Run(ctx context.Context, job Job) (logged int, err error) {
 	if err := r.files.create(job, e.Rate(), r.end-r.from); err != nil {
 		return 0, err
 	}
-	r.progress = newProgress(job.Log, r.end)
+	r.progress = newProgress(job.Log, r.end, e.Rate())
 	defer r.progress.clear()
 	if err := r.render(ctx); err != nil {
 		return r.logged, err
