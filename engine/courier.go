@@ -1,42 +1,51 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 	"time"
 
 	"burble/engine/internal/render"
 )
 
-// The audio thread cannot wake anyone, so its notices are polled for: often while anything plays.
+// The audio thread cannot wake anyone, so its notices are polled for. Waking costs more than a
+// quiet block does, and a notice is made a whole output buffer before its sound is heard.
 const (
-	pollPeriod = 2 * time.Millisecond
-	idlePeriod = 50 * time.Millisecond
+	answerPeriod = 2 * time.Millisecond // after a message that will be answered
+	answerPolls  = 4
+	livePeriod   = 8 * time.Millisecond // while anything plays or waits
+	idlePeriod   = 100 * time.Millisecond
 )
 
 // courier carries a live renderer's notices to their sessions.
 type courier struct {
-	submitted, stopping chan struct{}
-	running             sync.WaitGroup
-	notice              render.Notice
+	asked, stopping chan struct{}
+	running         sync.WaitGroup
+	notice          render.Notice
 }
 
 func (c *courier) start(e *Engine) {
-	c.submitted, c.stopping = make(chan struct{}, 1), make(chan struct{})
+	c.asked, c.stopping = make(chan struct{}, 1), make(chan struct{})
 	c.running.Go(func() {
-		timer := time.NewTimer(pollPeriod)
-		for {
-			var submitted chan struct{}
-			if counters := e.renderer.Counters(); e.deliver() || counters.Instances+counters.Waiting > 0 {
-				timer.Reset(pollPeriod)
-			} else {
-				timer.Reset(idlePeriod)
-				submitted = c.submitted
-			}
+		timer := time.NewTimer(idlePeriod)
+		for eager := 0; ; {
 			select {
 			case <-c.stopping:
 				return
-			case <-submitted:
+			case <-c.asked:
+				eager = answerPolls
 			case <-timer.C:
+				eager = max(eager-1, 0)
+			}
+			counters := e.renderer.Counters() // first, so that the last instance's notices are not left behind
+			switch busy := e.deliver(); {
+			case eager > 0 && !busy:
+				timer.Reset(answerPeriod)
+			case busy || counters.Instances+counters.Waiting > 0:
+				eager = 0
+				timer.Reset(livePeriod)
+			default:
+				timer.Reset(idlePeriod)
 			}
 		}
 	})
@@ -50,10 +59,13 @@ func (c *courier) stop() {
 }
 
 func (e *Engine) submit(b *render.Batch) error {
+	answered := slices.ContainsFunc(b.Orders, func(o render.Order) bool { return o.Verb != render.Set || o.At != nil })
 	err := e.renderer.Submit(b)
-	select {
-	case e.courier.submitted <- struct{}{}:
-	default:
+	if answered {
+		select {
+		case e.courier.asked <- struct{}{}:
+		default:
+		}
 	}
 	return err
 }

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"burble/engine/internal/check"
 	"burble/engine/internal/control"
+	"burble/engine/internal/music"
 	"burble/engine/internal/program"
 )
 
@@ -27,6 +29,25 @@ type EventInfo struct {
 	Bus      string        `json:"bus,omitempty"` // where it sounds, if it says
 	Params   []ParamInfo   `json:"params"`
 	Commands []CommandInfo `json:"commands"`
+
+	Piece    bool          `json:"piece,omitempty"` // it has a musical clock of its own
+	Sections []SectionInfo `json:"sections,omitempty"`
+	Tracks   []TrackInfo   `json:"tracks,omitempty"`
+}
+
+// SectionInfo describes a section of a piece of music.
+type SectionInfo struct {
+	Name        string  `json:"name"`
+	Bars        float64 `json:"bars"`
+	BeatsPerBar int     `json:"beats_per_bar"`
+	BeatUnit    int     `json:"beat_unit"`
+	Transition  bool    `json:"transition"` // it is played on the way between two others
+	Ending      bool    `json:"ending"`
+}
+
+// TrackInfo describes a track of a piece of music.
+type TrackInfo struct {
+	Name string `json:"name"`
 }
 
 // ParamInfo describes a param, or an argument of a command. Numbers are in the base unit: a param
@@ -59,17 +80,17 @@ type SnapshotInfo struct {
 // Describe lists the project's events, with those of the library that it does not shadow.
 func (p *Project) Describe() Description {
 	d := Description{Events: []EventInfo{}, Globals: paramInfos(p.checked.Globals, true), Snapshots: []SnapshotInfo{}}
-	byName := map[string]*program.Declaration{}
+	byName := map[string]*check.Event{}
 	for _, event := range p.checked.Events {
 		if !event.Hidden && (byName[event.Name] == nil || !event.Library) {
-			byName[event.Name] = &event.Declaration
+			byName[event.Name] = event
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		d.Events = append(d.Events, p.eventInfo(byName[name]))
 	}
 	for _, bus := range p.checked.Buses {
-		d.Buses = append(d.Buses, p.eventInfo(&bus.Declaration))
+		d.Buses = append(d.Buses, p.eventInfo(bus))
 	}
 	for _, s := range p.checked.Snapshots {
 		d.Snapshots = append(d.Snapshots, SnapshotInfo{Name: s.Name, Doc: s.Doc, Fade: s.Fade})
@@ -89,7 +110,7 @@ func (p *Project) Event(name string) (EventInfo, error) {
 	return EventInfo{}, control.UnknownEvent(name, names)
 }
 
-func (p *Project) eventInfo(d *program.Declaration) EventInfo {
+func (p *Project) eventInfo(d *check.Event) EventInfo {
 	info := EventInfo{
 		Name: d.Name, Doc: d.Doc, File: d.File, Library: d.Library, Oneshot: d.Oneshot,
 		Params: paramInfos(d.Cells[program.BuiltinCells:], true), Commands: []CommandInfo{},
@@ -100,7 +121,23 @@ func (p *Project) eventInfo(d *program.Declaration) EventInfo {
 	for _, c := range d.Commands[program.BuiltinCommands:] {
 		info.Commands = append(info.Commands, CommandInfo{Name: c.Name, Doc: c.Doc, Args: paramInfos(c.Args, false)})
 	}
+	if d.Piece != nil {
+		info.addMusic(&d.Piece.Score)
+	}
 	return info
+}
+
+func (info *EventInfo) addMusic(score *music.Score) {
+	info.Piece = true
+	for _, s := range score.Sections {
+		info.Sections = append(info.Sections, SectionInfo{
+			Name: s.Name, Bars: float64(s.Length) / float64(s.Meter.Bar()), BeatsPerBar: s.Meter.Beats, BeatUnit: s.Meter.Unit,
+			Transition: s.Transition, Ending: s.Ending,
+		})
+	}
+	for _, track := range score.Tracks {
+		info.Tracks = append(info.Tracks, TrackInfo{Name: track.Name})
+	}
 }
 
 func paramInfos(cells program.Cells, paramsOnly bool) []ParamInfo {

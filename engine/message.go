@@ -6,10 +6,19 @@ import (
 	"burble/engine/internal/control"
 )
 
-// Message is one request from a game. Its fields are Verb; ID (all but play); Event (start, play);
-// Params (start, play, set); Command (send); Args (send, and X Y [Z] of move); and Now (stop).
+// Message is one request from a game. Its fields are Verb; ID; Event (start, play); Params
+// (start, play, set); Command (send); Args (send, and X Y [Z] of move); Now (stop); Tag (cue,
+// cancel); Foresight (forecast); and At, which makes it wait for the music.
 // Its String method gives the line that ParseMessage reads.
 type Message = control.Message
+
+// Timing makes a message wait for the next line of a grid. Its fields are Grid, such as "bar", and
+// the optional Within (seconds), Priority, Tag (for a cancel) and Of (the ID of the piece).
+type Timing = control.Timing
+
+// Foresight asks for notifications ahead of time. Its fields are Ahead (seconds; 0 ends it); Beats,
+// Bars and Sections, of which none stands for all; and Everyone, for other sessions' pieces too.
+type Foresight = control.Foresight
 
 // Param is one name=value of a message. Its fields are Name and Value.
 type Param = control.Param
@@ -31,6 +40,11 @@ const (
 	Stop   = control.Stop
 	Pause  = control.Pause
 	Resume = control.Resume
+
+	At       = control.At // for NewMessage; its result has the verb that follows, and a Timing
+	Cue      = control.Cue
+	Cancel   = control.Cancel
+	Forecast = control.Forecast
 )
 
 // Verbs lists every verb.
@@ -63,18 +77,38 @@ type ScoreLine = control.ScoreLine
 func ReadScore(name string, r io.Reader) ([]ScoreLine, error) { return control.ReadScore(name, r) }
 
 // Notification tells a session what happened. Its fields are Type, Frame, ID, Event and Child (a
-// handler started the instance), with Reason for ended and dropped, Name and Args for emit, and
-// Message for error. As JSON they have the same names in lower case.
+// handler started the instance), and by type:
+//
+//	ended      Reason
+//	emit       Name and Args
+//	error      Message
+//	beat       those of its MusicPosition, and Foreign (the piece is another session's)
+//	section    the same, and Name
+//	scheduled  Ticket (which numbers the messages with a Timing), Tag, Verb and Command
+//	dropped    Reason, and the same if it was such a message
+//	cue        Tag and Ticket
+//
+// Forecast marks a scheduled, or a beat or section that is told ahead of time. Due is then the frame
+// foreseen, and otherwise Frame. A forecast is sent again if it changes, and with Withdrawn if it no
+// longer holds. As JSON the fields have the same names in lower case.
 type Notification = control.Notification
+
+// MusicPosition is a beat of a piece of music. Its fields are Piece (which numbers the pieces), Bar,
+// Beat, Section, SectionBar, Tempo (quarter notes a minute), BeatsPerBar and BeatUnit.
+type MusicPosition = control.MusicPosition
 
 // NotificationType says what a notification reports. Its text is the type's name in JSON.
 type NotificationType = control.NotificationType
 
 // The types of notification.
 const (
-	Started = control.Started
-	Ended   = control.Ended
-	Dropped = control.Dropped
-	Emit    = control.Emit
-	Error   = control.Error
+	Started   = control.Started
+	Ended     = control.Ended
+	Dropped   = control.Dropped
+	Emit      = control.Emit
+	Error     = control.Error
+	Beat      = control.Beat
+	Section   = control.Section
+	Scheduled = control.Scheduled
+	Cued      = control.Cued
 )

@@ -35,27 +35,29 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 		c.hub.Refused.Add(1)
 	}
 
-	orders := make([]render.Order, 0, len(messages))
-	room := newSettingRoom(messages)
+	p, onlySets := c.hub.parcels.open(frame, messages), true
 	for i := range messages {
-		order, err := c.resolve(&messages[i], frame, &room)
-		if err != nil {
+		order := &p.Orders[:len(p.Orders)+1][len(p.Orders)]
+		if err := c.resolve(order, &messages[i], frame, p); err != nil {
 			refuse(i, err)
 			continue
 		}
 		if order.Verb == render.Start {
-			c.live.add(&order, frame) // at once, for the rest of the batch to be checked against
+			c.live.add(order, frame) // at once, for the rest of the batch to be checked against
 		}
-		orders = append(orders, order)
+		p.Orders, onlySets = p.Orders[:len(p.Orders)+1], onlySets && order.Verb == render.Set && order.At == nil
 	}
-
-	full := c.submit(frame, orders)
+	if len(p.Orders) == 0 {
+		return refusals
+	}
+	full := c.hub.submit(&p.Batch)
 	if full == nil {
+		c.hub.parcels.keep(p, onlySets)
 		return refusals
 	}
 	// The renderer keeps room for stops, so that an overload can always be ended.
 	var stops []render.Order
-	for _, order := range slices.Backward(orders) {
+	for _, order := range slices.Backward(p.Orders) {
 		if order.Verb == render.Start {
 			c.live.withdraw(order.ID)
 		} else if order.Verb == render.Stop {
@@ -63,20 +65,13 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 		}
 	}
 	slices.Reverse(stops)
-	stopped := c.submit(frame, stops) == nil
+	stopped := len(stops) > 0 && c.hub.submit(&render.Batch{Frame: frame, Orders: stops}) == nil
 	for i, m := range messages {
 		if (refusals == nil || refusals[i] == nil) && (m.Verb != Stop || !stopped) {
 			refuse(i, full)
 		}
 	}
 	return refusals
-}
-
-func (c *Client) submit(frame render.Frame, orders []render.Order) error {
-	if len(orders) == 0 {
-		return nil
-	}
-	return c.hub.submit(&render.Batch{Frame: frame, Orders: orders})
 }
 
 func (c *Client) notify(n *render.Notice) {

@@ -24,6 +24,7 @@ type Hub struct {
 
 	mu      sync.Mutex // also makes the hub submit's one caller
 	catalog *catalog
+	parcels parcels
 	clients map[render.Client]*Client
 	newest  render.Client
 	leaving []render.Client // closed, but the renderer has had no room to hear of it

@@ -2,7 +2,7 @@ package control
 
 // The limits of the control side. The renderer's are in render.Limits.
 const (
-	MaxID            = 256     // bytes in an instance's ID
+	MaxID            = 256     // bytes in an instance's ID, or in a tag
 	MaxText          = 4096    // bytes in a text value
 	MaxParams        = 256     // name=value pairs in one message
 	MaxLine          = 1 << 16 // bytes in one line of a score

@@ -5,7 +5,6 @@ package control
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -22,6 +21,11 @@ const (
 	Stop   Verb = "stop"
 	Pause  Verb = "pause"
 	Resume Verb = "resume"
+
+	At       Verb = "at" // only leads up to another verb: the message has that one, and a Timing
+	Cue      Verb = "cue"
+	Cancel   Verb = "cancel"
+	Forecast Verb = "forecast"
 )
 
 // Param is one name=value of a message.
@@ -33,83 +37,24 @@ type Param struct {
 // Message is one request from a game. A field that its verb does not use is ignored.
 type Message struct {
 	Verb    Verb
-	ID      string  // all but play
+	ID      string  // start, set, move, send, stop, pause and resume
 	Event   string  // start and play
 	Params  []Param // start, play and set
 	Command string  // send
 	Args    []Value // send, and X Y [Z] of move
 	Now     bool    // stop
-}
+	Tag     string  // cue and cancel
 
-// tail is what follows a message's names.
-type tail uint8
-
-const (
-	nothing tail = iota
-	params
-	arguments
-	optionalNow
-)
-
-// grammar is the shape of one verb's message: an ID, an event, a command, and then the tail.
-type grammar struct {
-	verb               Verb
-	usage              string
-	id, event, command bool
-	tail               tail
-}
-
-var grammars = []grammar{
-	{verb: Set, usage: "set ID name=value ...", id: true, tail: params},
-	{verb: Move, usage: "move ID X Y [Z]", id: true, tail: arguments},
-	{verb: Start, usage: "start ID EVENT [name=value ...]", id: true, event: true, tail: params},
-	{verb: Play, usage: "play EVENT [name=value ...]", event: true, tail: params},
-	{verb: Send, usage: "send ID COMMAND [arg ...]", id: true, command: true, tail: arguments},
-	{verb: Stop, usage: "stop ID [now]", id: true, tail: optionalNow},
-	{verb: Pause, usage: "pause ID", id: true},
-	{verb: Resume, usage: "resume ID", id: true},
-}
-
-// Verbs lists every verb.
-func Verbs() []Verb {
-	verbs := make([]Verb, len(grammars))
-	for i, g := range grammars {
-		verbs[i] = g.verb
-	}
-	return verbs
-}
-
-func grammarOf(verb Verb) (*grammar, error) {
-	for i := range grammars {
-		if grammars[i].verb == verb {
-			return &grammars[i], nil
-		}
-	}
-	var names []string
-	for _, g := range grammars {
-		names = append(names, string(g.verb))
-	}
-	return nil, unknown("message", string(verb), "", names)
-}
-
-func (g *grammar) misuse(format string, args ...any) error {
-	return fmt.Errorf("%s; write %s", fmt.Sprintf(format, args...), g.usage)
-}
-
-// names counts the values that come before the tail.
-func (g *grammar) names() int {
-	count := 0
-	for _, present := range [...]bool{g.id, g.event, g.command} {
-		if present {
-			count++
-		}
-	}
-	return count
+	Foresight *Foresight // forecast
+	At        *Timing    // any but forecast
 }
 
 // NewMessage builds a message from the values that follow its verb, where a name=value is two
 // values. It keeps no reference to the slice.
 func NewMessage(verb Verb, values ...Value) (Message, error) {
+	if verb == At {
+		return timedMessage(values)
+	}
 	g, err := grammarOf(verb)
 	if err != nil {
 		return Message{}, err
@@ -130,55 +75,14 @@ func NewMessage(verb Verb, values ...Value) (Message, error) {
 	if g.command {
 		m.Command, values = values[0].Text(), values[1:]
 	}
+	if g.tag {
+		m.Tag, values = canonicalID(values[0].Text()), values[1:]
+	}
 	if err := g.takeTail(&m, values); err != nil {
 		return Message{}, err
 	}
 	return m, g.checkCounts(&m)
 }
-
-func (g *grammar) takeTail(m *Message, values []Value) error {
-	switch {
-	case len(values) == 0:
-	case g.tail == arguments:
-		m.Args = slices.Clone(values)
-	case g.tail == params:
-		m.Params = make([]Param, 0, len(values)/2)
-		for pair := range slices.Chunk(values, 2) {
-			if !pair[0].IsText() {
-				return g.misuse("expected the name of a param, not %s", pair[0])
-			}
-			if len(pair) < 2 {
-				return g.misuse("%s has no value", show(pair[0].text))
-			}
-			m.Params = append(m.Params, Param{pair[0].text, pair[1]})
-		}
-	case g.tail == optionalNow && values[0].text == "now" && !m.Now:
-		m.Now = true
-		return g.takeTail(m, values[1:])
-	default:
-		return g.misuse("unexpected %s", show(values[0].Text()))
-	}
-	return nil
-}
-
-// checkCounts holds the rules of form that a message built by hand can break too.
-func (g *grammar) checkCounts(m *Message) error {
-	switch {
-	case g.id && m.ID == "":
-		return g.misuse("the ID is empty")
-	case g.id && len(m.ID) > MaxID:
-		return fmt.Errorf("the ID has %d bytes; the limit is %d", len(m.ID), MaxID)
-	case g.verb == Set && len(m.Params) == 0:
-		return g.misuse("nothing to set")
-	case g.verb == Move && (len(m.Args) < 2 || len(m.Args) > 3):
-		return g.misuse("move takes 2 or 3 numbers, not %d", len(m.Args))
-	case g.tail == params && len(m.Params) > MaxParams:
-		return errTooManyParams
-	}
-	return nil
-}
-
-var errTooManyParams = fmt.Errorf("too many params: the limit is %d in one message", MaxParams)
 
 // canonicalID makes 7.0 the same ID as 7, for clients whose only numbers are floats.
 func canonicalID(id string) string {
@@ -200,7 +104,11 @@ func (m Message) String() string {
 	if err != nil {
 		return quoteIfNeeded(string(m.Verb))
 	}
-	words := []string{string(m.Verb)}
+	var words []string
+	if m.At != nil {
+		words = append(words, m.At.String())
+	}
+	words = append(words, string(m.Verb))
 	if g.id {
 		words = append(words, quoteIfNeeded(m.ID))
 	}
@@ -210,7 +118,12 @@ func (m Message) String() string {
 	if g.command {
 		words = append(words, quoteIfNeeded(m.Command))
 	}
+	if g.tag {
+		words = append(words, quoteIfNeeded(m.Tag))
+	}
 	switch {
+	case g.tail == foresight && m.Foresight != nil:
+		words = append(words, m.Foresight.words()...)
 	case g.tail == params:
 		for _, p := range m.Params {
 			words = append(words, quoteIfNeeded(p.Name)+"="+p.Value.String())

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -12,11 +13,15 @@ type NotificationType string
 
 // The types of notification.
 const (
-	Started NotificationType = "started"
-	Ended   NotificationType = "ended"
-	Dropped NotificationType = "dropped"
-	Emit    NotificationType = "emit"
-	Error   NotificationType = "error"
+	Started   NotificationType = "started"
+	Ended     NotificationType = "ended"
+	Dropped   NotificationType = "dropped"
+	Emit      NotificationType = "emit"
+	Error     NotificationType = "error"
+	Beat      NotificationType = "beat"
+	Section   NotificationType = "section"
+	Scheduled NotificationType = "scheduled"
+	Cued      NotificationType = "cue"
 )
 
 // Notification tells a client what happened on a frame.
@@ -27,18 +32,79 @@ type Notification struct {
 	Event   string           `json:"event,omitempty"`
 	Child   bool             `json:"child,omitempty"`   // about an instance that a handler started
 	Reason  string           `json:"reason,omitempty"`  // ended and dropped
-	Name    string           `json:"name,omitempty"`    // emit
+	Name    string           `json:"name,omitempty"`    // emit and section
 	Args    []Value          `json:"args,omitzero"`     // emit
 	Message string           `json:"message,omitempty"` // error
+
+	MusicPosition `json:"-"` // beat and section
+	Foreign       bool       `json:"foreign,omitempty"` // the piece is another session's
+
+	// Of a message with a Timing: scheduled, cue and dropped.
+	Tag     string `json:"tag,omitempty"`
+	Ticket  uint64 `json:"ticket,omitempty"` // numbers such messages, from 1
+	Verb    Verb   `json:"verb,omitempty"`
+	Command string `json:"command,omitempty"` // of a send
+
+	Forecast  bool  `json:"forecast,omitempty"` // it is yet to happen, and may change
+	Withdrawn bool  `json:"withdrawn,omitempty"`
+	Due       int64 `json:"-"` // the frame foreseen, or Frame if this is no forecast
+}
+
+// MusicPosition is a beat of a piece: an instance that has a musical clock of its own.
+type MusicPosition struct {
+	Piece       uint64  `json:"piece"` // numbers the pieces in the order of their starts, from 1
+	Bar         int     `json:"bar"`   // from 0 at the start of the piece
+	Beat        int     `json:"beat"`  // from 0 in the bar
+	Section     string  `json:"section,omitempty"`
+	SectionBar  int     `json:"section_bar"` // from 0 in the section
+	Tempo       float64 `json:"tempo"`       // quarter notes a minute
+	BeatsPerBar int     `json:"beats_per_bar"`
+	BeatUnit    int     `json:"beat_unit"` // 8 in 7/8
+}
+
+// PositionOf converts the renderer's form.
+func PositionOf(p render.Place) MusicPosition {
+	return MusicPosition{
+		Piece: p.Piece, Bar: p.Bar, Beat: p.Beat, Section: p.Section, SectionBar: p.SectionBar,
+		Tempo: p.Tempo, BeatsPerBar: p.Meter.Beats, BeatUnit: p.Meter.Unit,
+	}
+}
+
+// MarshalJSON writes the fields that the type has, with bar 0 and beat 0 among them.
+func (n Notification) MarshalJSON() ([]byte, error) {
+	type fields Notification
+	whole := struct {
+		fields
+		*MusicPosition
+		Due *int64 `json:"due,omitempty"`
+	}{fields: fields(n)}
+	if n.Type == Beat || n.Type == Section {
+		whole.MusicPosition = &n.MusicPosition
+	}
+	if n.Forecast {
+		whole.Due = &n.Due
+	}
+	return json.Marshal(whole)
 }
 
 var notificationTypes = [...]NotificationType{
-	render.Started: Started, render.Ended: Ended, render.Dropped: Dropped,
-	render.Emitted: Emit, render.Failed: Error,
+	render.Started: Started, render.Ended: Ended, render.Dropped: Dropped, render.Emitted: Emit, render.Failed: Error,
+	render.Beat: Beat, render.Section: Section, render.Scheduled: Scheduled, render.Cued: Cued, render.Lapsed: Dropped,
+}
+
+var orderVerbs = [...]Verb{
+	render.Start: Start, render.Set: Set, render.Send: Send, render.Stop: Stop, render.Pause: Pause,
+	render.Resume: Resume, render.Cue: Cue, render.Cancel: Cancel,
 }
 
 func notificationOf(n *render.Notice) Notification {
-	out := Notification{Type: notificationTypes[n.Kind], Frame: int64(n.Frame), ID: n.ID, Event: n.Event, Child: n.Child}
+	out := Notification{
+		Type: notificationTypes[n.Kind], Frame: int64(n.Frame), Due: int64(n.Frame), ID: n.ID, Event: n.Event, Child: n.Child,
+		Tag: n.Tag, Ticket: n.Ticket, Forecast: n.Forecast || n.Kind == render.Scheduled,
+	}
+	if out.Forecast {
+		out.Due, out.Withdrawn = int64(n.Due), n.Withdrawn
+	}
 	switch n.Kind {
 	case render.Emitted:
 		out.Name, out.Args = n.Name, make([]Value, n.NArgs)
@@ -47,10 +113,26 @@ func notificationOf(n *render.Notice) Notification {
 		}
 	case render.Failed:
 		out.Message = failure(n)
-	default:
+	case render.Section:
+		out.Name = n.Place.Section
+		fallthrough
+	case render.Beat:
+		out.MusicPosition, out.Foreign = PositionOf(n.Place), n.Place.Owner != n.Client
+	case render.Ended, render.Dropped, render.Lapsed, render.Scheduled:
 		out.Reason = n.Reason
+		if n.Ticket != 0 {
+			out.Verb, out.Command = verbOf(n), n.Name
+		}
 	}
 	return out
+}
+
+// verbOf names what a notice's order was to do. A move is a set by then.
+func verbOf(n *render.Notice) Verb {
+	if n.Verb == render.Start && (n.ID == "" || n.Child) {
+		return Play
+	}
+	return orderVerbs[n.Verb]
 }
 
 // failure words a Failed notice, which the audio thread could only give in pieces.

@@ -7,44 +7,41 @@ import (
 	"burble/engine/internal/render"
 )
 
-// settingRoom hands out the settings of a whole batch from one allocation.
-type settingRoom []render.Setting
-
-func newSettingRoom(messages []Message) settingRoom {
-	count := 0
-	for i := range messages {
-		count += min(len(messages[i].Params), MaxParams)
-		if messages[i].Verb == Move {
-			count += len(axes)
-		}
-	}
-	return make(settingRoom, count)
-}
-
-func (r *settingRoom) take(count int) []render.Setting {
-	settings := (*r)[:count:count]
-	*r = (*r)[count:]
-	return settings
-}
-
-// resolve checks a message and makes its order. It changes nothing.
-func (c *Client) resolve(m *Message, frame render.Frame, room *settingRoom) (render.Order, error) {
+// resolve checks a message and fills in its order. It changes nothing else.
+func (c *Client) resolve(order *render.Order, m *Message, frame render.Frame, room *parcel) error {
 	if c.closed {
-		return render.Order{}, ErrClosed
+		return ErrClosed
 	}
 	g, err := grammarOf(m.Verb)
 	if err == nil {
 		err = g.checkCounts(m)
 	}
-	if err != nil {
-		return render.Order{}, err
+	*order = render.Order{Client: c.number}
+	if err == nil && m.At != nil {
+		order.At, err = m.At.resolve(m.Verb)
+		frame = someLine
 	}
+	switch {
+	case err != nil:
+	case m.Verb == Cue:
+		order.Verb, order.Tag = render.Cue, canonicalID(m.Tag)
+	case m.Verb == Cancel:
+		order.Verb, order.Tag = render.Cancel, canonicalID(m.Tag)
+	case m.Verb == Forecast:
+		order.Verb = render.Foresee
+		order.Foresight, err = m.Foresight.resolve()
+	default:
+		err = c.resolveAddressed(order, m, frame, room)
+	}
+	return err
+}
+
+func (c *Client) resolveAddressed(order *render.Order, m *Message, frame render.Frame, room *parcel) error {
 	t, err := c.addressee(m, frame)
 	if err != nil {
-		return render.Order{}, err
+		return err
 	}
-
-	order := render.Order{Target: t.kind, Client: c.number, ID: t.id, Event: t.event}
+	order.Target, order.ID, order.Event = t.kind, t.id, t.event
 	switch m.Verb {
 	case Start, Play:
 		order.Verb, order.Settings = render.Start, room.take(len(m.Params))
@@ -66,7 +63,7 @@ func (c *Client) resolve(m *Message, frame render.Frame, room *settingRoom) (ren
 	case Resume:
 		order.Verb, err = render.Resume, t.acceptsAsEventDoes(m.Verb)
 	}
-	return order, err
+	return err
 }
 
 // addressee finds what a message is for: the instance that it starts, or whatever its ID names.

@@ -1,10 +1,15 @@
 package control
 
 import (
+	"math"
 	"slices"
 
 	"burble/engine/internal/render"
 )
+
+// someLine stands for the frame of a message that waits for the music. A start that waits is put
+// later still, since the two may land in either order.
+const someLine render.Frame = math.MaxInt64 - 1
 
 // start is a start order that the renderer has yet to settle with an Ended, Dropped or Merged.
 type start struct {
@@ -17,6 +22,9 @@ type start struct {
 type roster map[string][]start
 
 func (r roster) add(order *render.Order, frame render.Frame) {
+	if order.At != nil {
+		frame = someLine + 1
+	}
 	if order.ID != "" {
 		r[order.ID] = append(r[order.ID], start{order.Event.Name, frame})
 	}

@@ -2,6 +2,7 @@ package control
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -35,6 +36,7 @@ func (l ScoreLine) Frame(rate int) int64 { return int64(math.Round(l.Seconds * f
 func ReadScore(name string, r io.Reader) ([]ScoreLine, error) {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, MaxLine)
+	lines.Split(scanLines)
 	var (
 		score   []ScoreLine
 		faults  []error
@@ -74,6 +76,14 @@ func ReadScore(name string, r io.Reader) ([]ScoreLine, error) {
 	}
 	slices.SortStableFunc(score, func(a, b ScoreLine) int { return cmp.Compare(a.Seconds, b.Seconds) })
 	return score, nil
+}
+
+// scanLines is bufio.ScanLines, except that a carriage return alone ends a line too, as in a patch.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // extendCaption adds a comment line to a caption. A blank line ends one.

@@ -36,10 +36,14 @@ func ParseWords(args []string) (Message, error) {
 	if len(args) == 1 {
 		return ParseMessage(args[0])
 	}
+	verb := 0
+	if len(args) > 0 && Verb(args[0]) == At {
+		verb = 1 + timingLength(len(args)-1, func(i int) string { return args[i+1] })
+	}
 	words := make([]word, len(args))
 	for i, arg := range args {
 		w := &words[i]
-		if name, value, found := strings.Cut(arg, "="); found && takesParamAt(args, i) {
+		if name, value, found := strings.Cut(arg, "="); found && i > verb && takesParams(args[verb]) {
 			w.name, w.named, arg = name, true, value
 		}
 		w.value = Text(arg)
@@ -50,9 +54,9 @@ func ParseWords(args []string) (Message, error) {
 	return fromWords(words)
 }
 
-func takesParamAt(args []string, i int) bool {
-	g, err := grammarOf(Verb(args[0]))
-	return err == nil && g.tail == params && i > 0
+func takesParams(verb string) bool {
+	g, err := grammarOf(Verb(verb))
+	return err == nil && g.tail == params
 }
 
 func fromWords(words []word) (Message, error) {
@@ -61,6 +65,9 @@ func fromWords(words []word) (Message, error) {
 	}
 	if words[0].named {
 		return Message{}, fmt.Errorf("a message begins with a verb such as set, not with %s", show(words[0].name+"="))
+	}
+	if Verb(words[0].value.text) == At {
+		return fromTimedWords(words[1:])
 	}
 	g, err := grammarOf(Verb(words[0].value.text))
 	if err != nil {
@@ -81,6 +88,28 @@ func fromWords(words []word) (Message, error) {
 		values = append(values, w.value)
 	}
 	return NewMessage(g.verb, values...)
+}
+
+// fromTimedWords reads what follows `at`.
+func fromTimedWords(words []word) (Message, error) {
+	length := timingLength(len(words), func(i int) string { return words[i].value.text })
+	var values []Value
+	for _, w := range words[:min(length+1, len(words))] {
+		if w.named {
+			return Message{}, fmt.Errorf("unexpected %s; write %s", show(w.name+"="+w.value.text), atUsage)
+		}
+		values = append(values, w.value)
+	}
+	timing, err := readTiming(values[:length])
+	if err == nil {
+		err = checkTimedVerb(values[length:])
+	}
+	if err != nil {
+		return Message{}, err
+	}
+	m, err := fromWords(words[length:])
+	m.At = timing
+	return m, err
 }
 
 // split cuts a line into words and the comment that ends it.
