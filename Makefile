@@ -4,7 +4,7 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo test lint generate bench
+.PHONY: build demo test lint generate bench recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
@@ -30,3 +30,15 @@ generate:
 
 bench:
 	go test -tags '$(TAGS)' -run '^$$' -bench . ./...
+
+# The examples' WAV files (needs sox). The arguments are an event, its seconds, a sample rate and a folder.
+record = for take in 1 2 3; do \
+	echo '0 play $(1)' | bin/burble render patches/examples/testdata/recordings.burble --score /dev/stdin \
+		--seconds $(2) --seed $$take -o bin/take.wav && \
+	sox -D bin/take.wav -b 16 patches/examples/$(4)/$$take.wav remix 1 rate $(3) fade t 0 $(2) 0.05 norm -6 || exit; done
+
+recordings: build
+	$(call record,stone,0.2,24k,footsteps/stone)
+	$(call record,gravel,0.3,24k,footsteps/gravel)
+	$(call record,wood,0.3,24k,footsteps/wood)
+	$(call record,line,1.25,16k,dialogue/lines)
