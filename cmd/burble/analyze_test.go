@@ -37,15 +37,15 @@ func inSongFolder(t *testing.T) {
 	}
 }
 
-func runAnalyze(t *testing.T, words string) (status int, out, log string) {
+func runAnalyze(t *testing.T, words string, more ...string) (status int, out, log string) {
 	var stdout, stderr strings.Builder
-	status = run(t.Context(), strings.Fields("analyze "+words), console{&stdout, &stderr})
+	status = run(t.Context(), append(strings.Fields("analyze "+words), more...), console{&stdout, &stderr})
 	return status, stdout.String(), stderr.String()
 }
 
-func analysed(t *testing.T, words string) (song analysis.Song) {
+func analysed(t *testing.T, words string, more ...string) (song analysis.Song) {
 	t.Helper()
-	status, out, log := runAnalyze(t, words)
+	status, out, log := runAnalyze(t, words, more...)
 	if err := json.Unmarshal([]byte(out), &song); status != 0 || err != nil {
 		t.Fatalf("%s: status %d, %v, %s", words, status, err, log)
 	}

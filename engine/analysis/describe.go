@@ -35,7 +35,7 @@ func describe(ctx context.Context, f *spectral.Features, seconds float64, o Opti
 	}
 	o.Progress(0.88)
 	hints := rhythm.Hints{MinBPM: o.MinBPM, MaxBPM: o.MaxBPM, Factor: o.TempoFactor, Meter: o.Meter}
-	s.setGrid(rhythm.Find(odds, flux, f.Onsets(flux, 1), hints))
+	s.setGrid(rhythm.Find(ctx, odds, flux, f.Onsets(flux, 1), hints))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ func scalePortable(dst []Row, weights, source []float32, stride int) {
 }
 
 // separatePortable undoes the packing of two real signals into one complex one. From bins k and -k it gives
-// each signal's power and magnitude at k, with the magnitude doubled.
+// twice each signal's magnitude at k, and the square of that.
 func separatePortable(power, magnitude, bin, mirror *Row) {
 	for l := range half {
 		a, b := bin[l]+mirror[l], bin[l+half]-mirror[l+half]

@@ -13,14 +13,14 @@ type meter struct {
 
 var meters = []meter{{4, 0}, {3, 0.02}, {5, 0.1}, {7, 0.1}}
 
-var (
-	OddBarCost      = 8.0  // in nats, of a bar that is cut short
-	MeterChangeCost = 14.0 // of a change of meter
+// Costs in nats.
+const (
+	oddBarCost      = 8.0 // of a bar that is cut short
+	meterChangeCost = 14.0
 )
 
 // downbeatChance is how likely a beat is to begin a bar. The network's answer means little where it hears no beat.
 func downbeatChance(odds Odds, seconds float64) float64 {
-	const doubt = 0.02
 	trust := min(probability(at(odds.Beat, seconds))*5, 1)
 	return doubt + (1-2*doubt)*trust*probability(at(odds.Downbeat, seconds))
 }
@@ -55,10 +55,10 @@ func (g *Grid) findBars(odds Odds, known int) {
 			for j, before := range places {
 				score := scores[j] + math.Log(chances[b]) - p.cost
 				if before.beat != before.beats-1 {
-					score -= OddBarCost
+					score -= oddBarCost
 				}
 				if before.meter != p.meter {
-					score -= MeterChangeCost
+					score -= meterChangeCost
 				}
 				if score > next[i] {
 					next[i], came[b*n+i] = score, uint8(j)

@@ -3,21 +3,16 @@ package rhythm
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"burble/engine/analysis/internal/spectral"
 )
 
 const fewestBeats = 4
 
-// A song has a pulse if the confidence in all of its beats passes the first of these, or that in a passage the second.
-const (
-	leastConfidence, leastInPassage = 0.35, 0.6
-	passageBeats                    = 48
-)
-
 // trim drops the beats before the music's first onset and after its last, and the runs of mere guesses at either end.
 func trim(beats []float64, odds []float32, onsets []spectral.Onset) []float64 {
-	const slack, guess = 0.07, 0.12
+	const slack, guess = 0.07, 0.04
 	if len(onsets) == 0 {
 		return nil
 	}
@@ -27,6 +22,10 @@ func trim(beats []float64, odds []float32, onsets []spectral.Onset) []float64 {
 	for range 2 {
 		sum, least, cut := 0.0, 0.0, 0
 		for i, t := range beats {
+			next := sort.Search(len(onsets), func(o int) bool { return onsets[o].Seconds > t-slack/2 })
+			if next < len(onsets) && onsets[next].Seconds < t+slack/2 {
+				sum += 2 * guess
+			}
 			if sum += probability(at(odds, t)) - guess; sum < least {
 				least, cut = sum, i+1
 			}
@@ -37,44 +36,55 @@ func trim(beats []float64, odds []float32, onsets []spectral.Onset) []float64 {
 	return beats
 }
 
-// judge gives the confidence in some beats, and whether they are a pulse at all.
-func judge(beats []float64, odds []float32) (confidence float64, pulse bool) {
-	confidence = belief(beats, odds) * evenness(beats)
-	pulse = confidence >= leastConfidence
-	for from := 0; from+passageBeats <= len(beats) && !pulse; from += passageBeats / 4 {
-		passage := beats[from:][:passageBeats]
-		pulse = belief(passage, odds)*evenness(passage) >= leastInPassage
+// judge gives the confidence in some beats, and whether they, or a passage of them, are a pulse at all.
+// The network alone is not trusted with that, since the tracker picks out whatever it believed by chance.
+func judge(beats []float64, odds, flux []float32) (confidence float64, pulse bool) {
+	// Sounds at random reach a confidence of about 0.2, and more in few beats or in the luckiest of many passages.
+	const chance, passage, leastInPassage = 0.26, 48, 0.5
+	rate := func(beats []float64) (confidence float64) {
+		for _, t := range beats {
+			confidence += probability(at(odds, t)) / float64(len(beats))
+		}
+		return (confidence + recurrence(beats, flux)) / 2
+	}
+	confidence = rate(beats)
+	pulse = confidence >= chance+2/float64(len(beats))
+	for from := 0; from+passage <= len(beats) && !pulse; from += passage / 4 {
+		pulse = rate(beats[from:][:passage]) >= leastInPassage
 	}
 	return confidence, pulse
 }
 
-// belief is the network's mean belief in the beats. Of each two it takes the likelier, since a tempo
-// that the user has doubled by its range is no less sure.
-func belief(beats []float64, odds []float32) (sum float64) {
+// recurrence is how well the flux repeats from beat to beat or from bar to bar: its correlation at the best lag,
+// in a time that the beats measure, so that a bending tempo does no harm.
+func recurrence(beats []float64, flux []float32) (best float64) {
+	const parts = 16 // of a beat
+	var warped []float64
 	for i := 1; i < len(beats); i++ {
-		sum += probability(max(at(odds, beats[i-1]), at(odds, beats[i])))
+		frame := func(part int) int {
+			t := beats[i-1] + (beats[i]-beats[i-1])*(float64(part)-0.5)/parts
+			return min(max(int(t*spectral.FrameRate+0.5), 0), len(flux)-1)
+		}
+		first, mean := len(warped), 0.0
+		for part := range parts {
+			var peak float32
+			for _, x := range flux[frame(part) : frame(part+1)+1] {
+				peak = max(peak, x)
+			}
+			warped = append(warped, math.Sqrt(float64(peak)))
+			mean += warped[first+part] / parts
+		}
+		for part := range parts {
+			warped[first+part] -= mean
+		}
 	}
-	return sum / float64(len(beats)-1)
-}
-
-// evenness is 1 if the tempo holds or bends smoothly, and falls as it lurches, which it must to meet chance sounds.
-func evenness(beats []float64) float64 {
-	const lurch = 0.05 // seconds by which a beat may come before or after its time, on average, for an evenness of 1/2
-	sum := 0.0
-	for i := 4; i < len(beats); i++ {
-		sum += min(math.Abs(beats[i]-2*beats[i-2]+beats[i-4]), 2*lurch)
+	for _, lag := range []int{1, 2, 3, 4} {
+		var both, squares float64
+		for j := lag * parts; j < len(warped); j++ {
+			a, b := warped[j], warped[j-lag*parts]
+			both, squares = both+a*b, squares+(a*a+b*b)/2
+		}
+		best = max(best, both/(squares+1e-9))
 	}
-	mean := sum / float64(max(len(beats)-4, 1)) / lurch
-	return 1 / (1 + mean*mean*mean*mean)
-}
-
-func Debug(odds Odds, on []spectral.Onset) (n int, b, e float64) {
-	beats := trim(track(odds.Beat, 45, 215), odds.Beat, on)
-	if len(beats) < 5 {
-		return
-	}
-	for i := 4; i < len(beats); i++ {
-		e += min(math.Abs(beats[i]-2*beats[i-2]+beats[i-4]), 0.1) / float64(len(beats)-4)
-	}
-	return len(beats), belief(beats, odds.Beat), e
+	return best
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // snapFrames is how far a beat may move to meet an onset.
-const snapFrames = 3
+const snapFrames = 4
 
 // lines are the beats to each side that a line is fitted to, and the seconds by which they may stray from it.
 // Over a long line even a slight drift would stray far, so what is left there is the players' feel.

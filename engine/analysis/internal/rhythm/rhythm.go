@@ -53,12 +53,13 @@ func at(odds []float32, seconds float64) float64 {
 func probability(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
 
 // Find decodes the grid. Flux is the sound's spectral flux, by frame, and onsets are its onsets.
-func Find(odds Odds, flux []float32, onsets []spectral.Onset, hints Hints) Grid {
-	beats := trim(track(odds.Beat, hints.MinBPM, hints.MaxBPM), odds.Beat, onsets)
+// If ctx ends, the grid is incomplete.
+func Find(ctx context.Context, odds Odds, flux []float32, onsets []spectral.Onset, hints Hints) Grid {
+	beats := trim(trackPieces(ctx, weigh(odds, flux), hints.MinBPM, hints.MaxBPM), odds.Beat, onsets)
 	if len(beats) < fewestBeats {
 		return Grid{}
 	}
-	confidence, pulse := judge(beats, odds.Beat)
+	confidence, pulse := judge(beats, odds.Beat, flux)
 	grid := Grid{Confidence: confidence}
 	if !pulse {
 		return grid

@@ -1,6 +1,9 @@
 package rhythm
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A run is some beats, from first to last, that keep one tempo.
 type run struct {
@@ -28,9 +31,10 @@ func mendSlips(beats []float64, odds []float32) (mended []float64) {
 				support += lead
 			}
 		}
+		slipped := slices.ContainsFunc(linked, func(r run) bool { return r.shifted })
 		for i, r := range linked {
 			times := beats[r.first : r.last+1]
-			if r.shifted != (support > 0) {
+			if slipped && r.shifted != (support > 0) {
 				times = midpoints(times)
 			}
 			if i > 0 {

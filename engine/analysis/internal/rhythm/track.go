@@ -1,6 +1,7 @@
 package rhythm
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -8,14 +9,12 @@ import (
 )
 
 // Costs are in nats, like the odds that they are weighed against.
-var (
+const (
 	tempoStep  = 0.02 // between neighbouring tempos, as a logarithm
-	DriftCost  = 1.2  // of moving to a neighbouring tempo
-	JumpCost   = 25.0 // the most that any change of tempo costs
-	UsualBPM   = 125.0
-	PriorCost  = 0.5 // for each second spent an octave from usualBPM
-	BeatCredit = 1.0 // added to each beat's odds: the network's doubt about a beat is no proof against it
-	Doubt      = 0.02
+	driftCost  = 2.0  // of moving to a neighbouring tempo
+	jumpCost   = 25.0 // the most that any change of tempo costs
+	usualBPM   = 125.0
+	rarityCost = 0.5 // for each second spent an octave from usualBPM
 )
 
 // early is how many frames before the song the search starts, so that a beat on its first sample is not missed.
@@ -46,38 +45,39 @@ func newTempos(minBPM, maxBPM float64) []tempo {
 	for i := range tempos {
 		bpm := minBPM * math.Pow(maxBPM/minBPM, float64(i)/float64(max(steps, 1)))
 		whole, part := math.Modf(60 / bpm * spectral.FrameRate)
-		octaves := math.Log2(bpm / UsualBPM)
-		tempos[i] = tempo{int(whole), nats(part * part / 4), nats((1-part)*(1-part)/4) - 1, nats(PriorCost * octaves * octaves * 60 / bpm)}
+		octaves := math.Log2(bpm / usualBPM)
+		tempos[i] = tempo{int(whole), nats(part * part / 4), nats((1-part)*(1-part)/4) - 1, nats(rarityCost * octaves * octaves * 60 / bpm)}
 	}
 	return tempos
 }
 
-// rewardAt gives what a beat at some time is worth, and how much that counts. Where the network hears no beat
-// anywhere near, as in a break, it counts for nothing, so the tempo carries on.
-func rewardAt(odds []float32, seconds float64) (reward, presence float64) {
-	const reach = CueRate * 3 / 4
-	row, best := int(seconds*CueRate), float32(math.Inf(-1))
-	for _, x := range odds[max(row-reach, 0):min(row+reach, len(odds))] {
-		if x > best {
-			best = x
+// trackPieces tracks ten minutes at a time, to bound its memory. With a margin on each side, neighbours agree where they meet.
+func trackPieces(ctx context.Context, clues []clue, minBPM, maxBPM float64) (beats []float64) {
+	const piece, margin = 600 * spectral.FrameRate, 40 * spectral.FrameRate
+	for at := 0; at < len(clues) && ctx.Err() == nil; at += piece {
+		first := max(at-margin, 0)
+		for _, t := range track(clues[first:min(at+piece+margin, len(clues))], minBPM, maxBPM) {
+			t += float64(first) / spectral.FrameRate
+			if t*spectral.FrameRate < float64(at+piece) && (len(beats) == 0 || t > beats[len(beats)-1]+45/maxBPM) {
+				beats = append(beats, t)
+			}
 		}
 	}
-	p := probability(at(odds, seconds))
-	return math.Log((p+Doubt)/(1-p+Doubt)) + BeatCredit, min(2*probability(float64(best)), 1)
+	return beats
 }
 
 // track finds the likeliest run of beats, by Viterbi's algorithm over the time of a beat and the tempo that led to it.
 // The tempos may span a ratio of 12, and go down to 24 beats a minute.
-func track(odds []float32, minBPM, maxBPM float64) (beats []float64) {
+func track(clues []clue, minBPM, maxBPM float64) (beats []float64) {
 	const recent = 256 // frames
-	tempos, frames := newTempos(minBPM, maxBPM), len(odds)*spectral.FrameRate/CueRate+early
+	tempos, frames := newTempos(minBPM, maxBPM), len(clues)+early
 	n := len(tempos)
 	leaving := make([][recent]score, n) // by tempo: the best with which to leave a beat in each recent frame
 	scores, steps := make([]score, n), make([]uint8, frames*n)
 	best, bestFrame, bestTempo := score(math.MinInt64), 0, 0
 	for t := range frames {
-		worth, presence := rewardAt(odds, float64(t-early)/spectral.FrameRate)
-		reward, share, taken := nats(worth), score(presence*256), steps[t*n:][:n]
+		c := clues[max(t-early, 0)]
+		reward, share, taken := nats(float64(c.reward)), score(c.presence*256), steps[t*n:][:n]
 		for i := range tempos {
 			tempo, past := &tempos[i], &leaving[i]
 			s := max(past[uint8(t-tempo.frames)]-tempo.shorter, past[uint8(t-tempo.frames-1)]-tempo.longer)
@@ -109,13 +109,13 @@ func track(odds []float32, minBPM, maxBPM float64) (beats []float64) {
 
 // changeTempo replaces each tempo's score by the best that any tempo offers it, less the cost of the change.
 func changeTempo(scores []score) {
-	drift := nats(DriftCost)
+	drift := nats(driftCost)
 	top, offer := scores[0], scores[0]
 	for i, s := range scores {
 		top, offer = max(top, s), max(offer-drift, s)
 		scores[i] = offer
 	}
-	jumped := top - nats(JumpCost)
+	jumped := top - nats(jumpCost)
 	for i := len(scores) - 1; i >= 0; i-- {
 		offer = max(offer-drift, scores[i])
 		scores[i] = max(offer, jumped)

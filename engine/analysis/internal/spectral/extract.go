@@ -23,7 +23,7 @@ const (
 // Features is what is kept of a sound.
 type Features struct {
 	Spectrogram [][Channels]level // by frame
-	Power       []float32         // by frame: the K-weighted mean square, summed over left and right
+	Power       []float32         // by frame: the K-weighted mean square, summed over the channels
 	Centroid    []float32         // by step, in Hz
 	Pitches     []Pitches         // by step
 

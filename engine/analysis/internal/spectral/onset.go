@@ -17,35 +17,40 @@ const (
 	stirReach   = 75 // frames to each side, over which the flux's background is taken
 	closestPair = 3  // frames
 
+	// An onset stands above the flux nearby by this much, and by so many times its background.
+	leastRise, leastBackgrounds         = 0.013, 1.4
+	leastBandRise, leastBandBackgrounds = 0.3, 2.0 // in a band of one channel
+
 	// A band's knee is nearer its own level than the whole sound's is, so that it ignores the skirts of its neighbours.
 	bandKneeDecibels = 16
-)
-
-var (
-	LeastRise  = 0.013
-	StirFactor = 1.4
-	EndingFall = 0.3
+	// What stays this far below a band's loud moments is taken to spill from another instrument.
+	spillDecibels = 20
 )
 
 // Onsets finds the onsets of the whole sound, given its Flux.
 func (f *Features) Onsets(flux []float32, sensitivity float64) []Onset {
-	return f.pickOnsets(flux, Range{0, Channels}, LeastRise/sensitivity, StirFactor/sensitivity)
+	return pickOnsets(flux, leastRise/sensitivity, leastBackgrounds/sensitivity, func(t int) bool { return !f.endsAt(t, Range{0, Channels}) })
 }
 
 // BandOnsets finds the onsets within some channels, given their BandPower.
 func (f *Features) BandOnsets(band Range, power []float32, sensitivity float64) []Onset {
-	knees := around(power)
+	usual := around(power)
+	knees := make([]float32, len(usual))
 	share := float32(Decibels(float64(band.End - band.First))) // of each channel in the band's power
 	for s := range knees {
-		knees[s] = max(knees[s]-share-bandKneeDecibels, f.reference[s]-kneeDecibels+10)
+		knees[s] = max(usual[s]-share-bandKneeDecibels, f.reference[s]-kneeDecibels+10)
 	}
 	// The fewer the channels, the more their mean wavers by chance. But one note moves only a few of many.
 	wavering := 1 / math.Sqrt(float64(band.End-band.First))
-	return f.pickOnsets(f.flux(band, knees), band, 0.3*wavering/sensitivity, 2/sensitivity)
+	return pickOnsets(f.flux(band, knees), leastBandRise*wavering/sensitivity, leastBandBackgrounds/sensitivity, func(t int) bool {
+		s := t / StepFrames
+		reached := Decibels(float64(slices.Max(power[s:min(s+2, len(power))])))
+		return reached+2*Decibels(sensitivity) > float64(usual[s])-spillDecibels && !f.endsAt(t, band)
+	})
 }
 
 // pickOnsets takes the peaks that stand above the flux nearby by least, and by some times its background.
-func (f *Features) pickOnsets(flux []float32, band Range, least, backgrounds float64) (onsets []Onset) {
+func pickOnsets(flux []float32, least, backgrounds float64, genuine func(t int) bool) (onsets []Onset) {
 	near := func(t, reach int) []float32 { return flux[max(t-reach, 0):min(t+reach+1, len(flux))] }
 	last := -closestPair
 	for t, height := range flux {
@@ -58,7 +63,7 @@ func (f *Features) pickOnsets(flux []float32, band Range, least, backgrounds flo
 		}
 		wide := near(t, stirReach)
 		background := mean(wide, float32(mean(wide, math.MaxFloat32))) // of the frames between the peaks
-		if excess >= least+backgrounds*background && !f.endsAt(t, band) {
+		if excess >= least+backgrounds*background && genuine(t) {
 			onsets, last = append(onsets, Onset{PeakSeconds(flux, t), excess}), t
 		}
 	}
@@ -93,7 +98,7 @@ func (f *Features) endsAt(t int, band Range) bool {
 		was, is := table[f.Spectrogram[t-apart][c]], table[f.Spectrogram[t+apart][c]]
 		before, after, gained = before+was, after+is, gained+max(is-2*was, 0)
 	}
-	return after < float32(EndingFall)*before && gained < 0.002*before
+	return after < 0.3*before && gained < 0.002*before
 }
 
 // PeakSeconds gives the time of the onset whose flux peaks in frame t, to a fraction of a frame.

@@ -19,7 +19,7 @@ const (
 func main() {
 	output := flag.String("o", "weights.bin", "the file to write")
 	songs := flag.Int("songs", 4000, "how many songs to make up")
-	steps := flag.Int("steps", 8000, "how many steps to learn for")
+	steps := flag.Int("steps", 6000, "how many steps to learn for")
 	keep := flag.String("keep", "", "a folder in which to keep the songs' cues for the next run")
 	flag.Parse()
 
