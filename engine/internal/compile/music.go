@@ -21,7 +21,8 @@ func (g *graph) piece() {
 		HasTempo: from.Score.Tempo != 0 || slices.ContainsFunc(from.Score.Sections, func(s music.Section) bool { return s.Tempo != 0 }),
 	}
 	for _, value := range from.Values {
-		p.Values = append(p.Values, g.formula(value))
+		formula := g.formula(value)
+		p.Values, p.Reads = append(p.Values, formula), p.Reads|formula.Reads
 	}
 	for part, clip := range from.Clips {
 		p.Clips[part] = g.project.Events[clip.Index]

@@ -50,6 +50,14 @@ func TestAFadingStemIsBroughtBack(t *testing.T) {
 		"0 on clip0+0", "24000 on clip1+24000 level 0", "144000 off clip1")
 }
 
+func TestAStemOfNotesHandsOverOnTheLine(t *testing.T) {
+	s := moody()
+	s.Parts = []Part{written("C4 D4 E4 F4", 0), written("C5 _ E5 F5", 0)}
+	s.Parts[0].Loop, s.Parts[1].Loop = true, true
+	r := newRig(t).danger(0).start(s, Cue{}).until(1).danger(1)
+	r.until(bar+1).expect("on", "0 on 60", "24000 on 72", "48000 on 76", "72000 on 77", "96000 on 72")
+}
+
 func TestALoopOfWholeBeatsStaysOnThem(t *testing.T) {
 	s, r := newScore(), newRig(t)
 	s.Tempo, r.numbers[1] = 1, 105

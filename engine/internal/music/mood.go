@@ -93,9 +93,10 @@ func (p *Player) switchStem(track, from, to int) {
 	for i := range p.strands.all() {
 		switch s := &p.strands.items[i]; {
 		case s.role == stem && p.score.Parts[s.part].Track == track:
+			s.hushed = true
 			p.fadeOut(s, frames)
 		case s.part == part:
-			s.role, part = stem, Silence
+			s.role, s.hushed, part = stem, false, Silence
 			p.fade(s, 1, frames)
 		}
 	}

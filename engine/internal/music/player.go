@@ -215,10 +215,8 @@ func (p *Player) change() {
 		case next.fade > 0:
 			s.again = s.role == playing && p.repeats()
 			p.fadeOut(s, next.fade)
-		case s.role == stem:
-			p.fadeOut(s, p.stemFade(p.score.Parts[s.part].Track))
-		case atEnd:
-			if !p.closeStrand(s) {
+		case atEnd && s.role == playing:
+			if !p.closeStrand(s, next.section) {
 				p.strands.remove(i)
 			}
 		default:

@@ -205,7 +205,9 @@ func TestFinishTakesTheLongestEndingThatFits(t *testing.T) {
 func TestShortMaterialPlaysOnceUnlessItLoops(t *testing.T) {
 	s, looped := newScore(), written("D4 ~", 0)
 	looped.Loop = true
-	s.add("a", 2, then(Stop), written("C4 ~", 0), looped, recorded(bar, true), recorded(70000, true))
+	s.add("a", 2, then(1), written("C4 ~", 0), looped, recorded(bar, true), recorded(70000, true))
+	s.add("b", 1, then(Stop), recorded(bar, true))
 	play(t, s).until(9*bar).expect("on off fade", "0 on 60", "0 on 62", "0 on clip2+0", "0 on clip3+0", "48000 off 60", "48000 off 62",
-		"96000 on 62", "144000 off 62", "192000 off clip3", "192000 fade clip2 to 0 in 0", "192000 off clip2")
+		"96000 on 62", "144000 off 62", "192000 off clip3", "192000 fade clip2 to 0 in 0", "192000 off clip2",
+		"192000 on clip4+0", "288000 off clip4") // only a loop that something joins is cut at its seam
 }

@@ -1,6 +1,9 @@
 package music
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 type role uint8
 
@@ -16,6 +19,7 @@ type strand struct {
 	id      uint32
 	role    role
 	again   bool // while it leaves, it goes round as its section would have
+	hushed  bool // it starts no more notes
 	resumed bool // it is taken up in the middle, and the notes that are down there are yet to start
 	part    int
 	section int  // -1 for a stem
@@ -143,7 +147,7 @@ func (p *Player) runStrands() {
 			case s.cursor < len(part.Notes):
 				p.startNote(s, part)
 			default:
-				p.endRound(s, part)
+				p.endRound(s, part, true)
 				s.origin, s.cursor, s.resumed = s.origin+part.Length, part.firstNote(0), false
 			}
 		}
@@ -157,15 +161,18 @@ func (p *Player) roundOff(s *strand) {
 		s.end, s.cursor = endless, -1
 		return
 	}
-	p.endRound(s, part)
+	p.endRound(s, part, true)
 	s.origin, s.from, s.cursor, s.resumed = s.end, s.end, part.firstNote(0), false
 	s.end += p.score.Sections[s.section].Length
 }
 
 // closeStrand ends a strand at the end of its section, and reports whether it has yet to fade.
-func (p *Player) closeStrand(s *strand) bool {
+func (p *Player) closeStrand(s *strand, next int) bool {
 	part := &p.score.Parts[s.part]
-	if p.endRound(s, part); part.Clip == nil || part.Clip.Wraps || part.Clip.Tail < 0 {
+	joins := next != Stop && slices.ContainsFunc(p.score.Sections[next].Parts, func(i int) bool {
+		return p.score.Parts[i].Track == part.Track && p.score.Parts[i].Clip != nil
+	})
+	if p.endRound(s, part, joins); part.Clip == nil || part.Clip.Wraps || part.Clip.Tail < 0 {
 		return false
 	}
 	p.fadeOut(s, p.frames(part.Clip.Tail))

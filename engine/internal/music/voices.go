@@ -28,7 +28,9 @@ func (p *Player) optional(e Expr, otherwise float64) float64 {
 
 func (p *Player) startNote(s *strand, part *Part) {
 	note := &part.Notes[s.cursor]
-	s.cursor++
+	if s.cursor++; s.hushed {
+		return
+	}
 	start, until := p.swung(s, s.origin+note.Start), p.swung(s, s.origin+note.Start+note.Length)
 	// A note that is already down is taken up, unless it is a hit or a pickup, or is nearly over.
 	late := p.clock.frameOf(start) < p.clock.frameOf(s.from)
@@ -134,13 +136,13 @@ func (p *Player) startClip(s *strand, part *Part) {
 	p.follow(s.clip, level)
 }
 
-// endRound stops a clip that would go on looping. At its seam it is cut, for what follows to join on.
-func (p *Player) endRound(s *strand, part *Part) {
+// endRound stops a clip that would go on looping. At its seam it is cut, if another joins on.
+func (p *Player) endRound(s *strand, part *Part, joins bool) {
 	if s.clip.Serial == 0 || !part.Clip.Wraps {
 		return
 	}
 	clip := part.Clip
-	if past := p.now - s.began - clip.LoopEnd + loopSlack; past >= 0 && past%max(1, clip.LoopEnd-clip.LoopStart) <= 2*loopSlack {
+	if past := p.now - s.began - clip.LoopEnd + loopSlack; joins && past >= 0 && past%max(1, clip.LoopEnd-clip.LoopStart) <= 2*loopSlack {
 		p.stage.Fade(s.clip, 0, 0)
 	}
 	p.stage.Stop(s.clip)

@@ -13,6 +13,7 @@ type Piece struct {
 	Clips       []*Event      // for each part, the hidden event that plays it if it is a clip
 	// SectionCell and BarCell are the params that say where it starts, or -1.
 	SectionCell, BarCell int
+	Reads                Reads // what Values depend on
 	HasTempo             bool
 	BowsOut              bool // its `on stop` asks for a section, so the music goes on
 	// Layout is the same for two pieces that play the same notes and sounds. It holds within one process.

@@ -199,8 +199,9 @@ func (r *Renderer) tendMusic() {
 		if p.forecastStale || r.now/Block%expectBlocks == 0 {
 			p.player.Expect(p)
 		}
-		r.forecast(p)
+		if r.forecast(p); r.mayHaveMoved(p.in, p.event.Piece.Reads) || p.event.Piece.Reads&(program.ReadsTempo|program.ReadsMusic) != 0 {
+			r.nudge(p.in)
+		}
 	}
-	r.nudgeAll()
 	r.tellMoves()
 }

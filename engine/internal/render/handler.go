@@ -153,8 +153,11 @@ func (r *Renderer) derive(in *instance) {
 }
 
 // mayHaveChanged reports whether what an instance watches may have moved by itself since it was last polled.
-func (r *Renderer) mayHaveChanged(in *instance) bool {
-	since, reads := r.now-slowBlocks*Block, in.event.watched
+func (r *Renderer) mayHaveChanged(in *instance) bool { return r.mayHaveMoved(in, in.event.watched) }
+
+// mayHaveMoved is the same for formulas that read an instance's cells and some other things.
+func (r *Renderer) mayHaveMoved(in *instance, reads program.Reads) bool {
+	since := r.now - slowBlocks*Block
 	return reads&(program.ReadsAge|program.ReadsSignals) != 0 || in.restlessUntil > since ||
 		reads&program.ReadsGlobals != 0 && in.event.stage.globalsUntil > since ||
 		reads&program.ReadsDistance != 0 && r.listener.until > since

@@ -20,6 +20,11 @@ type voice struct {
 	level, full float64
 }
 
+// spares reports whether an instance may not steal another: only a note takes a note's place.
+func (in *instance) spares(other *instance) bool {
+	return other.voice.Strand != 0 && in.voice.Strand == 0
+}
+
 // value computes an expression. In the middle of a reload, its formula no longer fits the instance.
 func (p *piece) value(e music.Expr) program.Value {
 	if p.gone || p.in.event != p.event {

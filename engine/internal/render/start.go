@@ -163,7 +163,10 @@ func (r *Renderer) makeRoom(newcomer *instance) (victim *instance, fits bool) {
 		return nil, true
 	}
 	if e.Steal == program.StealNone || e.Steal == program.StealOldest {
-		return e.oldest, e.Steal == program.StealOldest && e.oldest != nil
+		for victim = e.oldest; victim != nil && newcomer.spares(victim); {
+			victim = victim.newer
+		}
+		return victim, e.Steal == program.StealOldest && victim != nil
 	}
 	worth := func(in *instance) float64 {
 		if r.assess(in); e.Steal == program.StealFarthest {
@@ -173,7 +176,7 @@ func (r *Renderer) makeRoom(newcomer *instance) (victim *instance, fits bool) {
 	}
 	victim, least := newcomer, worth(newcomer)
 	for in := e.newest; in != nil; in = in.older {
-		if w := worth(in); w <= least {
+		if w := worth(in); w <= least && !newcomer.spares(in) {
 			victim, least = in, w
 		}
 	}
