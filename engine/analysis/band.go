@@ -3,8 +3,8 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
+	"unicode"
 
 	"burble/engine/internal/quantity"
 )
@@ -24,10 +24,7 @@ type Band struct {
 	Sensitivity float64 `json:"sensitivity"`
 }
 
-var (
-	defaultBands = []Band{{"low", 20, 200, 1}, {"mid", 200, 4000, 1}, {"high", 4000, 20000, 1}}
-	bandName     = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
-)
+var defaultBands = []Band{{"low", 20, 200, 1}, {"mid", 200, 4000, 1}, {"high", 4000, 20000, 1}}
 
 // ParseBand reads NAME=LOW..HIGH or NAME=LOW..HIGH:SENSITIVITY, as in "kick=40..120Hz" or "lead=C4..B5:1.5".
 func ParseBand(text string) (Band, error) {
@@ -67,7 +64,7 @@ func parse(text string, want quantity.Unit, what string) (float64, error) {
 
 func (b Band) check() error {
 	switch {
-	case !bandName.MatchString(b.Name) || len(b.Name) > 64:
+	case !isName(b.Name):
 		return fmt.Errorf("band %q: a name is up to 64 letters, digits and underscores, and does not start with a digit", b.Name)
 	case !(b.Low >= 0 && b.Low <= highestLow):
 		return fmt.Errorf("band %q: its low end must be from 0 to %d Hz", b.Name, highestLow)
@@ -79,6 +76,15 @@ func (b Band) check() error {
 		return fmt.Errorf("band %q: its sensitivity must be from %g to %d", b.Name, leastSensitivity, mostSensitivity)
 	}
 	return nil
+}
+
+func isName(text string) bool {
+	for i, r := range text {
+		if !unicode.IsLetter(r) && r != '_' && (i == 0 || !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return text != "" && len(text) <= 64
 }
 
 // settleBands checks bands, and gives a copy with the defaults filled in.

@@ -21,7 +21,11 @@ func describe(ctx context.Context, f *spectral.Features, seconds float64, o Opti
 		return s, nil
 	}
 	flux := f.Flux()
-	s.Onsets, s.Strengths = listOnsets(f.Onsets(flux, o.Sensitivity))
+	onsets := f.Onsets(flux, o.Sensitivity)
+	s.Onsets, s.Strengths = listOnsets(onsets)
+	if o.Sensitivity != 1 { // the beats must not depend on it
+		onsets = f.Onsets(flux, 1)
+	}
 	for i := range s.Bands {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -35,7 +39,7 @@ func describe(ctx context.Context, f *spectral.Features, seconds float64, o Opti
 	}
 	o.Progress(0.88)
 	hints := rhythm.Hints{MinBPM: o.MinBPM, MaxBPM: o.MaxBPM, Factor: o.TempoFactor, Meter: o.Meter}
-	s.setGrid(rhythm.Find(ctx, odds, flux, f.Onsets(flux, 1), hints))
+	s.setGrid(rhythm.Find(ctx, odds, flux, onsets, hints))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

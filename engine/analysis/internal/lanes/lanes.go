@@ -58,6 +58,13 @@ func butterfliesPortable(rows []Row, twiddles []complex64) {
 	}
 }
 
+// quartersPortable does two stages, given the twiddles of the second and then those of the first.
+func quartersPortable(rows []Row, twiddles []complex64) {
+	n := len(twiddles) / 3
+	butterfliesPortable(rows, twiddles[n:])
+	butterfliesPortable(rows, twiddles[:n])
+}
+
 // foursPortable does the last two stages, whose twiddles need no multiplying.
 func foursPortable(rows []Row) {
 	butterfliesPortable(rows, []complex64{1, -1i})

@@ -27,6 +27,14 @@ func butterflies(rows []Row, twiddles []complex64) {
 	}
 }
 
+func quarters(rows []Row, twiddles []complex64) {
+	if native {
+		quartersFMA(rows, &twiddles[0], len(twiddles)/3)
+	} else {
+		quartersPortable(rows, twiddles)
+	}
+}
+
 func fours(rows []Row) {
 	if native {
 		foursAVX(rows)
@@ -58,6 +66,9 @@ func productFMA(first, second *Row, weights *float32, across, along int, rows []
 
 //go:noescape
 func butterfliesFMA(rows []Row, twiddles []complex64)
+
+//go:noescape
+func quartersFMA(rows []Row, twiddles *complex64, n int)
 
 //go:noescape
 func foursAVX(rows []Row)

@@ -93,6 +93,74 @@ pair:
 	VZEROUPPER
 	RET
 
+// TURN is a butterfly in registers.
+#define TURN(aRe, aIm, bRe, bIm, wRe, wIm) \
+	VSUBPS       bRe, aRe, Y8;  \
+	VSUBPS       bIm, aIm, Y9;  \
+	VADDPS       bRe, aRe, aRe; \
+	VADDPS       bIm, aIm, aIm; \
+	VMULPS       wRe, Y8, bRe;  \
+	VMULPS       wIm, Y8, bIm;  \
+	VFNMADD231PS wIm, Y9, bRe;  \
+	VFMADD231PS  wRe, Y9, bIm
+
+// The four rows are at AX, at BX, and R8 bytes after each.
+#define QUARTERS(re, im) \
+	LOAD(re, Y0, Y4);               \
+	LOAD(im, Y1, Y5);               \
+	VMOVUPS re(AX)(R8*1), Y2;       \
+	VMOVUPS im(AX)(R8*1), Y3;       \
+	VMOVUPS re(BX)(R8*1), Y6;       \
+	VMOVUPS im(BX)(R8*1), Y7;       \
+	TURN(Y0, Y1, Y4, Y5, Y12, Y13); \
+	TURN(Y2, Y3, Y6, Y7, Y14, Y15); \
+	TURN(Y0, Y1, Y2, Y3, Y10, Y11); \
+	TURN(Y4, Y5, Y6, Y7, Y10, Y11); \
+	STORE(re, Y0, Y4);              \
+	STORE(im, Y1, Y5);              \
+	VMOVUPS Y2, re(AX)(R8*1);       \
+	VMOVUPS Y3, im(AX)(R8*1);       \
+	VMOVUPS Y6, re(BX)(R8*1);       \
+	VMOVUPS Y7, im(BX)(R8*1)
+
+// func quartersFMA(rows []Row, twiddles *complex64, n int)
+TEXT ·quartersFMA(SB), NOSPLIT, $0-40
+	MOVQ rows_base+0(FP), AX
+	MOVQ rows_len+8(FP), DX
+	MOVQ n+32(FP), R9
+	SHLQ $7, DX
+	ADDQ AX, DX
+	MOVQ R9, R8
+	SHLQ $7, R8
+
+run:
+	MOVQ twiddles+24(FP), SI
+	LEAQ (SI)(R9*8), DI
+	MOVQ R9, CX
+	LEAQ (AX)(R8*2), BX
+
+four:
+	VBROADCASTSS (SI), Y10
+	VBROADCASTSS 4(SI), Y11
+	VBROADCASTSS (DI), Y12
+	VBROADCASTSS 4(DI), Y13
+	VBROADCASTSS (DI)(R9*8), Y14
+	VBROADCASTSS 4(DI)(R9*8), Y15
+	QUARTERS(0, 64)
+	QUARTERS(32, 96)
+	ADDQ $8, SI
+	ADDQ $8, DI
+	ADDQ $128, AX
+	ADDQ $128, BX
+	DECQ CX
+	JNZ  four
+
+	LEAQ (BX)(R8*1), AX
+	CMPQ AX, DX
+	JB   run
+	VZEROUPPER
+	RET
+
 // SPREAD leaves the sum and the difference of rows 0 and 2 in two registers, and those of rows 1 and 3 in two more.
 #define SPREAD(at, sum02, diff02, sum13, diff13) \
 	VMOVUPS at(AX), Y8;               \

@@ -15,3 +15,5 @@ func fours(rows []Row) { foursPortable(rows) }
 func scale(dst []Row, weights, source []float32, stride int) {
 	scalePortable(dst, weights, source, stride)
 }
+
+func quarters(rows []Row, twiddles []complex64) { quartersPortable(rows, twiddles) }

@@ -41,6 +41,10 @@ func TestKernelsMatchTheirPortableForms(t *testing.T) {
 		butterfliesPortable(want, twiddles)
 		expectSame(t, "butterflies", got, want)
 
+		quarters(got[:4*n], slices.Repeat(twiddles, 3))
+		quartersPortable(want[:4*n], slices.Repeat(twiddles, 3))
+		expectSame(t, "quarters", got, want)
+
 		fours(got[:4*n])
 		foursPortable(want[:4*n])
 		expectSame(t, "fours", got, want)

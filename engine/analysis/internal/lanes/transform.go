@@ -72,16 +72,17 @@ func (t *Transform) Take(signal []float32, hop int) {
 
 // decimate leaves the Fourier transform of rows in bit-reversed order. It goes depth first, to stay in the cache.
 func (t *Transform) decimate(rows []Row) {
-	n := len(rows) / 2
+	n := len(rows) / 4
 	if len(rows) > cachedRows {
-		butterflies(rows, t.twiddles[n:2*n])
-		t.decimate(rows[:n])
-		t.decimate(rows[n:])
+		quarters(rows, t.twiddles[n:4*n])
+		for quarter := range 4 {
+			t.decimate(rows[quarter*n:][:n])
+		}
 		return
 	}
-	for ; n > 2; n /= 2 {
-		butterflies(rows, t.twiddles[n:2*n])
-	}
+	quarters(rows, t.twiddles[n:4*n]) // 128 rows take seven stages
+	quarters(rows, t.twiddles[n/4:n])
+	butterflies(rows, t.twiddles[4:8])
 	fours(rows)
 }
 

@@ -69,7 +69,7 @@ func trackPieces(ctx context.Context, clues []clue, minBPM, maxBPM float64) (bea
 // track finds the likeliest run of beats, by Viterbi's algorithm over the time of a beat and the tempo that led to it.
 // The tempos may span a ratio of 12, and go down to 24 beats a minute.
 func track(clues []clue, minBPM, maxBPM float64) (beats []float64) {
-	const recent = 256 // frames
+	const recent = 256 + 8 // frames, indexed by a byte, and padding that keeps the tempos off one line of the cache
 	tempos, frames := newTempos(minBPM, maxBPM), len(clues)+early
 	n := len(tempos)
 	leaving := make([][recent]score, n) // by tempo: the best with which to leave a beat in each recent frame

@@ -109,10 +109,14 @@ func (e *Extractor) takeFrames(signal []float32) {
 
 // Finish ends the sound.
 func (e *Extractor) Finish() *Features {
-	f, steps := e.features, e.frames/StepFrames
-	for silence := make([]float32, 4096); len(f.Spectrogram) < e.frames || len(e.pitch.steps) < steps; f = e.features {
+	silence, steps := make([]float32, 4096), e.frames/StepFrames
+	for len(e.features.Spectrogram) < e.frames {
 		e.Write(silence, nil)
 	}
+	for len(e.pitch.steps) < steps {
+		e.pitch.write(silence)
+	}
+	f := e.features // a copy, so that the extractor's buffers can be freed
 	f.Spectrogram, f.Centroid = f.Spectrogram[:e.frames], f.Centroid[:steps]
 	f.Power, f.Pitches = e.meter.powers()[:e.frames], e.pitch.steps[:steps]
 	f.findReference()
@@ -122,12 +126,13 @@ func (e *Extractor) Finish() *Features {
 // BandPower gives, by step, the mean square of the mono mix within some channels.
 func (f *Features) BandPower(band Range) []float32 {
 	steps, table := make([]float32, len(f.Centroid)), powers()
-	for t := range f.Spectrogram {
+	for s := range steps {
+		frames := (*[StepFrames][Channels]level)(f.Spectrogram[s*StepFrames:])
 		var sum float32
-		for _, l := range f.Spectrogram[t][band.First:band.End] {
-			sum += table[l]
+		for c := band.First; c < band.End; c++ {
+			sum += (table[frames[0][c]] + table[frames[1][c]]) + (table[frames[2][c]] + table[frames[3][c]])
 		}
-		steps[t/StepFrames] += sum / StepFrames
+		steps[s] = sum / StepFrames
 	}
 	return steps
 }
