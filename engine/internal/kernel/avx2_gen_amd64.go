@@ -79,8 +79,8 @@ var avx2Kernels = [count][Shapes]func(*Args){
 	Exceeds:           {Along: avx2ExceedsAlong, Wide8: avx2ExceedsWide8, Wide16: avx2ExceedsWide16, Wide32: avx2ExceedsWide32},
 }
 
-func avx2NonZero(row *Row) uint32
 func avx2Transpose(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows, columns int)
+func avx2NonZero(row *Row) uint32
 func avx2AddAlong(a *Args)
 func avx2AddWide8(a *Args)
 func avx2AddWide16(a *Args)

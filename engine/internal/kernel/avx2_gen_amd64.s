@@ -2,6 +2,58 @@
 
 #include "textflag.h"
 
+// func avx2Transpose(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows int, columns int)
+// Requires: AVX
+TEXT ·avx2Transpose(SB), NOSPLIT, $0-48
+	MOVQ to+0(FP), AX
+	MOVQ toStride+8(FP), CX
+	MOVQ from+16(FP), DX
+	MOVQ fromStride+24(FP), BX
+	MOVQ rows+32(FP), SI
+	LEAQ (CX)(CX*2), DI
+	LEAQ (BX)(BX*2), R8
+
+rows:
+	MOVQ columns+40(FP), R9
+	MOVQ AX, R10
+	MOVQ DX, R11
+	LEAQ (DX)(BX*4), DX
+	MOVQ DX, R12
+	LEAQ (DX)(BX*4), DX
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (R11), X0
+	VINSERTF128 $0x01, (R12), Y0, Y0
+	VMOVUPS     (R11)(BX*1), X1
+	VINSERTF128 $0x01, (R12)(BX*1), Y1, Y1
+	VMOVUPS     (R11)(BX*2), X2
+	VINSERTF128 $0x01, (R12)(BX*2), Y2, Y2
+	VMOVUPS     (R11)(R8*1), X3
+	VINSERTF128 $0x01, (R12)(R8*1), Y3, Y3
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKLPS   Y3, Y2, Y5
+	VUNPCKLPD   Y5, Y4, Y6
+	VUNPCKHPD   Y5, Y4, Y4
+	VUNPCKHPS   Y1, Y0, Y5
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y7, Y5, Y8
+	VUNPCKHPD   Y7, Y5, Y5
+	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y4, (R10)(CX*1)
+	VMOVUPS     Y8, (R10)(CX*2)
+	VMOVUPS     Y5, (R10)(DI*1)
+	ADDQ        $0x10, R11
+	ADDQ        $0x10, R12
+	LEAQ        (R10)(CX*4), R10
+	SUBQ        $0x04, R9
+	JG          frame
+	ADDQ        $0x20, AX
+	SUBQ        $0x08, SI
+	JG          rows
+	VZEROUPPER
+	RET
+
 // func avx2NonZero(row *byte) uint32
 // Requires: AVX, AVX2
 TEXT ·avx2NonZero(SB), NOSPLIT, $0-12
@@ -29,84 +81,34 @@ TEXT ·avx2NonZero(SB), NOSPLIT, $0-12
 	VZEROUPPER
 	RET
 
-// func avx2Transpose(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows int, columns int)
-// Requires: AVX
-TEXT ·avx2Transpose(SB), NOSPLIT, $0-48
-	MOVQ to+0(FP), AX
-	MOVQ toStride+8(FP), CX
-	MOVQ from+16(FP), DX
-	MOVQ fromStride+24(FP), BX
-	MOVQ rows+32(FP), SI
-	LEAQ (CX)(CX*2), DI
-	LEAQ (BX)(BX*2), R8
-
-rows:
-	MOVQ columns+40(FP), R9
-	MOVQ DX, R10
-	LEAQ (DX)(BX*4), R11
-	MOVQ AX, R12
-
-columns:
-	VMOVUPS     (R10), X0
-	VINSERTF128 $0x01, (R11), Y0, Y0
-	VMOVUPS     (R10)(BX*1), X1
-	VINSERTF128 $0x01, (R11)(BX*1), Y1, Y1
-	VMOVUPS     (R10)(BX*2), X2
-	VINSERTF128 $0x01, (R11)(BX*2), Y2, Y2
-	VMOVUPS     (R10)(R8*1), X3
-	VINSERTF128 $0x01, (R11)(R8*1), Y3, Y3
-	VUNPCKLPS   Y1, Y0, Y4
-	VUNPCKLPS   Y3, Y2, Y5
-	VUNPCKLPD   Y5, Y4, Y6
-	VUNPCKHPD   Y5, Y4, Y4
-	VUNPCKHPS   Y1, Y0, Y5
-	VUNPCKHPS   Y3, Y2, Y7
-	VUNPCKLPD   Y7, Y5, Y8
-	VUNPCKHPD   Y7, Y5, Y5
-	VMOVUPS     Y6, (R12)
-	VMOVUPS     Y4, (R12)(CX*1)
-	VMOVUPS     Y8, (R12)(CX*2)
-	VMOVUPS     Y5, (R12)(DI*1)
-	ADDQ        $0x10, R10
-	ADDQ        $0x10, R11
-	LEAQ        (R12)(CX*4), R12
-	SUBQ        $0x04, R9
-	JG          columns
-	LEAQ        (DX)(BX*8), DX
-	ADDQ        $0x20, AX
-	SUBQ        $0x08, SI
-	JG          rows
-	VZEROUPPER
-	RET
-
 // func avx2AddAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2AddAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2AddAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VADDPS  (DX), Y0, Y0
 	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -125,6 +127,7 @@ TEXT ·avx2AddWide8(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VADDPS  (DX), Y0, Y0
@@ -149,6 +152,7 @@ TEXT ·avx2AddWide16(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VADDPS  (DX), Y0, Y0
@@ -176,6 +180,7 @@ TEXT ·avx2AddWide32(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VADDPS  (DX), Y0, Y0
@@ -199,32 +204,32 @@ frame:
 
 // func avx2SubAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2SubAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2SubAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VSUBPS  (BX), Y0, Y0
 	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -243,6 +248,7 @@ TEXT ·avx2SubWide8(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VSUBPS  (BX), Y0, Y0
@@ -267,6 +273,7 @@ TEXT ·avx2SubWide16(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VSUBPS  (BX), Y0, Y0
@@ -294,6 +301,7 @@ TEXT ·avx2SubWide32(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VSUBPS  (BX), Y0, Y0
@@ -317,32 +325,32 @@ frame:
 
 // func avx2MulAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2MulAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2MulAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
 	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -361,6 +369,7 @@ TEXT ·avx2MulWide8(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
@@ -385,6 +394,7 @@ TEXT ·avx2MulWide16(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
@@ -412,6 +422,7 @@ TEXT ·avx2MulWide32(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
@@ -435,32 +446,32 @@ frame:
 
 // func avx2DivAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2DivAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2DivAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VDIVPS  (BX), Y0, Y0
 	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -479,6 +490,7 @@ TEXT ·avx2DivWide8(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VDIVPS  (BX), Y0, Y0
@@ -503,6 +515,7 @@ TEXT ·avx2DivWide16(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VDIVPS  (BX), Y0, Y0
@@ -530,6 +543,7 @@ TEXT ·avx2DivWide32(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VDIVPS  (BX), Y0, Y0
@@ -553,32 +567,32 @@ frame:
 
 // func avx2MinAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2MinAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2MinAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMINPS  (BX), Y0, Y0
 	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -597,6 +611,7 @@ TEXT ·avx2MinWide8(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMINPS  (BX), Y0, Y0
@@ -621,6 +636,7 @@ TEXT ·avx2MinWide16(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMINPS  (BX), Y0, Y0
@@ -648,6 +664,7 @@ TEXT ·avx2MinWide32(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMINPS  (BX), Y0, Y0
@@ -671,32 +688,32 @@ frame:
 
 // func avx2MaxAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2MaxAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2MaxAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
 	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -715,6 +732,7 @@ TEXT ·avx2MaxWide8(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
@@ -739,6 +757,7 @@ TEXT ·avx2MaxWide16(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
@@ -766,6 +785,7 @@ TEXT ·avx2MaxWide32(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
@@ -789,33 +809,34 @@ frame:
 
 // func avx2LessAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2LessAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2LessAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
+	VMOVUPS      all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x01, (BX), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x01, (BX), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (SI)
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -831,20 +852,22 @@ GLOBL all3f800000<>(SB), RODATA|NOPTR, $32
 // func avx2LessWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2LessWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x01, (BX), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x01, (BX), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -856,24 +879,26 @@ frame:
 // func avx2LessWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2LessWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x01, (BX), Y0, Y0
-	VMOVUPS 32(DX), Y1
-	VCMPPS  $0x01, 32(BX), Y1, Y1
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y1, Y1
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x01, (BX), Y1, Y1
+	VMOVUPS 32(DX), Y2
+	VCMPPS  $0x01, 32(BX), Y2, Y2
+	VANDPS  Y0, Y1, Y1
+	VANDPS  Y0, Y2, Y2
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, 32(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -885,32 +910,34 @@ frame:
 // func avx2LessWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2LessWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x01, (BX), Y0, Y0
-	VMOVUPS 32(DX), Y1
-	VCMPPS  $0x01, 32(BX), Y1, Y1
-	VMOVUPS 64(DX), Y2
-	VCMPPS  $0x01, 64(BX), Y2, Y2
-	VMOVUPS 96(DX), Y3
-	VCMPPS  $0x01, 96(BX), Y3, Y3
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y1, Y1
-	VANDPS  all3f800000<>+0(SB), Y2, Y2
-	VANDPS  all3f800000<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	VMOVUPS Y3, 96(SI)
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x01, (BX), Y1, Y1
+	VMOVUPS 32(DX), Y2
+	VCMPPS  $0x01, 32(BX), Y2, Y2
+	VMOVUPS 64(DX), Y3
+	VCMPPS  $0x01, 64(BX), Y3, Y3
+	VMOVUPS 96(DX), Y4
+	VCMPPS  $0x01, 96(BX), Y4, Y4
+	VANDPS  Y0, Y1, Y1
+	VANDPS  Y0, Y2, Y2
+	VANDPS  Y0, Y3, Y3
+	VANDPS  Y0, Y4, Y4
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, 32(SI)
+	VMOVUPS Y3, 64(SI)
+	VMOVUPS Y4, 96(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -921,33 +948,34 @@ frame:
 
 // func avx2AtMostAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2AtMostAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2AtMostAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
+	VMOVUPS      all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x02, (BX), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (SI)
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -957,20 +985,22 @@ frame:
 // func avx2AtMostWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2AtMostWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x02, (BX), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -982,24 +1012,26 @@ frame:
 // func avx2AtMostWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2AtMostWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VMOVUPS 32(DX), Y1
-	VCMPPS  $0x02, 32(BX), Y1, Y1
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y1, Y1
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x02, (BX), Y1, Y1
+	VMOVUPS 32(DX), Y2
+	VCMPPS  $0x02, 32(BX), Y2, Y2
+	VANDPS  Y0, Y1, Y1
+	VANDPS  Y0, Y2, Y2
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, 32(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -1011,32 +1043,34 @@ frame:
 // func avx2AtMostWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2AtMostWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y0
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VMOVUPS 32(DX), Y1
-	VCMPPS  $0x02, 32(BX), Y1, Y1
-	VMOVUPS 64(DX), Y2
-	VCMPPS  $0x02, 64(BX), Y2, Y2
-	VMOVUPS 96(DX), Y3
-	VCMPPS  $0x02, 96(BX), Y3, Y3
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y1, Y1
-	VANDPS  all3f800000<>+0(SB), Y2, Y2
-	VANDPS  all3f800000<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	VMOVUPS Y3, 96(SI)
+	VMOVUPS (DX), Y1
+	VCMPPS  $0x02, (BX), Y1, Y1
+	VMOVUPS 32(DX), Y2
+	VCMPPS  $0x02, 32(BX), Y2, Y2
+	VMOVUPS 64(DX), Y3
+	VCMPPS  $0x02, 64(BX), Y3, Y3
+	VMOVUPS 96(DX), Y4
+	VCMPPS  $0x02, 96(BX), Y4, Y4
+	VANDPS  Y0, Y1, Y1
+	VANDPS  Y0, Y2, Y2
+	VANDPS  Y0, Y3, Y3
+	VANDPS  Y0, Y4, Y4
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, 32(SI)
+	VMOVUPS Y3, 64(SI)
+	VMOVUPS Y4, 96(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -1047,33 +1081,34 @@ frame:
 
 // func avx2EqualAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2EqualAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2EqualAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
+	VMOVUPS      all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (BX), Y0
-	VCMPPS  $0x00, (DX), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	VMOVUPS (BX), Y1
+	VCMPPS  $0x00, (DX), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (SI)
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -1083,20 +1118,22 @@ frame:
 // func avx2EqualWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2EqualWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (BX), Y0
-	VCMPPS  $0x00, (DX), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
+	VMOVUPS (BX), Y1
+	VCMPPS  $0x00, (DX), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -1108,24 +1145,26 @@ frame:
 // func avx2EqualWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2EqualWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (BX), Y0
-	VCMPPS  $0x00, (DX), Y0, Y0
-	VMOVUPS 32(BX), Y1
-	VCMPPS  $0x00, 32(DX), Y1, Y1
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y1, Y1
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
+	VMOVUPS (BX), Y1
+	VCMPPS  $0x00, (DX), Y1, Y1
+	VMOVUPS 32(BX), Y2
+	VCMPPS  $0x00, 32(DX), Y2, Y2
+	VANDPS  Y0, Y1, Y1
+	VANDPS  Y0, Y2, Y2
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, 32(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -1137,32 +1176,34 @@ frame:
 // func avx2EqualWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2EqualWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS (BX), Y0
-	VCMPPS  $0x00, (DX), Y0, Y0
-	VMOVUPS 32(BX), Y1
-	VCMPPS  $0x00, 32(DX), Y1, Y1
-	VMOVUPS 64(BX), Y2
-	VCMPPS  $0x00, 64(DX), Y2, Y2
-	VMOVUPS 96(BX), Y3
-	VCMPPS  $0x00, 96(DX), Y3, Y3
-	VANDPS  all3f800000<>+0(SB), Y0, Y0
-	VANDPS  all3f800000<>+0(SB), Y1, Y1
-	VANDPS  all3f800000<>+0(SB), Y2, Y2
-	VANDPS  all3f800000<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	VMOVUPS Y3, 96(SI)
+	VMOVUPS (BX), Y1
+	VCMPPS  $0x00, (DX), Y1, Y1
+	VMOVUPS 32(BX), Y2
+	VCMPPS  $0x00, 32(DX), Y2, Y2
+	VMOVUPS 64(BX), Y3
+	VCMPPS  $0x00, 64(DX), Y3, Y3
+	VMOVUPS 96(BX), Y4
+	VCMPPS  $0x00, 96(DX), Y4, Y4
+	VANDPS  Y0, Y1, Y1
+	VANDPS  Y0, Y2, Y2
+	VANDPS  Y0, Y3, Y3
+	VANDPS  Y0, Y4, Y4
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, 32(SI)
+	VMOVUPS Y3, 64(SI)
+	VMOVUPS Y4, 96(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -1173,23 +1214,23 @@ frame:
 
 // func avx2AbsAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2AbsAlong(SB), NOSPLIT, $32-8
+TEXT ·avx2AbsAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
+	VMOVUPS      all7fffffff<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VMOVUPS Y0, (BX)
+	VANDPS  (DX), Y0, Y1
+	VMOVUPS Y1, (BX)
 	ADDQ    SI, DX
 	ADDQ    $0x20, BX
 	SUBQ    $0x08, CX
@@ -1206,17 +1247,18 @@ GLOBL all7fffffff<>(SB), RODATA|NOPTR, $32
 // func avx2AbsWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2AbsWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
-
-frame:
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VMOVUPS Y0, (BX)
+
+	PCALIGN $32
+frame:
+	VANDPS  (DX), Y0, Y1
+	VMOVUPS Y1, (BX)
 	ADDQ    SI, DX
 	ADDQ    AX, BX
 	DECQ    CX
@@ -1227,20 +1269,20 @@ frame:
 // func avx2AbsWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2AbsWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
-
-frame:
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VMOVUPS all7fffffff<>+0(SB), Y1
-	VANDPS  32(DX), Y1, Y1
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
+
+	PCALIGN $32
+frame:
+	VANDPS  (DX), Y0, Y1
+	VANDPS  32(DX), Y0, Y2
+	VMOVUPS Y1, (BX)
+	VMOVUPS Y2, 32(BX)
 	ADDQ    SI, DX
 	ADDQ    AX, BX
 	DECQ    CX
@@ -1251,26 +1293,24 @@ frame:
 // func avx2AbsWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2AbsWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
-
-frame:
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VMOVUPS all7fffffff<>+0(SB), Y1
-	VANDPS  32(DX), Y1, Y1
-	VMOVUPS all7fffffff<>+0(SB), Y2
-	VANDPS  64(DX), Y2, Y2
-	VMOVUPS all7fffffff<>+0(SB), Y3
-	VANDPS  96(DX), Y3, Y3
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
-	VMOVUPS Y2, 64(BX)
-	VMOVUPS Y3, 96(BX)
+
+	PCALIGN $32
+frame:
+	VANDPS  (DX), Y0, Y1
+	VANDPS  32(DX), Y0, Y2
+	VANDPS  64(DX), Y0, Y3
+	VANDPS  96(DX), Y0, Y4
+	VMOVUPS Y1, (BX)
+	VMOVUPS Y2, 32(BX)
+	VMOVUPS Y3, 64(BX)
+	VMOVUPS Y4, 96(BX)
 	ADDQ    SI, DX
 	ADDQ    AX, BX
 	DECQ    CX
@@ -1280,19 +1320,19 @@ frame:
 
 // func avx2FloorAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2FloorAlong(SB), NOSPLIT, $32-8
+TEXT ·avx2FloorAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
 
+	PCALIGN $32
 frame:
 	VROUNDPS $0x09, (DX), Y0
 	VMOVUPS  Y0, (BX)
@@ -1313,6 +1353,7 @@ TEXT ·avx2FloorWide8(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), SI
 	MOVQ 48(AX), AX
 
+	PCALIGN $32
 frame:
 	VROUNDPS $0x09, (DX), Y0
 	VMOVUPS  Y0, (BX)
@@ -1333,6 +1374,7 @@ TEXT ·avx2FloorWide16(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), SI
 	MOVQ 48(AX), AX
 
+	PCALIGN $32
 frame:
 	VROUNDPS $0x09, (DX), Y0
 	VROUNDPS $0x09, 32(DX), Y1
@@ -1355,6 +1397,7 @@ TEXT ·avx2FloorWide32(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), SI
 	MOVQ 48(AX), AX
 
+	PCALIGN $32
 frame:
 	VROUNDPS $0x09, (DX), Y0
 	VROUNDPS $0x09, 32(DX), Y1
@@ -1373,19 +1416,19 @@ frame:
 
 // func avx2SqrtAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2SqrtAlong(SB), NOSPLIT, $32-8
+TEXT ·avx2SqrtAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
 
+	PCALIGN $32
 frame:
 	VSQRTPS (DX), Y0
 	VMOVUPS Y0, (BX)
@@ -1406,6 +1449,7 @@ TEXT ·avx2SqrtWide8(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), SI
 	MOVQ 48(AX), AX
 
+	PCALIGN $32
 frame:
 	VSQRTPS (DX), Y0
 	VMOVUPS Y0, (BX)
@@ -1426,6 +1470,7 @@ TEXT ·avx2SqrtWide16(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), SI
 	MOVQ 48(AX), AX
 
+	PCALIGN $32
 frame:
 	VSQRTPS (DX), Y0
 	VSQRTPS 32(DX), Y1
@@ -1448,6 +1493,7 @@ TEXT ·avx2SqrtWide32(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), SI
 	MOVQ 48(AX), AX
 
+	PCALIGN $32
 frame:
 	VSQRTPS (DX), Y0
 	VSQRTPS 32(DX), Y1
@@ -1466,41 +1512,41 @@ frame:
 
 // func avx2MulAddAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2MulAddAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2MulAddAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), AX
+	MOVQ         32(AX), R9
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R8
 	SHLQ         $0x03, R9
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), AX
+	CMOVQEQ      R8, DX
+	MOVQ         48(AX), R10
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R8
 	SHLQ         $0x03, R10
+	CMOVQEQ      R8, BX
+	MOVQ         64(AX), R8
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, R8
 	CMOVQEQ      AX, SI
 
+	PCALIGN $32
 frame:
 	VMOVUPS     (SI), Y0
 	VMOVUPS     (BX), Y1
 	VFMADD231PS (DX), Y1, Y0
 	VMOVUPS     Y0, (DI)
-	ADDQ        R8, DX
-	ADDQ        R9, BX
-	ADDQ        R10, SI
+	ADDQ        R9, DX
+	ADDQ        R10, BX
+	ADDQ        R8, SI
 	ADDQ        $0x20, DI
 	SUBQ        $0x08, CX
 	JG          frame
@@ -1521,6 +1567,7 @@ TEXT ·avx2MulAddWide8(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS     (SI), Y0
 	VMOVUPS     (BX), Y1
@@ -1549,6 +1596,7 @@ TEXT ·avx2MulAddWide16(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS     (SI), Y0
 	VMOVUPS     (BX), Y1
@@ -1581,6 +1629,7 @@ TEXT ·avx2MulAddWide32(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS     (SI), Y0
 	VMOVUPS     (BX), Y1
@@ -1609,41 +1658,41 @@ frame:
 
 // func avx2ClampAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2ClampAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2ClampAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), AX
+	MOVQ         32(AX), R9
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R8
 	SHLQ         $0x03, R9
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), AX
+	CMOVQEQ      R8, DX
+	MOVQ         48(AX), R10
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R8
 	SHLQ         $0x03, R10
+	CMOVQEQ      R8, BX
+	MOVQ         64(AX), R8
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, R8
 	CMOVQEQ      AX, SI
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
 	VMINPS  (SI), Y0, Y0
 	VMOVUPS Y0, (DI)
-	ADDQ    R8, DX
-	ADDQ    R9, BX
-	ADDQ    R10, SI
+	ADDQ    R9, DX
+	ADDQ    R10, BX
+	ADDQ    R8, SI
 	ADDQ    $0x20, DI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -1664,6 +1713,7 @@ TEXT ·avx2ClampWide8(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
@@ -1692,6 +1742,7 @@ TEXT ·avx2ClampWide16(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
@@ -1724,6 +1775,7 @@ TEXT ·avx2ClampWide32(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (DX), Y0
 	VMAXPS  (BX), Y0, Y0
@@ -1752,42 +1804,79 @@ frame:
 
 // func avx2SelectAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2SelectAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2SelectAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          32(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	VBROADCASTSS (DX), Y0
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Y1
+	VMOVUPS      Y1, 256(AX)
+	LEAQ         256(AX), DI
+	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         64(AX), DI
+	VBROADCASTSS (BX), Y1
+	VMOVUPS      Y1, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, DI
+	CMOVQEQ      AX, BX
+	VMOVUPS      all00000000<>+0(SB), Y1
+
+	PCALIGN $32
+steady:
+	VCMPPS    $0x00, Y1, Y0, Y2
+	VMOVUPS   (DX), Y3
+	VBLENDVPS Y2, (BX), Y3, Y2
+	VMOVUPS   Y2, (SI)
+	ADDQ      R8, DX
+	ADDQ      DI, BX
+	ADDQ      $0x20, SI
+	SUBQ      $0x08, CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), AX
+	MOVQ         32(AX), R9
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R8
 	SHLQ         $0x03, R9
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), AX
+	CMOVQEQ      R8, DX
+	MOVQ         48(AX), R10
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R8
 	SHLQ         $0x03, R10
+	CMOVQEQ      R8, BX
+	MOVQ         64(AX), R8
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, R8
 	CMOVQEQ      AX, SI
+	VMOVUPS      all00000000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS   all00000000<>+0(SB), Y0
-	VCMPPS    $0x00, (DX), Y0, Y0
-	VMOVUPS   (BX), Y1
-	VBLENDVPS Y0, (SI), Y1, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      R8, DX
-	ADDQ      R9, BX
-	ADDQ      R10, SI
+	VCMPPS    $0x00, (DX), Y0, Y1
+	VMOVUPS   (BX), Y2
+	VBLENDVPS Y1, (SI), Y2, Y1
+	VMOVUPS   Y1, (DI)
+	ADDQ      R9, DX
+	ADDQ      R10, BX
+	ADDQ      R8, SI
 	ADDQ      $0x20, DI
 	SUBQ      $0x08, CX
 	JG        frame
@@ -1803,23 +1892,52 @@ GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 // func avx2SelectWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2SelectWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    40(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    48(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y1
 
+	PCALIGN $32
+steady:
+	VCMPPS    $0x00, Y1, Y0, Y2
+	VMOVUPS   (DX), Y3
+	VBLENDVPS Y2, (BX), Y3, Y2
+	VMOVUPS   Y2, (SI)
+	ADDQ      DI, DX
+	ADDQ      R8, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
+
+	PCALIGN $32
 frame:
-	VMOVUPS   all00000000<>+0(SB), Y0
-	VCMPPS    $0x00, (DX), Y0, Y0
-	VMOVUPS   (BX), Y1
-	VBLENDVPS Y0, (SI), Y1, Y0
-	VMOVUPS   Y0, (DI)
+	VCMPPS    $0x00, (DX), Y0, Y1
+	VMOVUPS   (BX), Y2
+	VBLENDVPS Y1, (SI), Y2, Y1
+	VMOVUPS   Y1, (DI)
 	ADDQ      R8, DX
 	ADDQ      R9, BX
 	ADDQ      R10, SI
@@ -1832,28 +1950,61 @@ frame:
 // func avx2SelectWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2SelectWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    40(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    48(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
 
+	PCALIGN $32
+steady:
+	VCMPPS    $0x00, Y2, Y0, Y3
+	VCMPPS    $0x00, Y2, Y1, Y4
+	VMOVUPS   (DX), Y5
+	VBLENDVPS Y3, (BX), Y5, Y3
+	VMOVUPS   32(DX), Y5
+	VBLENDVPS Y4, 32(BX), Y5, Y4
+	VMOVUPS   Y3, (SI)
+	VMOVUPS   Y4, 32(SI)
+	ADDQ      DI, DX
+	ADDQ      R8, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
+
+	PCALIGN $32
 frame:
-	VMOVUPS   all00000000<>+0(SB), Y0
-	VCMPPS    $0x00, (DX), Y0, Y0
-	VMOVUPS   all00000000<>+0(SB), Y1
-	VCMPPS    $0x00, 32(DX), Y1, Y1
-	VMOVUPS   (BX), Y2
-	VBLENDVPS Y0, (SI), Y2, Y0
-	VMOVUPS   32(BX), Y2
-	VBLENDVPS Y1, 32(SI), Y2, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
+	VCMPPS    $0x00, (DX), Y0, Y1
+	VCMPPS    $0x00, 32(DX), Y0, Y2
+	VMOVUPS   (BX), Y3
+	VBLENDVPS Y1, (SI), Y3, Y1
+	VMOVUPS   32(BX), Y3
+	VBLENDVPS Y2, 32(SI), Y3, Y2
+	VMOVUPS   Y1, (DI)
+	VMOVUPS   Y2, 32(DI)
 	ADDQ      R8, DX
 	ADDQ      R9, BX
 	ADDQ      R10, SI
@@ -1866,38 +2017,79 @@ frame:
 // func avx2SelectWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2SelectWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	MOVQ    40(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    48(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VCMPPS    $0x00, Y4, Y0, Y5
+	VCMPPS    $0x00, Y4, Y1, Y6
+	VCMPPS    $0x00, Y4, Y2, Y7
+	VCMPPS    $0x00, Y4, Y3, Y8
+	VMOVUPS   (DX), Y9
+	VBLENDVPS Y5, (BX), Y9, Y5
+	VMOVUPS   32(DX), Y9
+	VBLENDVPS Y6, 32(BX), Y9, Y6
+	VMOVUPS   64(DX), Y9
+	VBLENDVPS Y7, 64(BX), Y9, Y7
+	VMOVUPS   96(DX), Y9
+	VBLENDVPS Y8, 96(BX), Y9, Y8
+	VMOVUPS   Y5, (SI)
+	VMOVUPS   Y6, 32(SI)
+	VMOVUPS   Y7, 64(SI)
+	VMOVUPS   Y8, 96(SI)
+	ADDQ      DI, DX
+	ADDQ      R8, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
+
+	PCALIGN $32
 frame:
-	VMOVUPS   all00000000<>+0(SB), Y0
-	VCMPPS    $0x00, (DX), Y0, Y0
-	VMOVUPS   all00000000<>+0(SB), Y1
-	VCMPPS    $0x00, 32(DX), Y1, Y1
-	VMOVUPS   all00000000<>+0(SB), Y2
-	VCMPPS    $0x00, 64(DX), Y2, Y2
-	VMOVUPS   all00000000<>+0(SB), Y3
-	VCMPPS    $0x00, 96(DX), Y3, Y3
-	VMOVUPS   (BX), Y4
-	VBLENDVPS Y0, (SI), Y4, Y0
-	VMOVUPS   32(BX), Y4
-	VBLENDVPS Y1, 32(SI), Y4, Y1
-	VMOVUPS   64(BX), Y4
-	VBLENDVPS Y2, 64(SI), Y4, Y2
-	VMOVUPS   96(BX), Y4
-	VBLENDVPS Y3, 96(SI), Y4, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
+	VCMPPS    $0x00, (DX), Y0, Y1
+	VCMPPS    $0x00, 32(DX), Y0, Y2
+	VCMPPS    $0x00, 64(DX), Y0, Y3
+	VCMPPS    $0x00, 96(DX), Y0, Y4
+	VMOVUPS   (BX), Y5
+	VBLENDVPS Y1, (SI), Y5, Y1
+	VMOVUPS   32(BX), Y5
+	VBLENDVPS Y2, 32(SI), Y5, Y2
+	VMOVUPS   64(BX), Y5
+	VBLENDVPS Y3, 64(SI), Y5, Y3
+	VMOVUPS   96(BX), Y5
+	VBLENDVPS Y4, 96(SI), Y5, Y4
+	VMOVUPS   Y1, (DI)
+	VMOVUPS   Y2, 32(DI)
+	VMOVUPS   Y3, 64(DI)
+	VMOVUPS   Y4, 96(DI)
 	ADDQ      R8, DX
 	ADDQ      R9, BX
 	ADDQ      R10, SI
@@ -1909,7 +2101,7 @@ frame:
 
 // func avx2SegmentAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2SegmentAlong(SB), NOSPLIT, $224-8
+TEXT ·avx2SegmentAlong(SB), NOSPLIT, $32-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
@@ -1919,65 +2111,67 @@ TEXT ·avx2SegmentAlong(SB), NOSPLIT, $224-8
 	MOVQ         88(AX), R8
 	MOVQ         104(AX), R9
 	MOVQ         120(AX), R10
-	MOVQ         32(AX), R11
-	MOVQ         48(AX), R12
+	MOVQ         32(AX), R12
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), R13
-	SHLQ         $0x03, R11
-	CMOVQEQ      R13, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), R13
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R11
 	SHLQ         $0x03, R12
-	CMOVQEQ      R13, BX
-	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	MOVQ         64(AX), R14
-	LEAQ         64(SP), R13
-	SHLQ         $0x03, R14
-	CMOVQEQ      R13, SI
-	MOVQ         R14, 96(SP)
-	VBROADCASTSS (DI), Y0
-	VMOVUPS      Y0, 104(SP)
-	MOVQ         80(AX), R14
-	LEAQ         104(SP), R13
-	SHLQ         $0x03, R14
-	CMOVQEQ      R13, DI
-	MOVQ         R14, 136(SP)
-	VBROADCASTSS (R8), Y0
-	VMOVUPS      Y0, 144(SP)
-	MOVQ         96(AX), R14
-	LEAQ         144(SP), R13
-	SHLQ         $0x03, R14
-	CMOVQEQ      R13, R8
-	MOVQ         R14, 176(SP)
-	VBROADCASTSS (R9), Y0
-	VMOVUPS      Y0, 184(SP)
-	MOVQ         112(AX), R13
-	LEAQ         184(SP), AX
+	CMOVQEQ      R11, DX
+	MOVQ         48(AX), R13
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R11
 	SHLQ         $0x03, R13
+	CMOVQEQ      R11, BX
+	MOVQ         64(AX), R14
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), R11
+	SHLQ         $0x03, R14
+	CMOVQEQ      R11, SI
+	MOVQ         R14, (SP)
+	MOVQ         80(AX), R14
+	VBROADCASTSS (DI), Y0
+	VMOVUPS      Y0, 384(AX)
+	LEAQ         384(AX), R11
+	SHLQ         $0x03, R14
+	CMOVQEQ      R11, DI
+	MOVQ         R14, 8(SP)
+	MOVQ         96(AX), R14
+	VBROADCASTSS (R8), Y0
+	VMOVUPS      Y0, 448(AX)
+	LEAQ         448(AX), R11
+	SHLQ         $0x03, R14
+	CMOVQEQ      R11, R8
+	MOVQ         R14, 16(SP)
+	MOVQ         112(AX), R11
+	VBROADCASTSS (R9), Y0
+	VMOVUPS      Y0, 512(AX)
+	LEAQ         512(AX), AX
+	SHLQ         $0x03, R11
 	CMOVQEQ      AX, R9
-	MOVQ         R13, 216(SP)
+	MOVQ         R11, 24(SP)
+	VMOVUPS      all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      (SI), Y2
-	VCMPPS       $0x01, Y2, Y1, Y0
-	VSUBPS       Y2, Y1, Y1
-	VMULPS       (DI), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMOVUPS      (R8), Y2
-	VFNMADD231PS Y1, Y2, Y2
-	VFMADD231PS  (R9), Y1, Y2
-	VBLENDVPS    Y0, (BX), Y2, Y0
-	VMOVUPS      Y0, (R10)
-	ADDQ         R11, DX
-	ADDQ         R12, BX
-	ADDQ         96(SP), SI
-	ADDQ         136(SP), DI
-	ADDQ         176(SP), R8
-	ADDQ         216(SP), R9
+	VMOVUPS      (DX), Y2
+	VMOVUPS      (SI), Y3
+	VCMPPS       $0x01, Y3, Y2, Y1
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       (DI), Y2, Y2
+	VMINPS       Y0, Y2, Y2
+	VMOVUPS      (R8), Y3
+	VFNMADD231PS Y2, Y3, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VBLENDVPS    Y1, (BX), Y3, Y1
+	VMOVUPS      Y1, (R10)
+	ADDQ         R12, DX
+	ADDQ         R13, BX
+	ADDQ         (SP), SI
+	ADDQ         8(SP), DI
+	ADDQ         16(SP), R8
+	ADDQ         24(SP), R9
 	ADDQ         $0x20, R10
 	SUBQ         $0x08, CX
 	JG           frame
@@ -1987,30 +2181,32 @@ frame:
 // func avx2SegmentWide8(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SegmentWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 32(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    120(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      (SI), Y2
-	VCMPPS       $0x01, Y2, Y1, Y0
-	VSUBPS       Y2, Y1, Y1
-	VMULPS       (DI), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMOVUPS      (R8), Y2
-	VFNMADD231PS Y1, Y2, Y2
-	VFMADD231PS  (R9), Y1, Y2
-	VBLENDVPS    Y0, (BX), Y2, Y0
-	VMOVUPS      Y0, (R10)
+	VMOVUPS      (DX), Y2
+	VMOVUPS      (SI), Y3
+	VCMPPS       $0x01, Y3, Y2, Y1
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       (DI), Y2, Y2
+	VMINPS       Y0, Y2, Y2
+	VMOVUPS      (R8), Y3
+	VFNMADD231PS Y2, Y3, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VBLENDVPS    Y1, (BX), Y3, Y1
+	VMOVUPS      Y1, (R10)
 	ADDQ         R11, DX
 	ADDQ         R12, BX
 	ADDQ         64(AX), SI
@@ -2026,41 +2222,43 @@ frame:
 // func avx2SegmentWide16(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SegmentWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 32(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    120(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      (SI), Y2
-	VCMPPS       $0x01, Y2, Y1, Y0
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      32(SI), Y5
-	VCMPPS       $0x01, Y5, Y4, Y3
-	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y5, Y4, Y2
-	VMULPS       (DI), Y1, Y1
-	VMULPS       32(DI), Y2, Y2
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMOVUPS      (R8), Y4
-	VFNMADD231PS Y1, Y4, Y4
-	VMOVUPS      32(R8), Y5
+	VMOVUPS      (DX), Y2
+	VMOVUPS      (SI), Y3
+	VCMPPS       $0x01, Y3, Y2, Y1
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      32(SI), Y6
+	VCMPPS       $0x01, Y6, Y5, Y4
+	VSUBPS       Y3, Y2, Y2
+	VSUBPS       Y6, Y5, Y3
+	VMULPS       (DI), Y2, Y2
+	VMULPS       32(DI), Y3, Y3
+	VMINPS       Y0, Y2, Y2
+	VMINPS       Y0, Y3, Y3
+	VMOVUPS      (R8), Y5
 	VFNMADD231PS Y2, Y5, Y5
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  32(R9), Y2, Y5
-	VBLENDVPS    Y0, (BX), Y4, Y0
-	VBLENDVPS    Y3, 32(BX), Y5, Y1
-	VMOVUPS      Y0, (R10)
-	VMOVUPS      Y1, 32(R10)
+	VMOVUPS      32(R8), Y6
+	VFNMADD231PS Y3, Y6, Y6
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  32(R9), Y3, Y6
+	VBLENDVPS    Y1, (BX), Y5, Y1
+	VBLENDVPS    Y4, 32(BX), Y6, Y2
+	VMOVUPS      Y1, (R10)
+	VMOVUPS      Y2, 32(R10)
 	ADDQ         R11, DX
 	ADDQ         R12, BX
 	ADDQ         64(AX), SI
@@ -2076,63 +2274,65 @@ frame:
 // func avx2SegmentWide32(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SegmentWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 32(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    120(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	VMOVUPS all3f800000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      (SI), Y2
-	VCMPPS       $0x01, Y2, Y1, Y0
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      32(SI), Y5
-	VCMPPS       $0x01, Y5, Y4, Y3
-	VMOVUPS      64(DX), Y7
-	VMOVUPS      64(SI), Y8
-	VCMPPS       $0x01, Y8, Y7, Y6
-	VMOVUPS      96(DX), Y10
-	VMOVUPS      96(SI), Y11
-	VCMPPS       $0x01, Y11, Y10, Y9
-	VSUBPS       Y2, Y1, Y1
-	VSUBPS       Y5, Y4, Y2
-	VSUBPS       Y8, Y7, Y4
-	VSUBPS       Y11, Y10, Y5
-	VMULPS       (DI), Y1, Y1
-	VMULPS       32(DI), Y2, Y2
-	VMULPS       64(DI), Y4, Y4
-	VMULPS       96(DI), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMOVUPS      (R8), Y7
-	VFNMADD231PS Y1, Y7, Y7
-	VMOVUPS      32(R8), Y8
+	VMOVUPS      (DX), Y2
+	VMOVUPS      (SI), Y3
+	VCMPPS       $0x01, Y3, Y2, Y1
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      32(SI), Y6
+	VCMPPS       $0x01, Y6, Y5, Y4
+	VMOVUPS      64(DX), Y8
+	VMOVUPS      64(SI), Y9
+	VCMPPS       $0x01, Y9, Y8, Y7
+	VMOVUPS      96(DX), Y11
+	VMOVUPS      96(SI), Y12
+	VCMPPS       $0x01, Y12, Y11, Y10
+	VSUBPS       Y3, Y2, Y2
+	VSUBPS       Y6, Y5, Y3
+	VSUBPS       Y9, Y8, Y5
+	VSUBPS       Y12, Y11, Y6
+	VMULPS       (DI), Y2, Y2
+	VMULPS       32(DI), Y3, Y3
+	VMULPS       64(DI), Y5, Y5
+	VMULPS       96(DI), Y6, Y6
+	VMINPS       Y0, Y2, Y2
+	VMINPS       Y0, Y3, Y3
+	VMINPS       Y0, Y5, Y5
+	VMINPS       Y0, Y6, Y6
+	VMOVUPS      (R8), Y8
 	VFNMADD231PS Y2, Y8, Y8
-	VMOVUPS      64(R8), Y10
-	VFNMADD231PS Y4, Y10, Y10
-	VMOVUPS      96(R8), Y11
+	VMOVUPS      32(R8), Y9
+	VFNMADD231PS Y3, Y9, Y9
+	VMOVUPS      64(R8), Y11
 	VFNMADD231PS Y5, Y11, Y11
-	VFMADD231PS  (R9), Y1, Y7
-	VFMADD231PS  32(R9), Y2, Y8
-	VFMADD231PS  64(R9), Y4, Y10
-	VFMADD231PS  96(R9), Y5, Y11
-	VBLENDVPS    Y0, (BX), Y7, Y0
-	VBLENDVPS    Y3, 32(BX), Y8, Y1
-	VBLENDVPS    Y6, 64(BX), Y10, Y2
-	VBLENDVPS    Y9, 96(BX), Y11, Y3
-	VMOVUPS      Y0, (R10)
-	VMOVUPS      Y1, 32(R10)
-	VMOVUPS      Y2, 64(R10)
-	VMOVUPS      Y3, 96(R10)
+	VMOVUPS      96(R8), Y12
+	VFNMADD231PS Y6, Y12, Y12
+	VFMADD231PS  (R9), Y2, Y8
+	VFMADD231PS  32(R9), Y3, Y9
+	VFMADD231PS  64(R9), Y5, Y11
+	VFMADD231PS  96(R9), Y6, Y12
+	VBLENDVPS    Y1, (BX), Y8, Y1
+	VBLENDVPS    Y4, 32(BX), Y9, Y2
+	VBLENDVPS    Y7, 64(BX), Y11, Y3
+	VBLENDVPS    Y10, 96(BX), Y12, Y4
+	VMOVUPS      Y1, (R10)
+	VMOVUPS      Y2, 32(R10)
+	VMOVUPS      Y3, 64(R10)
+	VMOVUPS      Y4, 96(R10)
 	ADDQ         R11, DX
 	ADDQ         R12, BX
 	ADDQ         64(AX), SI
@@ -2147,37 +2347,44 @@ frame:
 
 // func avx2SinTurnsAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2SinTurnsAlong(SB), NOSPLIT, $32-8
+TEXT ·avx2SinTurnsAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
+	VMOVUPS      all7fffffff<>+0(SB), Y0
+	VMOVUPS      all3f000000<>+0(SB), Y1
+	VMOVUPS      all80000000<>+0(SB), Y2
+	VMOVUPS      all421ed7ed<>+0(SB), Y3
+	VMOVUPS      allc2992665<>+0(SB), Y4
+	VMOVUPS      all42a33458<>+0(SB), Y5
+	VMOVUPS      allc2255de1<>+0(SB), Y6
+	VMOVUPS      all40c90fdb<>+0(SB), Y7
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VROUNDPS    $0x08, Y1, Y0
-	VSUBPS      Y0, Y1, Y0
-	VANDPS      all7fffffff<>+0(SB), Y0, Y1
-	VMOVUPS     all3f000000<>+0(SB), Y2
-	VSUBPS      Y1, Y2, Y2
-	VMINPS      Y2, Y1, Y1
-	VANDPS      all80000000<>+0(SB), Y0, Y0
-	VXORPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     allc2992665<>+0(SB), Y2
-	VFMADD231PS all421ed7ed<>+0(SB), Y1, Y2
-	VFMADD213PS all42a33458<>+0(SB), Y1, Y2
-	VFMADD213PS allc2255de1<>+0(SB), Y1, Y2
-	VFMADD213PS all40c90fdb<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMOVUPS     (DX), Y9
+	VROUNDPS    $0x08, Y9, Y8
+	VSUBPS      Y8, Y9, Y8
+	VANDPS      Y0, Y8, Y9
+	VSUBPS      Y9, Y1, Y10
+	VMINPS      Y10, Y9, Y9
+	VANDPS      Y2, Y8, Y8
+	VXORPS      Y8, Y9, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VMOVUPS     Y8, (BX)
 	ADDQ        SI, DX
 	ADDQ        $0x20, BX
 	SUBQ        $0x08, CX
@@ -2197,17 +2404,17 @@ DATA all80000000<>+16(SB)/8, $0x8000000080000000
 DATA all80000000<>+24(SB)/8, $0x8000000080000000
 GLOBL all80000000<>(SB), RODATA|NOPTR, $32
 
-DATA allc2992665<>+0(SB)/8, $0xc2992665c2992665
-DATA allc2992665<>+8(SB)/8, $0xc2992665c2992665
-DATA allc2992665<>+16(SB)/8, $0xc2992665c2992665
-DATA allc2992665<>+24(SB)/8, $0xc2992665c2992665
-GLOBL allc2992665<>(SB), RODATA|NOPTR, $32
-
 DATA all421ed7ed<>+0(SB)/8, $0x421ed7ed421ed7ed
 DATA all421ed7ed<>+8(SB)/8, $0x421ed7ed421ed7ed
 DATA all421ed7ed<>+16(SB)/8, $0x421ed7ed421ed7ed
 DATA all421ed7ed<>+24(SB)/8, $0x421ed7ed421ed7ed
 GLOBL all421ed7ed<>(SB), RODATA|NOPTR, $32
+
+DATA allc2992665<>+0(SB)/8, $0xc2992665c2992665
+DATA allc2992665<>+8(SB)/8, $0xc2992665c2992665
+DATA allc2992665<>+16(SB)/8, $0xc2992665c2992665
+DATA allc2992665<>+24(SB)/8, $0xc2992665c2992665
+GLOBL allc2992665<>(SB), RODATA|NOPTR, $32
 
 DATA all42a33458<>+0(SB)/8, $0x42a3345842a33458
 DATA all42a33458<>+8(SB)/8, $0x42a3345842a33458
@@ -2230,31 +2437,39 @@ GLOBL all40c90fdb<>(SB), RODATA|NOPTR, $32
 // func avx2SinTurnsWide8(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SinTurnsWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y0
+	VMOVUPS all3f000000<>+0(SB), Y1
+	VMOVUPS all80000000<>+0(SB), Y2
+	VMOVUPS all421ed7ed<>+0(SB), Y3
+	VMOVUPS allc2992665<>+0(SB), Y4
+	VMOVUPS all42a33458<>+0(SB), Y5
+	VMOVUPS allc2255de1<>+0(SB), Y6
+	VMOVUPS all40c90fdb<>+0(SB), Y7
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VROUNDPS    $0x08, Y1, Y0
-	VSUBPS      Y0, Y1, Y0
-	VANDPS      all7fffffff<>+0(SB), Y0, Y1
-	VMOVUPS     all3f000000<>+0(SB), Y2
-	VSUBPS      Y1, Y2, Y2
-	VMINPS      Y2, Y1, Y1
-	VANDPS      all80000000<>+0(SB), Y0, Y0
-	VXORPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     allc2992665<>+0(SB), Y2
-	VFMADD231PS all421ed7ed<>+0(SB), Y1, Y2
-	VFMADD213PS all42a33458<>+0(SB), Y1, Y2
-	VFMADD213PS allc2255de1<>+0(SB), Y1, Y2
-	VFMADD213PS all40c90fdb<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMOVUPS     (DX), Y9
+	VROUNDPS    $0x08, Y9, Y8
+	VSUBPS      Y8, Y9, Y8
+	VANDPS      Y0, Y8, Y9
+	VSUBPS      Y9, Y1, Y10
+	VMINPS      Y10, Y9, Y9
+	VANDPS      Y2, Y8, Y8
+	VXORPS      Y8, Y9, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VMOVUPS     Y8, (BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2265,48 +2480,54 @@ frame:
 // func avx2SinTurnsWide16(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SinTurnsWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y0
+	VMOVUPS all3f000000<>+0(SB), Y1
+	VMOVUPS all80000000<>+0(SB), Y2
+	VMOVUPS all421ed7ed<>+0(SB), Y3
+	VMOVUPS allc2992665<>+0(SB), Y4
+	VMOVUPS all42a33458<>+0(SB), Y5
+	VMOVUPS allc2255de1<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VROUNDPS    $0x08, Y1, Y0
-	VMOVUPS     32(DX), Y3
-	VROUNDPS    $0x08, Y3, Y2
-	VSUBPS      Y0, Y1, Y0
-	VSUBPS      Y2, Y3, Y1
-	VANDPS      all7fffffff<>+0(SB), Y0, Y2
-	VANDPS      all7fffffff<>+0(SB), Y1, Y3
-	VMOVUPS     all3f000000<>+0(SB), Y4
-	VSUBPS      Y2, Y4, Y4
-	VMOVUPS     all3f000000<>+0(SB), Y5
-	VSUBPS      Y3, Y5, Y5
-	VMINPS      Y4, Y2, Y2
-	VMINPS      Y5, Y3, Y3
-	VANDPS      all80000000<>+0(SB), Y0, Y0
-	VANDPS      all80000000<>+0(SB), Y1, Y1
-	VXORPS      Y0, Y2, Y0
-	VXORPS      Y1, Y3, Y1
-	VMULPS      Y0, Y0, Y2
-	VMULPS      Y1, Y1, Y3
-	VMOVUPS     allc2992665<>+0(SB), Y4
-	VFMADD231PS all421ed7ed<>+0(SB), Y2, Y4
-	VMOVUPS     allc2992665<>+0(SB), Y5
-	VFMADD231PS all421ed7ed<>+0(SB), Y3, Y5
-	VFMADD213PS all42a33458<>+0(SB), Y2, Y4
-	VFMADD213PS all42a33458<>+0(SB), Y3, Y5
-	VFMADD213PS allc2255de1<>+0(SB), Y2, Y4
-	VFMADD213PS allc2255de1<>+0(SB), Y3, Y5
-	VFMADD213PS all40c90fdb<>+0(SB), Y2, Y4
-	VFMADD213PS all40c90fdb<>+0(SB), Y3, Y5
-	VMULPS      Y4, Y0, Y0
-	VMULPS      Y5, Y1, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
+	VMOVUPS     (DX), Y8
+	VROUNDPS    $0x08, Y8, Y7
+	VMOVUPS     32(DX), Y10
+	VROUNDPS    $0x08, Y10, Y9
+	VSUBPS      Y7, Y8, Y7
+	VSUBPS      Y9, Y10, Y8
+	VANDPS      Y0, Y7, Y9
+	VANDPS      Y0, Y8, Y10
+	VSUBPS      Y9, Y1, Y11
+	VSUBPS      Y10, Y1, Y12
+	VMINPS      Y11, Y9, Y9
+	VMINPS      Y12, Y10, Y10
+	VANDPS      Y2, Y7, Y7
+	VANDPS      Y2, Y8, Y8
+	VXORPS      Y7, Y9, Y7
+	VXORPS      Y8, Y10, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y4, Y11
+	VFMADD231PS Y9, Y3, Y11
+	VMOVUPS     Y4, Y12
+	VFMADD231PS Y10, Y3, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VFMADD213PS Y6, Y9, Y11
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS all40c90fdb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90fdb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     Y7, (BX)
+	VMOVUPS     Y8, 32(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2317,82 +2538,84 @@ frame:
 // func avx2SinTurnsWide32(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SinTurnsWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VROUNDPS    $0x08, Y1, Y0
-	VMOVUPS     32(DX), Y3
-	VROUNDPS    $0x08, Y3, Y2
-	VMOVUPS     64(DX), Y5
-	VROUNDPS    $0x08, Y5, Y4
-	VMOVUPS     96(DX), Y7
-	VROUNDPS    $0x08, Y7, Y6
-	VSUBPS      Y0, Y1, Y0
-	VSUBPS      Y2, Y3, Y1
-	VSUBPS      Y4, Y5, Y2
-	VSUBPS      Y6, Y7, Y3
-	VANDPS      all7fffffff<>+0(SB), Y0, Y4
-	VANDPS      all7fffffff<>+0(SB), Y1, Y5
-	VANDPS      all7fffffff<>+0(SB), Y2, Y6
-	VANDPS      all7fffffff<>+0(SB), Y3, Y7
-	VMOVUPS     all3f000000<>+0(SB), Y8
-	VSUBPS      Y4, Y8, Y8
+	VMOVUPS     (DX), Y2
+	VROUNDPS    $0x08, Y2, Y1
+	VMOVUPS     32(DX), Y4
+	VROUNDPS    $0x08, Y4, Y3
+	VMOVUPS     64(DX), Y6
+	VROUNDPS    $0x08, Y6, Y5
+	VMOVUPS     96(DX), Y8
+	VROUNDPS    $0x08, Y8, Y7
+	VSUBPS      Y1, Y2, Y1
+	VSUBPS      Y3, Y4, Y2
+	VSUBPS      Y5, Y6, Y3
+	VSUBPS      Y7, Y8, Y4
+	VANDPS      Y0, Y1, Y5
+	VANDPS      Y0, Y2, Y6
+	VANDPS      Y0, Y3, Y7
+	VANDPS      Y0, Y4, Y8
 	VMOVUPS     all3f000000<>+0(SB), Y9
 	VSUBPS      Y5, Y9, Y9
 	VMOVUPS     all3f000000<>+0(SB), Y10
 	VSUBPS      Y6, Y10, Y10
 	VMOVUPS     all3f000000<>+0(SB), Y11
 	VSUBPS      Y7, Y11, Y11
-	VMINPS      Y8, Y4, Y4
+	VMOVUPS     all3f000000<>+0(SB), Y12
+	VSUBPS      Y8, Y12, Y12
 	VMINPS      Y9, Y5, Y5
 	VMINPS      Y10, Y6, Y6
 	VMINPS      Y11, Y7, Y7
-	VANDPS      all80000000<>+0(SB), Y0, Y0
+	VMINPS      Y12, Y8, Y8
 	VANDPS      all80000000<>+0(SB), Y1, Y1
 	VANDPS      all80000000<>+0(SB), Y2, Y2
 	VANDPS      all80000000<>+0(SB), Y3, Y3
-	VXORPS      Y0, Y4, Y0
+	VANDPS      all80000000<>+0(SB), Y4, Y4
 	VXORPS      Y1, Y5, Y1
 	VXORPS      Y2, Y6, Y2
 	VXORPS      Y3, Y7, Y3
-	VMULPS      Y0, Y0, Y4
+	VXORPS      Y4, Y8, Y4
 	VMULPS      Y1, Y1, Y5
 	VMULPS      Y2, Y2, Y6
 	VMULPS      Y3, Y3, Y7
-	VMOVUPS     allc2992665<>+0(SB), Y8
-	VFMADD231PS all421ed7ed<>+0(SB), Y4, Y8
+	VMULPS      Y4, Y4, Y8
 	VMOVUPS     allc2992665<>+0(SB), Y9
 	VFMADD231PS all421ed7ed<>+0(SB), Y5, Y9
 	VMOVUPS     allc2992665<>+0(SB), Y10
 	VFMADD231PS all421ed7ed<>+0(SB), Y6, Y10
 	VMOVUPS     allc2992665<>+0(SB), Y11
 	VFMADD231PS all421ed7ed<>+0(SB), Y7, Y11
-	VFMADD213PS all42a33458<>+0(SB), Y4, Y8
+	VMOVUPS     allc2992665<>+0(SB), Y12
+	VFMADD231PS all421ed7ed<>+0(SB), Y8, Y12
 	VFMADD213PS all42a33458<>+0(SB), Y5, Y9
 	VFMADD213PS all42a33458<>+0(SB), Y6, Y10
 	VFMADD213PS all42a33458<>+0(SB), Y7, Y11
-	VFMADD213PS allc2255de1<>+0(SB), Y4, Y8
+	VFMADD213PS all42a33458<>+0(SB), Y8, Y12
 	VFMADD213PS allc2255de1<>+0(SB), Y5, Y9
 	VFMADD213PS allc2255de1<>+0(SB), Y6, Y10
 	VFMADD213PS allc2255de1<>+0(SB), Y7, Y11
-	VFMADD213PS all40c90fdb<>+0(SB), Y4, Y8
+	VFMADD213PS allc2255de1<>+0(SB), Y8, Y12
 	VFMADD213PS all40c90fdb<>+0(SB), Y5, Y9
 	VFMADD213PS all40c90fdb<>+0(SB), Y6, Y10
 	VFMADD213PS all40c90fdb<>+0(SB), Y7, Y11
-	VMULPS      Y8, Y0, Y0
+	VFMADD213PS all40c90fdb<>+0(SB), Y8, Y12
 	VMULPS      Y9, Y1, Y1
 	VMULPS      Y10, Y2, Y2
 	VMULPS      Y11, Y3, Y3
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
-	VMOVUPS     Y2, 64(BX)
-	VMOVUPS     Y3, 96(BX)
+	VMULPS      Y12, Y4, Y4
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2402,39 +2625,47 @@ frame:
 
 // func avx2Exp2Along(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2Exp2Along(SB), NOSPLIT, $32-8
+TEXT ·avx2Exp2Along(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
+	VMOVUPS      all43000000<>+0(SB), Y0
+	VMOVUPS      allc2fe0000<>+0(SB), Y1
+	VMOVUPS      all392247e2<>+0(SB), Y2
+	VMOVUPS      all3aafa3db<>+0(SB), Y3
+	VMOVUPS      all3c1d94d5<>+0(SB), Y4
+	VMOVUPS      all3d635768<>+0(SB), Y5
+	VMOVUPS      all3e75fdf0<>+0(SB), Y6
+	VMOVUPS      all3f317218<>+0(SB), Y7
+	VMOVUPS      all3f800000<>+0(SB), Y8
+	VMOVUPS      all0000007f<>+0(SB), Y9
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc2fe0000<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     all43000000<>+0(SB), Y1
-	VMINPS      Y0, Y1, Y0
-	VCVTPS2DQ   Y0, Y1
-	VCVTDQ2PS   Y1, Y2
-	VSUBPS      Y2, Y0, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y2
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y2
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y2
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y2
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y2
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y2
-	VMULPS      Y2, Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VPADDD      all0000007f<>+0(SB), Y1, Y1
-	VPSLLD      $0x17, Y1, Y1
-	VMULPS      Y1, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMAXPS      (DX), Y1, Y10
+	VMINPS      Y10, Y0, Y10
+	VCVTPS2DQ   Y10, Y11
+	VCVTDQ2PS   Y11, Y12
+	VSUBPS      Y12, Y10, Y10
+	VMOVUPS     Y3, Y12
+	VFMADD231PS Y10, Y2, Y12
+	VFMADD213PS Y4, Y10, Y12
+	VFMADD213PS Y5, Y10, Y12
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS Y7, Y10, Y12
+	VMULPS      Y12, Y10, Y10
+	VADDPS      Y8, Y10, Y10
+	VPADDD      Y9, Y11, Y11
+	VPSLLD      $0x17, Y11, Y11
+	VMULPS      Y11, Y10, Y10
+	VMOVUPS     Y10, (BX)
 	ADDQ        SI, DX
 	ADDQ        $0x20, BX
 	SUBQ        $0x08, CX
@@ -2442,29 +2673,29 @@ frame:
 	VZEROUPPER
 	RET
 
-DATA allc2fe0000<>+0(SB)/8, $0xc2fe0000c2fe0000
-DATA allc2fe0000<>+8(SB)/8, $0xc2fe0000c2fe0000
-DATA allc2fe0000<>+16(SB)/8, $0xc2fe0000c2fe0000
-DATA allc2fe0000<>+24(SB)/8, $0xc2fe0000c2fe0000
-GLOBL allc2fe0000<>(SB), RODATA|NOPTR, $32
-
 DATA all43000000<>+0(SB)/8, $0x4300000043000000
 DATA all43000000<>+8(SB)/8, $0x4300000043000000
 DATA all43000000<>+16(SB)/8, $0x4300000043000000
 DATA all43000000<>+24(SB)/8, $0x4300000043000000
 GLOBL all43000000<>(SB), RODATA|NOPTR, $32
 
-DATA all3aafa3db<>+0(SB)/8, $0x3aafa3db3aafa3db
-DATA all3aafa3db<>+8(SB)/8, $0x3aafa3db3aafa3db
-DATA all3aafa3db<>+16(SB)/8, $0x3aafa3db3aafa3db
-DATA all3aafa3db<>+24(SB)/8, $0x3aafa3db3aafa3db
-GLOBL all3aafa3db<>(SB), RODATA|NOPTR, $32
+DATA allc2fe0000<>+0(SB)/8, $0xc2fe0000c2fe0000
+DATA allc2fe0000<>+8(SB)/8, $0xc2fe0000c2fe0000
+DATA allc2fe0000<>+16(SB)/8, $0xc2fe0000c2fe0000
+DATA allc2fe0000<>+24(SB)/8, $0xc2fe0000c2fe0000
+GLOBL allc2fe0000<>(SB), RODATA|NOPTR, $32
 
 DATA all392247e2<>+0(SB)/8, $0x392247e2392247e2
 DATA all392247e2<>+8(SB)/8, $0x392247e2392247e2
 DATA all392247e2<>+16(SB)/8, $0x392247e2392247e2
 DATA all392247e2<>+24(SB)/8, $0x392247e2392247e2
 GLOBL all392247e2<>(SB), RODATA|NOPTR, $32
+
+DATA all3aafa3db<>+0(SB)/8, $0x3aafa3db3aafa3db
+DATA all3aafa3db<>+8(SB)/8, $0x3aafa3db3aafa3db
+DATA all3aafa3db<>+16(SB)/8, $0x3aafa3db3aafa3db
+DATA all3aafa3db<>+24(SB)/8, $0x3aafa3db3aafa3db
+GLOBL all3aafa3db<>(SB), RODATA|NOPTR, $32
 
 DATA all3c1d94d5<>+0(SB)/8, $0x3c1d94d53c1d94d5
 DATA all3c1d94d5<>+8(SB)/8, $0x3c1d94d53c1d94d5
@@ -2499,33 +2730,42 @@ GLOBL all0000007f<>(SB), RODATA|NOPTR, $32
 // func avx2Exp2Wide8(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2Exp2Wide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all43000000<>+0(SB), Y0
+	VMOVUPS allc2fe0000<>+0(SB), Y1
+	VMOVUPS all392247e2<>+0(SB), Y2
+	VMOVUPS all3aafa3db<>+0(SB), Y3
+	VMOVUPS all3c1d94d5<>+0(SB), Y4
+	VMOVUPS all3d635768<>+0(SB), Y5
+	VMOVUPS all3e75fdf0<>+0(SB), Y6
+	VMOVUPS all3f317218<>+0(SB), Y7
+	VMOVUPS all3f800000<>+0(SB), Y8
+	VMOVUPS all0000007f<>+0(SB), Y9
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc2fe0000<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     all43000000<>+0(SB), Y1
-	VMINPS      Y0, Y1, Y0
-	VCVTPS2DQ   Y0, Y1
-	VCVTDQ2PS   Y1, Y2
-	VSUBPS      Y2, Y0, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y2
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y2
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y2
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y2
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y2
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y2
-	VMULPS      Y2, Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VPADDD      all0000007f<>+0(SB), Y1, Y1
-	VPSLLD      $0x17, Y1, Y1
-	VMULPS      Y1, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMAXPS      (DX), Y1, Y10
+	VMINPS      Y10, Y0, Y10
+	VCVTPS2DQ   Y10, Y11
+	VCVTDQ2PS   Y11, Y12
+	VSUBPS      Y12, Y10, Y10
+	VMOVUPS     Y3, Y12
+	VFMADD231PS Y10, Y2, Y12
+	VFMADD213PS Y4, Y10, Y12
+	VFMADD213PS Y5, Y10, Y12
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS Y7, Y10, Y12
+	VMULPS      Y12, Y10, Y10
+	VADDPS      Y8, Y10, Y10
+	VPADDD      Y9, Y11, Y11
+	VPSLLD      $0x17, Y11, Y11
+	VMULPS      Y11, Y10, Y10
+	VMOVUPS     Y10, (BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2536,52 +2776,56 @@ frame:
 // func avx2Exp2Wide16(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2Exp2Wide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all43000000<>+0(SB), Y0
+	VMOVUPS allc2fe0000<>+0(SB), Y1
+	VMOVUPS all392247e2<>+0(SB), Y2
+	VMOVUPS all3aafa3db<>+0(SB), Y3
+	VMOVUPS all3c1d94d5<>+0(SB), Y4
+	VMOVUPS all3d635768<>+0(SB), Y5
+	VMOVUPS all3e75fdf0<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc2fe0000<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y1
-	VMAXPS      32(DX), Y1, Y1
-	VMOVUPS     all43000000<>+0(SB), Y2
-	VMINPS      Y0, Y2, Y0
-	VMOVUPS     all43000000<>+0(SB), Y2
-	VMINPS      Y1, Y2, Y1
-	VCVTPS2DQ   Y0, Y2
-	VCVTPS2DQ   Y1, Y3
-	VCVTDQ2PS   Y2, Y4
-	VCVTDQ2PS   Y3, Y5
-	VSUBPS      Y4, Y0, Y0
-	VSUBPS      Y5, Y1, Y1
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VMOVUPS     all3aafa3db<>+0(SB), Y5
-	VFMADD231PS all392247e2<>+0(SB), Y1, Y5
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y5
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y1, Y5
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y5
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y1, Y5
-	VMULPS      Y4, Y0, Y0
-	VMULPS      Y5, Y1, Y1
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y1, Y1
-	VPADDD      all0000007f<>+0(SB), Y2, Y2
-	VPADDD      all0000007f<>+0(SB), Y3, Y3
-	VPSLLD      $0x17, Y2, Y2
-	VPSLLD      $0x17, Y3, Y3
-	VMULPS      Y2, Y0, Y0
-	VMULPS      Y3, Y1, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
+	VMAXPS      (DX), Y1, Y7
+	VMAXPS      32(DX), Y1, Y8
+	VMINPS      Y7, Y0, Y7
+	VMINPS      Y8, Y0, Y8
+	VCVTPS2DQ   Y7, Y9
+	VCVTPS2DQ   Y8, Y10
+	VCVTDQ2PS   Y9, Y11
+	VCVTDQ2PS   Y10, Y12
+	VSUBPS      Y11, Y7, Y7
+	VSUBPS      Y12, Y8, Y8
+	VMOVUPS     Y3, Y11
+	VFMADD231PS Y7, Y2, Y11
+	VMOVUPS     Y3, Y12
+	VFMADD231PS Y8, Y2, Y12
+	VFMADD213PS Y4, Y7, Y11
+	VFMADD213PS Y4, Y8, Y12
+	VFMADD213PS Y5, Y7, Y11
+	VFMADD213PS Y5, Y8, Y12
+	VFMADD213PS Y6, Y7, Y11
+	VFMADD213PS Y6, Y8, Y12
+	VFMADD213PS all3f317218<>+0(SB), Y7, Y11
+	VFMADD213PS all3f317218<>+0(SB), Y8, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VADDPS      all3f800000<>+0(SB), Y7, Y7
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
+	VPADDD      all0000007f<>+0(SB), Y9, Y9
+	VPADDD      all0000007f<>+0(SB), Y10, Y10
+	VPSLLD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y10, Y10
+	VMULPS      Y9, Y7, Y7
+	VMULPS      Y10, Y8, Y8
+	VMOVUPS     Y7, (BX)
+	VMOVUPS     Y8, 32(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2592,90 +2836,88 @@ frame:
 // func avx2Exp2Wide32(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2Exp2Wide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all43000000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc2fe0000<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
 	VMOVUPS     allc2fe0000<>+0(SB), Y1
-	VMAXPS      32(DX), Y1, Y1
+	VMAXPS      (DX), Y1, Y1
 	VMOVUPS     allc2fe0000<>+0(SB), Y2
-	VMAXPS      64(DX), Y2, Y2
+	VMAXPS      32(DX), Y2, Y2
 	VMOVUPS     allc2fe0000<>+0(SB), Y3
-	VMAXPS      96(DX), Y3, Y3
-	VMOVUPS     all43000000<>+0(SB), Y4
-	VMINPS      Y0, Y4, Y0
-	VMOVUPS     all43000000<>+0(SB), Y4
-	VMINPS      Y1, Y4, Y1
-	VMOVUPS     all43000000<>+0(SB), Y4
-	VMINPS      Y2, Y4, Y2
-	VMOVUPS     all43000000<>+0(SB), Y4
-	VMINPS      Y3, Y4, Y3
-	VCVTPS2DQ   Y0, Y4
+	VMAXPS      64(DX), Y3, Y3
+	VMOVUPS     allc2fe0000<>+0(SB), Y4
+	VMAXPS      96(DX), Y4, Y4
+	VMINPS      Y1, Y0, Y1
+	VMINPS      Y2, Y0, Y2
+	VMINPS      Y3, Y0, Y3
+	VMINPS      Y4, Y0, Y4
 	VCVTPS2DQ   Y1, Y5
 	VCVTPS2DQ   Y2, Y6
 	VCVTPS2DQ   Y3, Y7
-	VCVTDQ2PS   Y4, Y8
+	VCVTPS2DQ   Y4, Y8
 	VCVTDQ2PS   Y5, Y9
 	VCVTDQ2PS   Y6, Y10
 	VCVTDQ2PS   Y7, Y11
-	VSUBPS      Y8, Y0, Y0
+	VCVTDQ2PS   Y8, Y12
 	VSUBPS      Y9, Y1, Y1
 	VSUBPS      Y10, Y2, Y2
 	VSUBPS      Y11, Y3, Y3
-	VMOVUPS     all3aafa3db<>+0(SB), Y8
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y8
+	VSUBPS      Y12, Y4, Y4
 	VMOVUPS     all3aafa3db<>+0(SB), Y9
 	VFMADD231PS all392247e2<>+0(SB), Y1, Y9
 	VMOVUPS     all3aafa3db<>+0(SB), Y10
 	VFMADD231PS all392247e2<>+0(SB), Y2, Y10
 	VMOVUPS     all3aafa3db<>+0(SB), Y11
 	VFMADD231PS all392247e2<>+0(SB), Y3, Y11
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y8
+	VMOVUPS     all3aafa3db<>+0(SB), Y12
+	VFMADD231PS all392247e2<>+0(SB), Y4, Y12
 	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y9
 	VFMADD213PS all3c1d94d5<>+0(SB), Y2, Y10
 	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y11
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y8
+	VFMADD213PS all3c1d94d5<>+0(SB), Y4, Y12
 	VFMADD213PS all3d635768<>+0(SB), Y1, Y9
 	VFMADD213PS all3d635768<>+0(SB), Y2, Y10
 	VFMADD213PS all3d635768<>+0(SB), Y3, Y11
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y8
+	VFMADD213PS all3d635768<>+0(SB), Y4, Y12
 	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y9
 	VFMADD213PS all3e75fdf0<>+0(SB), Y2, Y10
 	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y11
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y8
+	VFMADD213PS all3e75fdf0<>+0(SB), Y4, Y12
 	VFMADD213PS all3f317218<>+0(SB), Y1, Y9
 	VFMADD213PS all3f317218<>+0(SB), Y2, Y10
 	VFMADD213PS all3f317218<>+0(SB), Y3, Y11
-	VMULPS      Y8, Y0, Y0
+	VFMADD213PS all3f317218<>+0(SB), Y4, Y12
 	VMULPS      Y9, Y1, Y1
 	VMULPS      Y10, Y2, Y2
 	VMULPS      Y11, Y3, Y3
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
+	VMULPS      Y12, Y4, Y4
 	VADDPS      all3f800000<>+0(SB), Y1, Y1
 	VADDPS      all3f800000<>+0(SB), Y2, Y2
 	VADDPS      all3f800000<>+0(SB), Y3, Y3
-	VPADDD      all0000007f<>+0(SB), Y4, Y4
+	VADDPS      all3f800000<>+0(SB), Y4, Y4
 	VPADDD      all0000007f<>+0(SB), Y5, Y5
 	VPADDD      all0000007f<>+0(SB), Y6, Y6
 	VPADDD      all0000007f<>+0(SB), Y7, Y7
-	VPSLLD      $0x17, Y4, Y4
+	VPADDD      all0000007f<>+0(SB), Y8, Y8
 	VPSLLD      $0x17, Y5, Y5
 	VPSLLD      $0x17, Y6, Y6
 	VPSLLD      $0x17, Y7, Y7
-	VMULPS      Y4, Y0, Y0
+	VPSLLD      $0x17, Y8, Y8
 	VMULPS      Y5, Y1, Y1
 	VMULPS      Y6, Y2, Y2
 	VMULPS      Y7, Y3, Y3
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
-	VMOVUPS     Y2, 64(BX)
-	VMOVUPS     Y3, 96(BX)
+	VMULPS      Y8, Y4, Y4
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2685,42 +2927,48 @@ frame:
 
 // func avx2Log2Along(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2Log2Along(SB), NOSPLIT, $32-8
+TEXT ·avx2Log2Along(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
+	VMOVUPS      all00000000<>+0(SB), Y0
+	VMOVUPS      all3f3504f3<>+0(SB), Y1
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VMOVUPS      all3edd0f10<>+0(SB), Y3
+	VMOVUPS      all3f13a380<>+0(SB), Y4
+	VMOVUPS      all3f763873<>+0(SB), Y5
+	VMOVUPS      all4038aa3b<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     all00000000<>+0(SB), Y0
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x01, Y1, Y0, Y0
-	VPSUBD      all3f3504f3<>+0(SB), Y1, Y2
-	VPSRAD      $0x17, Y2, Y2
-	VPSLLD      $0x17, Y2, Y3
-	VPSUBD      Y3, Y1, Y3
-	VSUBPS      all3f800000<>+0(SB), Y3, Y4
-	VADDPS      all3f800000<>+0(SB), Y3, Y3
-	VDIVPS      Y3, Y4, Y3
-	VMULPS      Y3, Y3, Y4
-	VMOVUPS     all3f13a380<>+0(SB), Y5
-	VFMADD231PS all3edd0f10<>+0(SB), Y4, Y5
-	VFMADD213PS all3f763873<>+0(SB), Y4, Y5
-	VFMADD213PS all4038aa3b<>+0(SB), Y4, Y5
-	VCVTDQ2PS   Y2, Y2
-	VFMADD231PS Y5, Y3, Y2
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y1
-	VMOVUPS     allffffffff<>+0(SB), Y3
-	VBLENDVPS   Y1, allff800000<>+0(SB), Y3, Y1
-	VBLENDVPS   Y0, Y2, Y1, Y0
-	VMOVUPS     Y0, (BX)
+	VMOVUPS     (DX), Y8
+	VCMPPS      $0x01, Y8, Y0, Y7
+	VPSUBD      Y1, Y8, Y9
+	VPSRAD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y9, Y10
+	VPSUBD      Y10, Y8, Y10
+	VSUBPS      Y2, Y10, Y11
+	VADDPS      Y2, Y10, Y10
+	VDIVPS      Y10, Y11, Y10
+	VMULPS      Y10, Y10, Y11
+	VMOVUPS     Y4, Y12
+	VFMADD231PS Y11, Y3, Y12
+	VFMADD213PS Y5, Y11, Y12
+	VFMADD213PS Y6, Y11, Y12
+	VCVTDQ2PS   Y9, Y9
+	VFMADD231PS Y12, Y10, Y9
+	VCMPPS      $0x00, Y0, Y8, Y8
+	VMOVUPS     allffffffff<>+0(SB), Y10
+	VBLENDVPS   Y8, allff800000<>+0(SB), Y10, Y8
+	VBLENDVPS   Y7, Y9, Y8, Y7
+	VMOVUPS     Y7, (BX)
 	ADDQ        SI, DX
 	ADDQ        $0x20, BX
 	SUBQ        $0x08, CX
@@ -2734,17 +2982,17 @@ DATA all3f3504f3<>+16(SB)/8, $0x3f3504f33f3504f3
 DATA all3f3504f3<>+24(SB)/8, $0x3f3504f33f3504f3
 GLOBL all3f3504f3<>(SB), RODATA|NOPTR, $32
 
-DATA all3f13a380<>+0(SB)/8, $0x3f13a3803f13a380
-DATA all3f13a380<>+8(SB)/8, $0x3f13a3803f13a380
-DATA all3f13a380<>+16(SB)/8, $0x3f13a3803f13a380
-DATA all3f13a380<>+24(SB)/8, $0x3f13a3803f13a380
-GLOBL all3f13a380<>(SB), RODATA|NOPTR, $32
-
 DATA all3edd0f10<>+0(SB)/8, $0x3edd0f103edd0f10
 DATA all3edd0f10<>+8(SB)/8, $0x3edd0f103edd0f10
 DATA all3edd0f10<>+16(SB)/8, $0x3edd0f103edd0f10
 DATA all3edd0f10<>+24(SB)/8, $0x3edd0f103edd0f10
 GLOBL all3edd0f10<>(SB), RODATA|NOPTR, $32
+
+DATA all3f13a380<>+0(SB)/8, $0x3f13a3803f13a380
+DATA all3f13a380<>+8(SB)/8, $0x3f13a3803f13a380
+DATA all3f13a380<>+16(SB)/8, $0x3f13a3803f13a380
+DATA all3f13a380<>+24(SB)/8, $0x3f13a3803f13a380
+GLOBL all3f13a380<>(SB), RODATA|NOPTR, $32
 
 DATA all3f763873<>+0(SB)/8, $0x3f7638733f763873
 DATA all3f763873<>+8(SB)/8, $0x3f7638733f763873
@@ -2773,36 +3021,43 @@ GLOBL allffffffff<>(SB), RODATA|NOPTR, $32
 // func avx2Log2Wide8(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2Log2Wide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
+	VMOVUPS all3f3504f3<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all3edd0f10<>+0(SB), Y3
+	VMOVUPS all3f13a380<>+0(SB), Y4
+	VMOVUPS all3f763873<>+0(SB), Y5
+	VMOVUPS all4038aa3b<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     all00000000<>+0(SB), Y0
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x01, Y1, Y0, Y0
-	VPSUBD      all3f3504f3<>+0(SB), Y1, Y2
-	VPSRAD      $0x17, Y2, Y2
-	VPSLLD      $0x17, Y2, Y3
-	VPSUBD      Y3, Y1, Y3
-	VSUBPS      all3f800000<>+0(SB), Y3, Y4
-	VADDPS      all3f800000<>+0(SB), Y3, Y3
-	VDIVPS      Y3, Y4, Y3
-	VMULPS      Y3, Y3, Y4
-	VMOVUPS     all3f13a380<>+0(SB), Y5
-	VFMADD231PS all3edd0f10<>+0(SB), Y4, Y5
-	VFMADD213PS all3f763873<>+0(SB), Y4, Y5
-	VFMADD213PS all4038aa3b<>+0(SB), Y4, Y5
-	VCVTDQ2PS   Y2, Y2
-	VFMADD231PS Y5, Y3, Y2
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y1
-	VMOVUPS     allffffffff<>+0(SB), Y3
-	VBLENDVPS   Y1, allff800000<>+0(SB), Y3, Y1
-	VBLENDVPS   Y0, Y2, Y1, Y0
-	VMOVUPS     Y0, (BX)
+	VMOVUPS     (DX), Y8
+	VCMPPS      $0x01, Y8, Y0, Y7
+	VPSUBD      Y1, Y8, Y9
+	VPSRAD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y9, Y10
+	VPSUBD      Y10, Y8, Y10
+	VSUBPS      Y2, Y10, Y11
+	VADDPS      Y2, Y10, Y10
+	VDIVPS      Y10, Y11, Y10
+	VMULPS      Y10, Y10, Y11
+	VMOVUPS     Y4, Y12
+	VFMADD231PS Y11, Y3, Y12
+	VFMADD213PS Y5, Y11, Y12
+	VFMADD213PS Y6, Y11, Y12
+	VCVTDQ2PS   Y9, Y9
+	VFMADD231PS Y12, Y10, Y9
+	VCMPPS      $0x00, Y0, Y8, Y8
+	VMOVUPS     allffffffff<>+0(SB), Y10
+	VBLENDVPS   Y8, allff800000<>+0(SB), Y10, Y8
+	VBLENDVPS   Y7, Y9, Y8, Y7
+	VMOVUPS     Y7, (BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2813,58 +3068,58 @@ frame:
 // func avx2Log2Wide16(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2Log2Wide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     all00000000<>+0(SB), Y0
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x01, Y1, Y0, Y0
-	VMOVUPS     all00000000<>+0(SB), Y2
-	VMOVUPS     32(DX), Y3
-	VCMPPS      $0x01, Y3, Y2, Y2
-	VPSUBD      all3f3504f3<>+0(SB), Y1, Y4
-	VPSUBD      all3f3504f3<>+0(SB), Y3, Y5
-	VPSRAD      $0x17, Y4, Y4
+	VMOVUPS     (DX), Y2
+	VCMPPS      $0x01, Y2, Y0, Y1
+	VMOVUPS     32(DX), Y4
+	VCMPPS      $0x01, Y4, Y0, Y3
+	VPSUBD      all3f3504f3<>+0(SB), Y2, Y5
+	VPSUBD      all3f3504f3<>+0(SB), Y4, Y6
 	VPSRAD      $0x17, Y5, Y5
-	VPSLLD      $0x17, Y4, Y6
+	VPSRAD      $0x17, Y6, Y6
 	VPSLLD      $0x17, Y5, Y7
-	VPSUBD      Y6, Y1, Y6
-	VPSUBD      Y7, Y3, Y7
-	VSUBPS      all3f800000<>+0(SB), Y6, Y8
+	VPSLLD      $0x17, Y6, Y8
+	VPSUBD      Y7, Y2, Y7
+	VPSUBD      Y8, Y4, Y8
 	VSUBPS      all3f800000<>+0(SB), Y7, Y9
-	VADDPS      all3f800000<>+0(SB), Y6, Y6
+	VSUBPS      all3f800000<>+0(SB), Y8, Y10
 	VADDPS      all3f800000<>+0(SB), Y7, Y7
-	VDIVPS      Y6, Y8, Y6
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
 	VDIVPS      Y7, Y9, Y7
-	VMULPS      Y6, Y6, Y8
+	VDIVPS      Y8, Y10, Y8
 	VMULPS      Y7, Y7, Y9
-	VMOVUPS     all3f13a380<>+0(SB), Y10
-	VFMADD231PS all3edd0f10<>+0(SB), Y8, Y10
+	VMULPS      Y8, Y8, Y10
 	VMOVUPS     all3f13a380<>+0(SB), Y11
 	VFMADD231PS all3edd0f10<>+0(SB), Y9, Y11
-	VFMADD213PS all3f763873<>+0(SB), Y8, Y10
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y10, Y12
 	VFMADD213PS all3f763873<>+0(SB), Y9, Y11
-	VFMADD213PS all4038aa3b<>+0(SB), Y8, Y10
+	VFMADD213PS all3f763873<>+0(SB), Y10, Y12
 	VFMADD213PS all4038aa3b<>+0(SB), Y9, Y11
-	VCVTDQ2PS   Y4, Y4
+	VFMADD213PS all4038aa3b<>+0(SB), Y10, Y12
 	VCVTDQ2PS   Y5, Y5
-	VFMADD231PS Y10, Y6, Y4
+	VCVTDQ2PS   Y6, Y6
 	VFMADD231PS Y11, Y7, Y5
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y3, Y3
-	VMOVUPS     allffffffff<>+0(SB), Y6
-	VBLENDVPS   Y1, allff800000<>+0(SB), Y6, Y1
-	VMOVUPS     allffffffff<>+0(SB), Y6
-	VBLENDVPS   Y3, allff800000<>+0(SB), Y6, Y3
-	VBLENDVPS   Y0, Y4, Y1, Y0
-	VBLENDVPS   Y2, Y5, Y3, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
+	VFMADD231PS Y12, Y8, Y6
+	VCMPPS      $0x00, Y0, Y2, Y2
+	VCMPPS      $0x00, Y0, Y4, Y4
+	VMOVUPS     allffffffff<>+0(SB), Y7
+	VBLENDVPS   Y2, allff800000<>+0(SB), Y7, Y2
+	VMOVUPS     allffffffff<>+0(SB), Y7
+	VBLENDVPS   Y4, allff800000<>+0(SB), Y7, Y4
+	VBLENDVPS   Y1, Y5, Y2, Y1
+	VBLENDVPS   Y3, Y6, Y4, Y2
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2875,102 +3130,100 @@ frame:
 // func avx2Log2Wide32(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2Log2Wide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     all00000000<>+0(SB), Y0
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x01, Y1, Y0, Y0
-	VMOVUPS     all00000000<>+0(SB), Y2
-	VMOVUPS     32(DX), Y3
-	VCMPPS      $0x01, Y3, Y2, Y2
-	VPSUBD      all3f3504f3<>+0(SB), Y1, Y4
-	VPSUBD      all3f3504f3<>+0(SB), Y3, Y5
-	VPSRAD      $0x17, Y4, Y4
+	VMOVUPS     (DX), Y2
+	VCMPPS      $0x01, Y2, Y0, Y1
+	VMOVUPS     32(DX), Y4
+	VCMPPS      $0x01, Y4, Y0, Y3
+	VPSUBD      all3f3504f3<>+0(SB), Y2, Y5
+	VPSUBD      all3f3504f3<>+0(SB), Y4, Y6
 	VPSRAD      $0x17, Y5, Y5
-	VPSLLD      $0x17, Y4, Y6
+	VPSRAD      $0x17, Y6, Y6
 	VPSLLD      $0x17, Y5, Y7
-	VPSUBD      Y6, Y1, Y6
-	VPSUBD      Y7, Y3, Y7
-	VSUBPS      all3f800000<>+0(SB), Y6, Y8
+	VPSLLD      $0x17, Y6, Y8
+	VPSUBD      Y7, Y2, Y7
+	VPSUBD      Y8, Y4, Y8
 	VSUBPS      all3f800000<>+0(SB), Y7, Y9
-	VADDPS      all3f800000<>+0(SB), Y6, Y6
+	VSUBPS      all3f800000<>+0(SB), Y8, Y10
 	VADDPS      all3f800000<>+0(SB), Y7, Y7
-	VDIVPS      Y6, Y8, Y6
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
 	VDIVPS      Y7, Y9, Y7
-	VMULPS      Y6, Y6, Y8
+	VDIVPS      Y8, Y10, Y8
 	VMULPS      Y7, Y7, Y9
-	VMOVUPS     all3f13a380<>+0(SB), Y10
-	VFMADD231PS all3edd0f10<>+0(SB), Y8, Y10
+	VMULPS      Y8, Y8, Y10
 	VMOVUPS     all3f13a380<>+0(SB), Y11
 	VFMADD231PS all3edd0f10<>+0(SB), Y9, Y11
-	VFMADD213PS all3f763873<>+0(SB), Y8, Y10
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y10, Y12
 	VFMADD213PS all3f763873<>+0(SB), Y9, Y11
-	VFMADD213PS all4038aa3b<>+0(SB), Y8, Y10
+	VFMADD213PS all3f763873<>+0(SB), Y10, Y12
 	VFMADD213PS all4038aa3b<>+0(SB), Y9, Y11
-	VCVTDQ2PS   Y4, Y4
+	VFMADD213PS all4038aa3b<>+0(SB), Y10, Y12
 	VCVTDQ2PS   Y5, Y5
-	VFMADD231PS Y10, Y6, Y4
+	VCVTDQ2PS   Y6, Y6
 	VFMADD231PS Y11, Y7, Y5
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y3, Y3
-	VMOVUPS     allffffffff<>+0(SB), Y6
-	VBLENDVPS   Y1, allff800000<>+0(SB), Y6, Y1
-	VMOVUPS     allffffffff<>+0(SB), Y6
-	VBLENDVPS   Y3, allff800000<>+0(SB), Y6, Y3
-	VBLENDVPS   Y0, Y4, Y1, Y0
-	VBLENDVPS   Y2, Y5, Y3, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
-	VMOVUPS     all00000000<>+0(SB), Y0
-	VMOVUPS     64(DX), Y1
-	VCMPPS      $0x01, Y1, Y0, Y0
-	VMOVUPS     all00000000<>+0(SB), Y2
-	VMOVUPS     96(DX), Y3
-	VCMPPS      $0x01, Y3, Y2, Y2
-	VPSUBD      all3f3504f3<>+0(SB), Y1, Y4
-	VPSUBD      all3f3504f3<>+0(SB), Y3, Y5
-	VPSRAD      $0x17, Y4, Y4
+	VFMADD231PS Y12, Y8, Y6
+	VCMPPS      $0x00, Y0, Y2, Y2
+	VCMPPS      $0x00, Y0, Y4, Y4
+	VMOVUPS     allffffffff<>+0(SB), Y7
+	VBLENDVPS   Y2, allff800000<>+0(SB), Y7, Y2
+	VMOVUPS     allffffffff<>+0(SB), Y7
+	VBLENDVPS   Y4, allff800000<>+0(SB), Y7, Y4
+	VBLENDVPS   Y1, Y5, Y2, Y1
+	VBLENDVPS   Y3, Y6, Y4, Y2
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     64(DX), Y2
+	VCMPPS      $0x01, Y2, Y0, Y1
+	VMOVUPS     96(DX), Y4
+	VCMPPS      $0x01, Y4, Y0, Y3
+	VPSUBD      all3f3504f3<>+0(SB), Y2, Y5
+	VPSUBD      all3f3504f3<>+0(SB), Y4, Y6
 	VPSRAD      $0x17, Y5, Y5
-	VPSLLD      $0x17, Y4, Y6
+	VPSRAD      $0x17, Y6, Y6
 	VPSLLD      $0x17, Y5, Y7
-	VPSUBD      Y6, Y1, Y6
-	VPSUBD      Y7, Y3, Y7
-	VSUBPS      all3f800000<>+0(SB), Y6, Y8
+	VPSLLD      $0x17, Y6, Y8
+	VPSUBD      Y7, Y2, Y7
+	VPSUBD      Y8, Y4, Y8
 	VSUBPS      all3f800000<>+0(SB), Y7, Y9
-	VADDPS      all3f800000<>+0(SB), Y6, Y6
+	VSUBPS      all3f800000<>+0(SB), Y8, Y10
 	VADDPS      all3f800000<>+0(SB), Y7, Y7
-	VDIVPS      Y6, Y8, Y6
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
 	VDIVPS      Y7, Y9, Y7
-	VMULPS      Y6, Y6, Y8
+	VDIVPS      Y8, Y10, Y8
 	VMULPS      Y7, Y7, Y9
-	VMOVUPS     all3f13a380<>+0(SB), Y10
-	VFMADD231PS all3edd0f10<>+0(SB), Y8, Y10
+	VMULPS      Y8, Y8, Y10
 	VMOVUPS     all3f13a380<>+0(SB), Y11
 	VFMADD231PS all3edd0f10<>+0(SB), Y9, Y11
-	VFMADD213PS all3f763873<>+0(SB), Y8, Y10
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y10, Y12
 	VFMADD213PS all3f763873<>+0(SB), Y9, Y11
-	VFMADD213PS all4038aa3b<>+0(SB), Y8, Y10
+	VFMADD213PS all3f763873<>+0(SB), Y10, Y12
 	VFMADD213PS all4038aa3b<>+0(SB), Y9, Y11
-	VCVTDQ2PS   Y4, Y4
+	VFMADD213PS all4038aa3b<>+0(SB), Y10, Y12
 	VCVTDQ2PS   Y5, Y5
-	VFMADD231PS Y10, Y6, Y4
+	VCVTDQ2PS   Y6, Y6
 	VFMADD231PS Y11, Y7, Y5
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y3, Y3
-	VMOVUPS     allffffffff<>+0(SB), Y6
-	VBLENDVPS   Y1, allff800000<>+0(SB), Y6, Y1
-	VMOVUPS     allffffffff<>+0(SB), Y6
-	VBLENDVPS   Y3, allff800000<>+0(SB), Y6, Y3
-	VBLENDVPS   Y0, Y4, Y1, Y0
-	VBLENDVPS   Y2, Y5, Y3, Y1
-	VMOVUPS     Y0, 64(BX)
-	VMOVUPS     Y1, 96(BX)
+	VFMADD231PS Y12, Y8, Y6
+	VCMPPS      $0x00, Y0, Y2, Y2
+	VCMPPS      $0x00, Y0, Y4, Y4
+	VMOVUPS     allffffffff<>+0(SB), Y7
+	VBLENDVPS   Y2, allff800000<>+0(SB), Y7, Y2
+	VMOVUPS     allffffffff<>+0(SB), Y7
+	VBLENDVPS   Y4, allff800000<>+0(SB), Y7, Y4
+	VBLENDVPS   Y1, Y5, Y2, Y1
+	VBLENDVPS   Y3, Y6, Y4, Y2
+	VMOVUPS     Y1, 64(BX)
+	VMOVUPS     Y2, 96(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -2980,79 +3233,84 @@ frame:
 
 // func avx2PowAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2PowAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2PowAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
+	VMOVUPS      all43000000<>+0(SB), Y0
+	VMOVUPS      allc2fe0000<>+0(SB), Y1
+	VMOVUPS      all00000000<>+0(SB), Y2
+	VMOVUPS      allf149f2ca<>+0(SB), Y3
+	VMOVUPS      all7fffffff<>+0(SB), Y4
+	VMOVUPS      all3f3504f3<>+0(SB), Y5
+	VMOVUPS      all3f800000<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y0
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VPSUBD      all3f3504f3<>+0(SB), Y2, Y3
-	VPSRAD      $0x17, Y3, Y3
-	VPSLLD      $0x17, Y3, Y4
-	VPSUBD      Y4, Y2, Y2
-	VSUBPS      all3f800000<>+0(SB), Y2, Y4
-	VADDPS      all3f800000<>+0(SB), Y2, Y2
-	VDIVPS      Y2, Y4, Y2
-	VMULPS      Y2, Y2, Y4
-	VMOVUPS     all3f13a380<>+0(SB), Y5
-	VFMADD231PS all3edd0f10<>+0(SB), Y4, Y5
-	VFMADD213PS all3f763873<>+0(SB), Y4, Y5
-	VFMADD213PS all4038aa3b<>+0(SB), Y4, Y5
-	VCVTDQ2PS   Y3, Y3
-	VFMADD231PS Y5, Y2, Y3
-	VBLENDVPS   Y0, allf149f2ca<>+0(SB), Y3, Y0
-	VMOVUPS     (BX), Y2
-	VMULPS      Y0, Y2, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y3
-	VMAXPS      Y0, Y3, Y0
-	VMOVUPS     all43000000<>+0(SB), Y3
-	VMINPS      Y0, Y3, Y0
-	VCVTPS2DQ   Y0, Y3
-	VCVTDQ2PS   Y3, Y4
-	VSUBPS      Y4, Y0, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VMULPS      Y4, Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VPADDD      all0000007f<>+0(SB), Y3, Y3
-	VPSLLD      $0x17, Y3, Y3
-	VMULPS      Y3, Y0, Y0
-	VMAXPS      allce6e6b28<>+0(SB), Y2, Y3
-	VMINPS      all4e6e6b28<>+0(SB), Y3, Y3
-	VCVTPS2DQ   Y3, Y3
-	VPSLLD      $0x1f, Y3, Y3
-	VANDPS      Y1, Y3, Y3
-	VXORPS      Y3, Y0, Y0
-	VROUNDPS    $0x09, Y2, Y3
-	VCMPPS      $0x00, Y3, Y2, Y2
-	VCMPPS      $0x01, all00000000<>+0(SB), Y1, Y1
-	VANDNPS     Y1, Y2, Y1
-	VORPS       Y1, Y0, Y0
-	VMOVUPS     Y0, (SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
+	VMOVUPS     (DX), Y8
+	VCMPPS      $0x00, Y2, Y8, Y7
+	VANDPS      Y4, Y8, Y9
+	VPSUBD      Y5, Y9, Y10
+	VPSRAD      $0x17, Y10, Y10
+	VPSLLD      $0x17, Y10, Y11
+	VPSUBD      Y11, Y9, Y9
+	VSUBPS      Y6, Y9, Y11
+	VADDPS      Y6, Y9, Y9
+	VDIVPS      Y9, Y11, Y9
+	VMULPS      Y9, Y9, Y11
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y11, Y12
+	VFMADD213PS all3f763873<>+0(SB), Y11, Y12
+	VFMADD213PS all4038aa3b<>+0(SB), Y11, Y12
+	VCVTDQ2PS   Y10, Y10
+	VFMADD231PS Y12, Y9, Y10
+	VBLENDVPS   Y7, Y3, Y10, Y7
+	VMOVUPS     (BX), Y9
+	VMULPS      Y7, Y9, Y7
+	VMAXPS      Y7, Y1, Y7
+	VMINPS      Y7, Y0, Y7
+	VCVTPS2DQ   Y7, Y10
+	VCVTDQ2PS   Y10, Y11
+	VSUBPS      Y11, Y7, Y7
+	VMOVUPS     all3aafa3db<>+0(SB), Y11
+	VFMADD231PS all392247e2<>+0(SB), Y7, Y11
+	VFMADD213PS all3c1d94d5<>+0(SB), Y7, Y11
+	VFMADD213PS all3d635768<>+0(SB), Y7, Y11
+	VFMADD213PS all3e75fdf0<>+0(SB), Y7, Y11
+	VFMADD213PS all3f317218<>+0(SB), Y7, Y11
+	VMULPS      Y11, Y7, Y7
+	VADDPS      Y6, Y7, Y7
+	VPADDD      all0000007f<>+0(SB), Y10, Y10
+	VPSLLD      $0x17, Y10, Y10
+	VMULPS      Y10, Y7, Y7
+	VMAXPS      allce6e6b28<>+0(SB), Y9, Y10
+	VMINPS      all4e6e6b28<>+0(SB), Y10, Y10
+	VCVTPS2DQ   Y10, Y10
+	VPSLLD      $0x1f, Y10, Y10
+	VANDPS      Y8, Y10, Y10
+	VXORPS      Y10, Y7, Y7
+	VROUNDPS    $0x09, Y9, Y10
+	VCMPPS      $0x00, Y10, Y9, Y9
+	VCMPPS      $0x01, Y2, Y8, Y8
+	VANDNPS     Y8, Y9, Y8
+	VORPS       Y8, Y7, Y7
+	VMOVUPS     Y7, (SI)
+	ADDQ        R8, DX
+	ADDQ        DI, BX
 	ADDQ        $0x20, SI
 	SUBQ        $0x08, CX
 	JG          frame
@@ -3080,66 +3338,72 @@ GLOBL all4e6e6b28<>(SB), RODATA|NOPTR, $32
 // func avx2PowWide8(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2PowWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all43000000<>+0(SB), Y0
+	VMOVUPS allc2fe0000<>+0(SB), Y1
+	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS allf149f2ca<>+0(SB), Y3
+	VMOVUPS all7fffffff<>+0(SB), Y4
+	VMOVUPS all3f3504f3<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y0
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VPSUBD      all3f3504f3<>+0(SB), Y2, Y3
-	VPSRAD      $0x17, Y3, Y3
-	VPSLLD      $0x17, Y3, Y4
-	VPSUBD      Y4, Y2, Y2
-	VSUBPS      all3f800000<>+0(SB), Y2, Y4
-	VADDPS      all3f800000<>+0(SB), Y2, Y2
-	VDIVPS      Y2, Y4, Y2
-	VMULPS      Y2, Y2, Y4
-	VMOVUPS     all3f13a380<>+0(SB), Y5
-	VFMADD231PS all3edd0f10<>+0(SB), Y4, Y5
-	VFMADD213PS all3f763873<>+0(SB), Y4, Y5
-	VFMADD213PS all4038aa3b<>+0(SB), Y4, Y5
-	VCVTDQ2PS   Y3, Y3
-	VFMADD231PS Y5, Y2, Y3
-	VBLENDVPS   Y0, allf149f2ca<>+0(SB), Y3, Y0
-	VMOVUPS     (BX), Y2
-	VMULPS      Y0, Y2, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y3
-	VMAXPS      Y0, Y3, Y0
-	VMOVUPS     all43000000<>+0(SB), Y3
-	VMINPS      Y0, Y3, Y0
-	VCVTPS2DQ   Y0, Y3
-	VCVTDQ2PS   Y3, Y4
-	VSUBPS      Y4, Y0, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VMULPS      Y4, Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VPADDD      all0000007f<>+0(SB), Y3, Y3
-	VPSLLD      $0x17, Y3, Y3
-	VMULPS      Y3, Y0, Y0
-	VMAXPS      allce6e6b28<>+0(SB), Y2, Y3
-	VMINPS      all4e6e6b28<>+0(SB), Y3, Y3
-	VCVTPS2DQ   Y3, Y3
-	VPSLLD      $0x1f, Y3, Y3
-	VANDPS      Y1, Y3, Y3
-	VXORPS      Y3, Y0, Y0
-	VROUNDPS    $0x09, Y2, Y3
-	VCMPPS      $0x00, Y3, Y2, Y2
-	VCMPPS      $0x01, all00000000<>+0(SB), Y1, Y1
-	VANDNPS     Y1, Y2, Y1
-	VORPS       Y1, Y0, Y0
-	VMOVUPS     Y0, (SI)
+	VMOVUPS     (DX), Y8
+	VCMPPS      $0x00, Y2, Y8, Y7
+	VANDPS      Y4, Y8, Y9
+	VPSUBD      Y5, Y9, Y10
+	VPSRAD      $0x17, Y10, Y10
+	VPSLLD      $0x17, Y10, Y11
+	VPSUBD      Y11, Y9, Y9
+	VSUBPS      Y6, Y9, Y11
+	VADDPS      Y6, Y9, Y9
+	VDIVPS      Y9, Y11, Y9
+	VMULPS      Y9, Y9, Y11
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y11, Y12
+	VFMADD213PS all3f763873<>+0(SB), Y11, Y12
+	VFMADD213PS all4038aa3b<>+0(SB), Y11, Y12
+	VCVTDQ2PS   Y10, Y10
+	VFMADD231PS Y12, Y9, Y10
+	VBLENDVPS   Y7, Y3, Y10, Y7
+	VMOVUPS     (BX), Y9
+	VMULPS      Y7, Y9, Y7
+	VMAXPS      Y7, Y1, Y7
+	VMINPS      Y7, Y0, Y7
+	VCVTPS2DQ   Y7, Y10
+	VCVTDQ2PS   Y10, Y11
+	VSUBPS      Y11, Y7, Y7
+	VMOVUPS     all3aafa3db<>+0(SB), Y11
+	VFMADD231PS all392247e2<>+0(SB), Y7, Y11
+	VFMADD213PS all3c1d94d5<>+0(SB), Y7, Y11
+	VFMADD213PS all3d635768<>+0(SB), Y7, Y11
+	VFMADD213PS all3e75fdf0<>+0(SB), Y7, Y11
+	VFMADD213PS all3f317218<>+0(SB), Y7, Y11
+	VMULPS      Y11, Y7, Y7
+	VADDPS      Y6, Y7, Y7
+	VPADDD      all0000007f<>+0(SB), Y10, Y10
+	VPSLLD      $0x17, Y10, Y10
+	VMULPS      Y10, Y7, Y7
+	VMAXPS      allce6e6b28<>+0(SB), Y9, Y10
+	VMINPS      all4e6e6b28<>+0(SB), Y10, Y10
+	VCVTPS2DQ   Y10, Y10
+	VPSLLD      $0x1f, Y10, Y10
+	VANDPS      Y8, Y10, Y10
+	VXORPS      Y10, Y7, Y7
+	VROUNDPS    $0x09, Y9, Y10
+	VCMPPS      $0x00, Y10, Y9, Y9
+	VCMPPS      $0x01, Y2, Y8, Y8
+	VANDNPS     Y8, Y9, Y8
+	VORPS       Y8, Y7, Y7
+	VMOVUPS     Y7, (SI)
 	ADDQ        DI, DX
 	ADDQ        R8, BX
 	ADDQ        AX, SI
@@ -3151,116 +3415,116 @@ frame:
 // func avx2PowWide16(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2PowWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all43000000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y0
-	VMOVUPS     32(DX), Y3
-	VCMPPS      $0x00, all00000000<>+0(SB), Y3, Y2
-	VANDPS      all7fffffff<>+0(SB), Y1, Y4
-	VANDPS      all7fffffff<>+0(SB), Y3, Y5
-	VPSUBD      all3f3504f3<>+0(SB), Y4, Y6
+	VMOVUPS     (DX), Y2
+	VCMPPS      $0x00, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS     32(DX), Y4
+	VCMPPS      $0x00, all00000000<>+0(SB), Y4, Y3
+	VANDPS      all7fffffff<>+0(SB), Y2, Y5
+	VANDPS      all7fffffff<>+0(SB), Y4, Y6
 	VPSUBD      all3f3504f3<>+0(SB), Y5, Y7
-	VPSRAD      $0x17, Y6, Y6
+	VPSUBD      all3f3504f3<>+0(SB), Y6, Y8
 	VPSRAD      $0x17, Y7, Y7
-	VPSLLD      $0x17, Y6, Y8
+	VPSRAD      $0x17, Y8, Y8
 	VPSLLD      $0x17, Y7, Y9
-	VPSUBD      Y8, Y4, Y4
+	VPSLLD      $0x17, Y8, Y10
 	VPSUBD      Y9, Y5, Y5
-	VSUBPS      all3f800000<>+0(SB), Y4, Y8
+	VPSUBD      Y10, Y6, Y6
 	VSUBPS      all3f800000<>+0(SB), Y5, Y9
-	VADDPS      all3f800000<>+0(SB), Y4, Y4
+	VSUBPS      all3f800000<>+0(SB), Y6, Y10
 	VADDPS      all3f800000<>+0(SB), Y5, Y5
-	VDIVPS      Y4, Y8, Y4
+	VADDPS      all3f800000<>+0(SB), Y6, Y6
 	VDIVPS      Y5, Y9, Y5
-	VMULPS      Y4, Y4, Y8
+	VDIVPS      Y6, Y10, Y6
 	VMULPS      Y5, Y5, Y9
-	VMOVUPS     all3f13a380<>+0(SB), Y10
-	VFMADD231PS all3edd0f10<>+0(SB), Y8, Y10
+	VMULPS      Y6, Y6, Y10
 	VMOVUPS     all3f13a380<>+0(SB), Y11
 	VFMADD231PS all3edd0f10<>+0(SB), Y9, Y11
-	VFMADD213PS all3f763873<>+0(SB), Y8, Y10
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y10, Y12
 	VFMADD213PS all3f763873<>+0(SB), Y9, Y11
-	VFMADD213PS all4038aa3b<>+0(SB), Y8, Y10
+	VFMADD213PS all3f763873<>+0(SB), Y10, Y12
 	VFMADD213PS all4038aa3b<>+0(SB), Y9, Y11
-	VCVTDQ2PS   Y6, Y6
+	VFMADD213PS all4038aa3b<>+0(SB), Y10, Y12
 	VCVTDQ2PS   Y7, Y7
-	VFMADD231PS Y10, Y4, Y6
+	VCVTDQ2PS   Y8, Y8
 	VFMADD231PS Y11, Y5, Y7
-	VBLENDVPS   Y0, allf149f2ca<>+0(SB), Y6, Y0
-	VBLENDVPS   Y2, allf149f2ca<>+0(SB), Y7, Y2
-	VMOVUPS     (BX), Y4
-	VMULPS      Y0, Y4, Y0
-	VMOVUPS     32(BX), Y5
-	VMULPS      Y2, Y5, Y2
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y0, Y6, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y2, Y6, Y2
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y0, Y6, Y0
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y2, Y6, Y2
-	VCVTPS2DQ   Y0, Y6
-	VCVTPS2DQ   Y2, Y7
-	VCVTDQ2PS   Y6, Y8
+	VFMADD231PS Y12, Y6, Y8
+	VBLENDVPS   Y1, allf149f2ca<>+0(SB), Y7, Y1
+	VBLENDVPS   Y3, allf149f2ca<>+0(SB), Y8, Y3
+	VMOVUPS     (BX), Y5
+	VMULPS      Y1, Y5, Y1
+	VMOVUPS     32(BX), Y6
+	VMULPS      Y3, Y6, Y3
+	VMOVUPS     allc2fe0000<>+0(SB), Y7
+	VMAXPS      Y1, Y7, Y1
+	VMOVUPS     allc2fe0000<>+0(SB), Y7
+	VMAXPS      Y3, Y7, Y3
+	VMINPS      Y1, Y0, Y1
+	VMINPS      Y3, Y0, Y3
+	VCVTPS2DQ   Y1, Y7
+	VCVTPS2DQ   Y3, Y8
 	VCVTDQ2PS   Y7, Y9
-	VSUBPS      Y8, Y0, Y0
-	VSUBPS      Y9, Y2, Y2
-	VMOVUPS     all3aafa3db<>+0(SB), Y8
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y8
+	VCVTDQ2PS   Y8, Y10
+	VSUBPS      Y9, Y1, Y1
+	VSUBPS      Y10, Y3, Y3
 	VMOVUPS     all3aafa3db<>+0(SB), Y9
-	VFMADD231PS all392247e2<>+0(SB), Y2, Y9
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y8
-	VFMADD213PS all3c1d94d5<>+0(SB), Y2, Y9
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y8
-	VFMADD213PS all3d635768<>+0(SB), Y2, Y9
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y8
-	VFMADD213PS all3e75fdf0<>+0(SB), Y2, Y9
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y8
-	VFMADD213PS all3f317218<>+0(SB), Y2, Y9
-	VMULPS      Y8, Y0, Y0
-	VMULPS      Y9, Y2, Y2
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y2, Y2
-	VPADDD      all0000007f<>+0(SB), Y6, Y6
+	VFMADD231PS all392247e2<>+0(SB), Y1, Y9
+	VMOVUPS     all3aafa3db<>+0(SB), Y10
+	VFMADD231PS all392247e2<>+0(SB), Y3, Y10
+	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y9
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y10
+	VFMADD213PS all3d635768<>+0(SB), Y1, Y9
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y10
+	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y9
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y10
+	VFMADD213PS all3f317218<>+0(SB), Y1, Y9
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y10
+	VMULPS      Y9, Y1, Y1
+	VMULPS      Y10, Y3, Y3
+	VADDPS      all3f800000<>+0(SB), Y1, Y1
+	VADDPS      all3f800000<>+0(SB), Y3, Y3
 	VPADDD      all0000007f<>+0(SB), Y7, Y7
-	VPSLLD      $0x17, Y6, Y6
+	VPADDD      all0000007f<>+0(SB), Y8, Y8
 	VPSLLD      $0x17, Y7, Y7
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y7, Y2, Y2
-	VMAXPS      allce6e6b28<>+0(SB), Y4, Y6
+	VPSLLD      $0x17, Y8, Y8
+	VMULPS      Y7, Y1, Y1
+	VMULPS      Y8, Y3, Y3
 	VMAXPS      allce6e6b28<>+0(SB), Y5, Y7
-	VMINPS      all4e6e6b28<>+0(SB), Y6, Y6
+	VMAXPS      allce6e6b28<>+0(SB), Y6, Y8
 	VMINPS      all4e6e6b28<>+0(SB), Y7, Y7
-	VCVTPS2DQ   Y6, Y6
+	VMINPS      all4e6e6b28<>+0(SB), Y8, Y8
 	VCVTPS2DQ   Y7, Y7
-	VPSLLD      $0x1f, Y6, Y6
+	VCVTPS2DQ   Y8, Y8
 	VPSLLD      $0x1f, Y7, Y7
-	VANDPS      Y1, Y6, Y6
-	VANDPS      Y3, Y7, Y7
-	VXORPS      Y6, Y0, Y0
-	VXORPS      Y7, Y2, Y2
-	VROUNDPS    $0x09, Y4, Y6
+	VPSLLD      $0x1f, Y8, Y8
+	VANDPS      Y2, Y7, Y7
+	VANDPS      Y4, Y8, Y8
+	VXORPS      Y7, Y1, Y1
+	VXORPS      Y8, Y3, Y3
 	VROUNDPS    $0x09, Y5, Y7
-	VCMPPS      $0x00, Y6, Y4, Y4
+	VROUNDPS    $0x09, Y6, Y8
 	VCMPPS      $0x00, Y7, Y5, Y5
-	VCMPPS      $0x01, all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x01, all00000000<>+0(SB), Y3, Y3
-	VANDNPS     Y1, Y4, Y1
-	VANDNPS     Y3, Y5, Y3
-	VORPS       Y1, Y0, Y0
-	VORPS       Y3, Y2, Y1
-	VMOVUPS     Y0, (SI)
-	VMOVUPS     Y1, 32(SI)
+	VCMPPS      $0x00, Y8, Y6, Y6
+	VCMPPS      $0x01, all00000000<>+0(SB), Y2, Y2
+	VCMPPS      $0x01, all00000000<>+0(SB), Y4, Y4
+	VANDNPS     Y2, Y5, Y2
+	VANDNPS     Y4, Y6, Y4
+	VORPS       Y2, Y1, Y1
+	VORPS       Y4, Y3, Y2
+	VMOVUPS     Y1, (SI)
+	VMOVUPS     Y2, 32(SI)
 	ADDQ        DI, DX
 	ADDQ        R8, BX
 	ADDQ        AX, SI
@@ -3272,216 +3536,214 @@ frame:
 // func avx2PowWide32(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2PowWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all43000000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y0
-	VMOVUPS     32(DX), Y3
-	VCMPPS      $0x00, all00000000<>+0(SB), Y3, Y2
-	VANDPS      all7fffffff<>+0(SB), Y1, Y4
-	VANDPS      all7fffffff<>+0(SB), Y3, Y5
-	VPSUBD      all3f3504f3<>+0(SB), Y4, Y6
+	VMOVUPS     (DX), Y2
+	VCMPPS      $0x00, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS     32(DX), Y4
+	VCMPPS      $0x00, all00000000<>+0(SB), Y4, Y3
+	VANDPS      all7fffffff<>+0(SB), Y2, Y5
+	VANDPS      all7fffffff<>+0(SB), Y4, Y6
 	VPSUBD      all3f3504f3<>+0(SB), Y5, Y7
-	VPSRAD      $0x17, Y6, Y6
+	VPSUBD      all3f3504f3<>+0(SB), Y6, Y8
 	VPSRAD      $0x17, Y7, Y7
-	VPSLLD      $0x17, Y6, Y8
+	VPSRAD      $0x17, Y8, Y8
 	VPSLLD      $0x17, Y7, Y9
-	VPSUBD      Y8, Y4, Y4
+	VPSLLD      $0x17, Y8, Y10
 	VPSUBD      Y9, Y5, Y5
-	VSUBPS      all3f800000<>+0(SB), Y4, Y8
+	VPSUBD      Y10, Y6, Y6
 	VSUBPS      all3f800000<>+0(SB), Y5, Y9
-	VADDPS      all3f800000<>+0(SB), Y4, Y4
+	VSUBPS      all3f800000<>+0(SB), Y6, Y10
 	VADDPS      all3f800000<>+0(SB), Y5, Y5
-	VDIVPS      Y4, Y8, Y4
+	VADDPS      all3f800000<>+0(SB), Y6, Y6
 	VDIVPS      Y5, Y9, Y5
-	VMULPS      Y4, Y4, Y8
+	VDIVPS      Y6, Y10, Y6
 	VMULPS      Y5, Y5, Y9
-	VMOVUPS     all3f13a380<>+0(SB), Y10
-	VFMADD231PS all3edd0f10<>+0(SB), Y8, Y10
+	VMULPS      Y6, Y6, Y10
 	VMOVUPS     all3f13a380<>+0(SB), Y11
 	VFMADD231PS all3edd0f10<>+0(SB), Y9, Y11
-	VFMADD213PS all3f763873<>+0(SB), Y8, Y10
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y10, Y12
 	VFMADD213PS all3f763873<>+0(SB), Y9, Y11
-	VFMADD213PS all4038aa3b<>+0(SB), Y8, Y10
+	VFMADD213PS all3f763873<>+0(SB), Y10, Y12
 	VFMADD213PS all4038aa3b<>+0(SB), Y9, Y11
-	VCVTDQ2PS   Y6, Y6
+	VFMADD213PS all4038aa3b<>+0(SB), Y10, Y12
 	VCVTDQ2PS   Y7, Y7
-	VFMADD231PS Y10, Y4, Y6
+	VCVTDQ2PS   Y8, Y8
 	VFMADD231PS Y11, Y5, Y7
-	VBLENDVPS   Y0, allf149f2ca<>+0(SB), Y6, Y0
-	VBLENDVPS   Y2, allf149f2ca<>+0(SB), Y7, Y2
-	VMOVUPS     (BX), Y4
-	VMULPS      Y0, Y4, Y0
-	VMOVUPS     32(BX), Y5
-	VMULPS      Y2, Y5, Y2
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y0, Y6, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y2, Y6, Y2
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y0, Y6, Y0
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y2, Y6, Y2
-	VCVTPS2DQ   Y0, Y6
-	VCVTPS2DQ   Y2, Y7
-	VCVTDQ2PS   Y6, Y8
+	VFMADD231PS Y12, Y6, Y8
+	VBLENDVPS   Y1, allf149f2ca<>+0(SB), Y7, Y1
+	VBLENDVPS   Y3, allf149f2ca<>+0(SB), Y8, Y3
+	VMOVUPS     (BX), Y5
+	VMULPS      Y1, Y5, Y1
+	VMOVUPS     32(BX), Y6
+	VMULPS      Y3, Y6, Y3
+	VMOVUPS     allc2fe0000<>+0(SB), Y7
+	VMAXPS      Y1, Y7, Y1
+	VMOVUPS     allc2fe0000<>+0(SB), Y7
+	VMAXPS      Y3, Y7, Y3
+	VMINPS      Y1, Y0, Y1
+	VMINPS      Y3, Y0, Y3
+	VCVTPS2DQ   Y1, Y7
+	VCVTPS2DQ   Y3, Y8
 	VCVTDQ2PS   Y7, Y9
-	VSUBPS      Y8, Y0, Y0
-	VSUBPS      Y9, Y2, Y2
-	VMOVUPS     all3aafa3db<>+0(SB), Y8
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y8
+	VCVTDQ2PS   Y8, Y10
+	VSUBPS      Y9, Y1, Y1
+	VSUBPS      Y10, Y3, Y3
 	VMOVUPS     all3aafa3db<>+0(SB), Y9
-	VFMADD231PS all392247e2<>+0(SB), Y2, Y9
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y8
-	VFMADD213PS all3c1d94d5<>+0(SB), Y2, Y9
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y8
-	VFMADD213PS all3d635768<>+0(SB), Y2, Y9
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y8
-	VFMADD213PS all3e75fdf0<>+0(SB), Y2, Y9
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y8
-	VFMADD213PS all3f317218<>+0(SB), Y2, Y9
-	VMULPS      Y8, Y0, Y0
-	VMULPS      Y9, Y2, Y2
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y2, Y2
-	VPADDD      all0000007f<>+0(SB), Y6, Y6
+	VFMADD231PS all392247e2<>+0(SB), Y1, Y9
+	VMOVUPS     all3aafa3db<>+0(SB), Y10
+	VFMADD231PS all392247e2<>+0(SB), Y3, Y10
+	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y9
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y10
+	VFMADD213PS all3d635768<>+0(SB), Y1, Y9
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y10
+	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y9
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y10
+	VFMADD213PS all3f317218<>+0(SB), Y1, Y9
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y10
+	VMULPS      Y9, Y1, Y1
+	VMULPS      Y10, Y3, Y3
+	VADDPS      all3f800000<>+0(SB), Y1, Y1
+	VADDPS      all3f800000<>+0(SB), Y3, Y3
 	VPADDD      all0000007f<>+0(SB), Y7, Y7
-	VPSLLD      $0x17, Y6, Y6
+	VPADDD      all0000007f<>+0(SB), Y8, Y8
 	VPSLLD      $0x17, Y7, Y7
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y7, Y2, Y2
-	VMAXPS      allce6e6b28<>+0(SB), Y4, Y6
+	VPSLLD      $0x17, Y8, Y8
+	VMULPS      Y7, Y1, Y1
+	VMULPS      Y8, Y3, Y3
 	VMAXPS      allce6e6b28<>+0(SB), Y5, Y7
-	VMINPS      all4e6e6b28<>+0(SB), Y6, Y6
+	VMAXPS      allce6e6b28<>+0(SB), Y6, Y8
 	VMINPS      all4e6e6b28<>+0(SB), Y7, Y7
-	VCVTPS2DQ   Y6, Y6
+	VMINPS      all4e6e6b28<>+0(SB), Y8, Y8
 	VCVTPS2DQ   Y7, Y7
-	VPSLLD      $0x1f, Y6, Y6
+	VCVTPS2DQ   Y8, Y8
 	VPSLLD      $0x1f, Y7, Y7
-	VANDPS      Y1, Y6, Y6
-	VANDPS      Y3, Y7, Y7
-	VXORPS      Y6, Y0, Y0
-	VXORPS      Y7, Y2, Y2
-	VROUNDPS    $0x09, Y4, Y6
+	VPSLLD      $0x1f, Y8, Y8
+	VANDPS      Y2, Y7, Y7
+	VANDPS      Y4, Y8, Y8
+	VXORPS      Y7, Y1, Y1
+	VXORPS      Y8, Y3, Y3
 	VROUNDPS    $0x09, Y5, Y7
-	VCMPPS      $0x00, Y6, Y4, Y4
+	VROUNDPS    $0x09, Y6, Y8
 	VCMPPS      $0x00, Y7, Y5, Y5
-	VCMPPS      $0x01, all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x01, all00000000<>+0(SB), Y3, Y3
-	VANDNPS     Y1, Y4, Y1
-	VANDNPS     Y3, Y5, Y3
-	VORPS       Y1, Y0, Y0
-	VORPS       Y3, Y2, Y1
-	VMOVUPS     Y0, (SI)
-	VMOVUPS     Y1, 32(SI)
-	VMOVUPS     64(DX), Y1
-	VCMPPS      $0x00, all00000000<>+0(SB), Y1, Y0
-	VMOVUPS     96(DX), Y3
-	VCMPPS      $0x00, all00000000<>+0(SB), Y3, Y2
-	VANDPS      all7fffffff<>+0(SB), Y1, Y4
-	VANDPS      all7fffffff<>+0(SB), Y3, Y5
-	VPSUBD      all3f3504f3<>+0(SB), Y4, Y6
+	VCMPPS      $0x00, Y8, Y6, Y6
+	VCMPPS      $0x01, all00000000<>+0(SB), Y2, Y2
+	VCMPPS      $0x01, all00000000<>+0(SB), Y4, Y4
+	VANDNPS     Y2, Y5, Y2
+	VANDNPS     Y4, Y6, Y4
+	VORPS       Y2, Y1, Y1
+	VORPS       Y4, Y3, Y2
+	VMOVUPS     Y1, (SI)
+	VMOVUPS     Y2, 32(SI)
+	VMOVUPS     64(DX), Y2
+	VCMPPS      $0x00, all00000000<>+0(SB), Y2, Y1
+	VMOVUPS     96(DX), Y4
+	VCMPPS      $0x00, all00000000<>+0(SB), Y4, Y3
+	VANDPS      all7fffffff<>+0(SB), Y2, Y5
+	VANDPS      all7fffffff<>+0(SB), Y4, Y6
 	VPSUBD      all3f3504f3<>+0(SB), Y5, Y7
-	VPSRAD      $0x17, Y6, Y6
+	VPSUBD      all3f3504f3<>+0(SB), Y6, Y8
 	VPSRAD      $0x17, Y7, Y7
-	VPSLLD      $0x17, Y6, Y8
+	VPSRAD      $0x17, Y8, Y8
 	VPSLLD      $0x17, Y7, Y9
-	VPSUBD      Y8, Y4, Y4
+	VPSLLD      $0x17, Y8, Y10
 	VPSUBD      Y9, Y5, Y5
-	VSUBPS      all3f800000<>+0(SB), Y4, Y8
+	VPSUBD      Y10, Y6, Y6
 	VSUBPS      all3f800000<>+0(SB), Y5, Y9
-	VADDPS      all3f800000<>+0(SB), Y4, Y4
+	VSUBPS      all3f800000<>+0(SB), Y6, Y10
 	VADDPS      all3f800000<>+0(SB), Y5, Y5
-	VDIVPS      Y4, Y8, Y4
+	VADDPS      all3f800000<>+0(SB), Y6, Y6
 	VDIVPS      Y5, Y9, Y5
-	VMULPS      Y4, Y4, Y8
+	VDIVPS      Y6, Y10, Y6
 	VMULPS      Y5, Y5, Y9
-	VMOVUPS     all3f13a380<>+0(SB), Y10
-	VFMADD231PS all3edd0f10<>+0(SB), Y8, Y10
+	VMULPS      Y6, Y6, Y10
 	VMOVUPS     all3f13a380<>+0(SB), Y11
 	VFMADD231PS all3edd0f10<>+0(SB), Y9, Y11
-	VFMADD213PS all3f763873<>+0(SB), Y8, Y10
+	VMOVUPS     all3f13a380<>+0(SB), Y12
+	VFMADD231PS all3edd0f10<>+0(SB), Y10, Y12
 	VFMADD213PS all3f763873<>+0(SB), Y9, Y11
-	VFMADD213PS all4038aa3b<>+0(SB), Y8, Y10
+	VFMADD213PS all3f763873<>+0(SB), Y10, Y12
 	VFMADD213PS all4038aa3b<>+0(SB), Y9, Y11
-	VCVTDQ2PS   Y6, Y6
+	VFMADD213PS all4038aa3b<>+0(SB), Y10, Y12
 	VCVTDQ2PS   Y7, Y7
-	VFMADD231PS Y10, Y4, Y6
+	VCVTDQ2PS   Y8, Y8
 	VFMADD231PS Y11, Y5, Y7
-	VBLENDVPS   Y0, allf149f2ca<>+0(SB), Y6, Y0
-	VBLENDVPS   Y2, allf149f2ca<>+0(SB), Y7, Y2
-	VMOVUPS     64(BX), Y4
-	VMULPS      Y0, Y4, Y0
-	VMOVUPS     96(BX), Y5
-	VMULPS      Y2, Y5, Y2
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y0, Y6, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y2, Y6, Y2
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y0, Y6, Y0
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y2, Y6, Y2
-	VCVTPS2DQ   Y0, Y6
-	VCVTPS2DQ   Y2, Y7
-	VCVTDQ2PS   Y6, Y8
+	VFMADD231PS Y12, Y6, Y8
+	VBLENDVPS   Y1, allf149f2ca<>+0(SB), Y7, Y1
+	VBLENDVPS   Y3, allf149f2ca<>+0(SB), Y8, Y3
+	VMOVUPS     64(BX), Y5
+	VMULPS      Y1, Y5, Y1
+	VMOVUPS     96(BX), Y6
+	VMULPS      Y3, Y6, Y3
+	VMOVUPS     allc2fe0000<>+0(SB), Y7
+	VMAXPS      Y1, Y7, Y1
+	VMOVUPS     allc2fe0000<>+0(SB), Y7
+	VMAXPS      Y3, Y7, Y3
+	VMINPS      Y1, Y0, Y1
+	VMINPS      Y3, Y0, Y3
+	VCVTPS2DQ   Y1, Y7
+	VCVTPS2DQ   Y3, Y8
 	VCVTDQ2PS   Y7, Y9
-	VSUBPS      Y8, Y0, Y0
-	VSUBPS      Y9, Y2, Y2
-	VMOVUPS     all3aafa3db<>+0(SB), Y8
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y8
+	VCVTDQ2PS   Y8, Y10
+	VSUBPS      Y9, Y1, Y1
+	VSUBPS      Y10, Y3, Y3
 	VMOVUPS     all3aafa3db<>+0(SB), Y9
-	VFMADD231PS all392247e2<>+0(SB), Y2, Y9
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y8
-	VFMADD213PS all3c1d94d5<>+0(SB), Y2, Y9
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y8
-	VFMADD213PS all3d635768<>+0(SB), Y2, Y9
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y8
-	VFMADD213PS all3e75fdf0<>+0(SB), Y2, Y9
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y8
-	VFMADD213PS all3f317218<>+0(SB), Y2, Y9
-	VMULPS      Y8, Y0, Y0
-	VMULPS      Y9, Y2, Y2
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y2, Y2
-	VPADDD      all0000007f<>+0(SB), Y6, Y6
+	VFMADD231PS all392247e2<>+0(SB), Y1, Y9
+	VMOVUPS     all3aafa3db<>+0(SB), Y10
+	VFMADD231PS all392247e2<>+0(SB), Y3, Y10
+	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y9
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y10
+	VFMADD213PS all3d635768<>+0(SB), Y1, Y9
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y10
+	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y9
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y10
+	VFMADD213PS all3f317218<>+0(SB), Y1, Y9
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y10
+	VMULPS      Y9, Y1, Y1
+	VMULPS      Y10, Y3, Y3
+	VADDPS      all3f800000<>+0(SB), Y1, Y1
+	VADDPS      all3f800000<>+0(SB), Y3, Y3
 	VPADDD      all0000007f<>+0(SB), Y7, Y7
-	VPSLLD      $0x17, Y6, Y6
+	VPADDD      all0000007f<>+0(SB), Y8, Y8
 	VPSLLD      $0x17, Y7, Y7
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y7, Y2, Y2
-	VMAXPS      allce6e6b28<>+0(SB), Y4, Y6
+	VPSLLD      $0x17, Y8, Y8
+	VMULPS      Y7, Y1, Y1
+	VMULPS      Y8, Y3, Y3
 	VMAXPS      allce6e6b28<>+0(SB), Y5, Y7
-	VMINPS      all4e6e6b28<>+0(SB), Y6, Y6
+	VMAXPS      allce6e6b28<>+0(SB), Y6, Y8
 	VMINPS      all4e6e6b28<>+0(SB), Y7, Y7
-	VCVTPS2DQ   Y6, Y6
+	VMINPS      all4e6e6b28<>+0(SB), Y8, Y8
 	VCVTPS2DQ   Y7, Y7
-	VPSLLD      $0x1f, Y6, Y6
+	VCVTPS2DQ   Y8, Y8
 	VPSLLD      $0x1f, Y7, Y7
-	VANDPS      Y1, Y6, Y6
-	VANDPS      Y3, Y7, Y7
-	VXORPS      Y6, Y0, Y0
-	VXORPS      Y7, Y2, Y2
-	VROUNDPS    $0x09, Y4, Y6
+	VPSLLD      $0x1f, Y8, Y8
+	VANDPS      Y2, Y7, Y7
+	VANDPS      Y4, Y8, Y8
+	VXORPS      Y7, Y1, Y1
+	VXORPS      Y8, Y3, Y3
 	VROUNDPS    $0x09, Y5, Y7
-	VCMPPS      $0x00, Y6, Y4, Y4
+	VROUNDPS    $0x09, Y6, Y8
 	VCMPPS      $0x00, Y7, Y5, Y5
-	VCMPPS      $0x01, all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x01, all00000000<>+0(SB), Y3, Y3
-	VANDNPS     Y1, Y4, Y1
-	VANDNPS     Y3, Y5, Y3
-	VORPS       Y1, Y0, Y0
-	VORPS       Y3, Y2, Y1
-	VMOVUPS     Y0, 64(SI)
-	VMOVUPS     Y1, 96(SI)
+	VCMPPS      $0x00, Y8, Y6, Y6
+	VCMPPS      $0x01, all00000000<>+0(SB), Y2, Y2
+	VCMPPS      $0x01, all00000000<>+0(SB), Y4, Y4
+	VANDNPS     Y2, Y5, Y2
+	VANDNPS     Y4, Y6, Y4
+	VORPS       Y2, Y1, Y1
+	VORPS       Y4, Y3, Y2
+	VMOVUPS     Y1, 64(SI)
+	VMOVUPS     Y2, 96(SI)
 	ADDQ        DI, DX
 	ADDQ        R8, BX
 	ADDQ        AX, SI
@@ -3492,36 +3754,43 @@ frame:
 
 // func avx2TanhAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2TanhAlong(SB), NOSPLIT, $32-8
+TEXT ·avx2TanhAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
+	VMOVUPS      all409f0a3d<>+0(SB), Y0
+	VMOVUPS      allc09f0a3d<>+0(SB), Y1
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VMOVUPS      all43bd0000<>+0(SB), Y3
+	VMOVUPS      all46875a00<>+0(SB), Y4
+	VMOVUPS      all4803f7c0<>+0(SB), Y5
+	VMOVUPS      all41e00000<>+0(SB), Y6
+	VMOVUPS      all4544e000<>+0(SB), Y7
+	VMOVUPS      all4773a200<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y1
-	VMINPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     all43bd0000<>+0(SB), Y2
-	VFMADD231PS all3f800000<>+0(SB), Y1, Y2
-	VFMADD213PS all46875a00<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     all4544e000<>+0(SB), Y2
-	VFMADD231PS all41e00000<>+0(SB), Y1, Y2
-	VFMADD213PS all4773a200<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VDIVPS      Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMAXPS      (DX), Y1, Y9
+	VMINPS      Y9, Y0, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y3, Y11
+	VFMADD231PS Y10, Y2, Y11
+	VFMADD213PS Y4, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y7, Y11
+	VFMADD231PS Y10, Y6, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VDIVPS      Y11, Y9, Y9
+	VMOVUPS     Y9, (BX)
 	ADDQ        SI, DX
 	ADDQ        $0x20, BX
 	SUBQ        $0x08, CX
@@ -3529,17 +3798,17 @@ frame:
 	VZEROUPPER
 	RET
 
-DATA allc09f0a3d<>+0(SB)/8, $0xc09f0a3dc09f0a3d
-DATA allc09f0a3d<>+8(SB)/8, $0xc09f0a3dc09f0a3d
-DATA allc09f0a3d<>+16(SB)/8, $0xc09f0a3dc09f0a3d
-DATA allc09f0a3d<>+24(SB)/8, $0xc09f0a3dc09f0a3d
-GLOBL allc09f0a3d<>(SB), RODATA|NOPTR, $32
-
 DATA all409f0a3d<>+0(SB)/8, $0x409f0a3d409f0a3d
 DATA all409f0a3d<>+8(SB)/8, $0x409f0a3d409f0a3d
 DATA all409f0a3d<>+16(SB)/8, $0x409f0a3d409f0a3d
 DATA all409f0a3d<>+24(SB)/8, $0x409f0a3d409f0a3d
 GLOBL all409f0a3d<>(SB), RODATA|NOPTR, $32
+
+DATA allc09f0a3d<>+0(SB)/8, $0xc09f0a3dc09f0a3d
+DATA allc09f0a3d<>+8(SB)/8, $0xc09f0a3dc09f0a3d
+DATA allc09f0a3d<>+16(SB)/8, $0xc09f0a3dc09f0a3d
+DATA allc09f0a3d<>+24(SB)/8, $0xc09f0a3dc09f0a3d
+GLOBL allc09f0a3d<>(SB), RODATA|NOPTR, $32
 
 DATA all43bd0000<>+0(SB)/8, $0x43bd000043bd0000
 DATA all43bd0000<>+8(SB)/8, $0x43bd000043bd0000
@@ -3559,17 +3828,17 @@ DATA all4803f7c0<>+16(SB)/8, $0x4803f7c04803f7c0
 DATA all4803f7c0<>+24(SB)/8, $0x4803f7c04803f7c0
 GLOBL all4803f7c0<>(SB), RODATA|NOPTR, $32
 
-DATA all4544e000<>+0(SB)/8, $0x4544e0004544e000
-DATA all4544e000<>+8(SB)/8, $0x4544e0004544e000
-DATA all4544e000<>+16(SB)/8, $0x4544e0004544e000
-DATA all4544e000<>+24(SB)/8, $0x4544e0004544e000
-GLOBL all4544e000<>(SB), RODATA|NOPTR, $32
-
 DATA all41e00000<>+0(SB)/8, $0x41e0000041e00000
 DATA all41e00000<>+8(SB)/8, $0x41e0000041e00000
 DATA all41e00000<>+16(SB)/8, $0x41e0000041e00000
 DATA all41e00000<>+24(SB)/8, $0x41e0000041e00000
 GLOBL all41e00000<>(SB), RODATA|NOPTR, $32
+
+DATA all4544e000<>+0(SB)/8, $0x4544e0004544e000
+DATA all4544e000<>+8(SB)/8, $0x4544e0004544e000
+DATA all4544e000<>+16(SB)/8, $0x4544e0004544e000
+DATA all4544e000<>+24(SB)/8, $0x4544e0004544e000
+GLOBL all4544e000<>(SB), RODATA|NOPTR, $32
 
 DATA all4773a200<>+0(SB)/8, $0x4773a2004773a200
 DATA all4773a200<>+8(SB)/8, $0x4773a2004773a200
@@ -3580,30 +3849,38 @@ GLOBL all4773a200<>(SB), RODATA|NOPTR, $32
 // func avx2TanhWide8(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TanhWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all409f0a3d<>+0(SB), Y0
+	VMOVUPS allc09f0a3d<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all43bd0000<>+0(SB), Y3
+	VMOVUPS all46875a00<>+0(SB), Y4
+	VMOVUPS all4803f7c0<>+0(SB), Y5
+	VMOVUPS all41e00000<>+0(SB), Y6
+	VMOVUPS all4544e000<>+0(SB), Y7
+	VMOVUPS all4773a200<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y1
-	VMINPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     all43bd0000<>+0(SB), Y2
-	VFMADD231PS all3f800000<>+0(SB), Y1, Y2
-	VFMADD213PS all46875a00<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     all4544e000<>+0(SB), Y2
-	VFMADD231PS all41e00000<>+0(SB), Y1, Y2
-	VFMADD213PS all4773a200<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VDIVPS      Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMAXPS      (DX), Y1, Y9
+	VMINPS      Y9, Y0, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y3, Y11
+	VFMADD231PS Y10, Y2, Y11
+	VFMADD213PS Y4, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y7, Y11
+	VFMADD231PS Y10, Y6, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VDIVPS      Y11, Y9, Y9
+	VMOVUPS     Y9, (BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -3614,46 +3891,50 @@ frame:
 // func avx2TanhWide16(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TanhWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all409f0a3d<>+0(SB), Y0
+	VMOVUPS allc09f0a3d<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all43bd0000<>+0(SB), Y3
+	VMOVUPS all46875a00<>+0(SB), Y4
+	VMOVUPS all4803f7c0<>+0(SB), Y5
+	VMOVUPS all41e00000<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     allc09f0a3d<>+0(SB), Y1
-	VMAXPS      32(DX), Y1, Y1
-	VMOVUPS     all409f0a3d<>+0(SB), Y2
-	VMINPS      Y0, Y2, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y2
-	VMINPS      Y1, Y2, Y1
-	VMULPS      Y0, Y0, Y2
-	VMULPS      Y1, Y1, Y3
-	VMOVUPS     all43bd0000<>+0(SB), Y4
-	VFMADD231PS all3f800000<>+0(SB), Y2, Y4
-	VMOVUPS     all43bd0000<>+0(SB), Y5
-	VFMADD231PS all3f800000<>+0(SB), Y3, Y5
-	VFMADD213PS all46875a00<>+0(SB), Y2, Y4
-	VFMADD213PS all46875a00<>+0(SB), Y3, Y5
-	VFMADD213PS all4803f7c0<>+0(SB), Y2, Y4
-	VFMADD213PS all4803f7c0<>+0(SB), Y3, Y5
-	VMULPS      Y4, Y0, Y0
-	VMULPS      Y5, Y1, Y1
-	VMOVUPS     all4544e000<>+0(SB), Y4
-	VFMADD231PS all41e00000<>+0(SB), Y2, Y4
-	VMOVUPS     all4544e000<>+0(SB), Y5
-	VFMADD231PS all41e00000<>+0(SB), Y3, Y5
-	VFMADD213PS all4773a200<>+0(SB), Y2, Y4
-	VFMADD213PS all4773a200<>+0(SB), Y3, Y5
-	VFMADD213PS all4803f7c0<>+0(SB), Y2, Y4
-	VFMADD213PS all4803f7c0<>+0(SB), Y3, Y5
-	VDIVPS      Y4, Y0, Y0
-	VDIVPS      Y5, Y1, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
+	VMAXPS      (DX), Y1, Y7
+	VMAXPS      32(DX), Y1, Y8
+	VMINPS      Y7, Y0, Y7
+	VMINPS      Y8, Y0, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y3, Y11
+	VFMADD231PS Y9, Y2, Y11
+	VMOVUPS     Y3, Y12
+	VFMADD231PS Y10, Y2, Y12
+	VFMADD213PS Y4, Y9, Y11
+	VFMADD213PS Y4, Y10, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     all4544e000<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     all4544e000<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all4773a200<>+0(SB), Y9, Y11
+	VFMADD213PS all4773a200<>+0(SB), Y10, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VDIVPS      Y11, Y7, Y7
+	VDIVPS      Y12, Y8, Y8
+	VMOVUPS     Y7, (BX)
+	VMOVUPS     Y8, 32(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -3664,78 +3945,76 @@ frame:
 // func avx2TanhWide32(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TanhWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all409f0a3d<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
 	VMOVUPS     allc09f0a3d<>+0(SB), Y1
-	VMAXPS      32(DX), Y1, Y1
+	VMAXPS      (DX), Y1, Y1
 	VMOVUPS     allc09f0a3d<>+0(SB), Y2
-	VMAXPS      64(DX), Y2, Y2
+	VMAXPS      32(DX), Y2, Y2
 	VMOVUPS     allc09f0a3d<>+0(SB), Y3
-	VMAXPS      96(DX), Y3, Y3
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y0, Y4, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y1, Y4, Y1
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y2, Y4, Y2
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y3, Y4, Y3
-	VMULPS      Y0, Y0, Y4
+	VMAXPS      64(DX), Y3, Y3
+	VMOVUPS     allc09f0a3d<>+0(SB), Y4
+	VMAXPS      96(DX), Y4, Y4
+	VMINPS      Y1, Y0, Y1
+	VMINPS      Y2, Y0, Y2
+	VMINPS      Y3, Y0, Y3
+	VMINPS      Y4, Y0, Y4
 	VMULPS      Y1, Y1, Y5
 	VMULPS      Y2, Y2, Y6
 	VMULPS      Y3, Y3, Y7
-	VMOVUPS     all43bd0000<>+0(SB), Y8
-	VFMADD231PS all3f800000<>+0(SB), Y4, Y8
+	VMULPS      Y4, Y4, Y8
 	VMOVUPS     all43bd0000<>+0(SB), Y9
 	VFMADD231PS all3f800000<>+0(SB), Y5, Y9
 	VMOVUPS     all43bd0000<>+0(SB), Y10
 	VFMADD231PS all3f800000<>+0(SB), Y6, Y10
 	VMOVUPS     all43bd0000<>+0(SB), Y11
 	VFMADD231PS all3f800000<>+0(SB), Y7, Y11
-	VFMADD213PS all46875a00<>+0(SB), Y4, Y8
+	VMOVUPS     all43bd0000<>+0(SB), Y12
+	VFMADD231PS all3f800000<>+0(SB), Y8, Y12
 	VFMADD213PS all46875a00<>+0(SB), Y5, Y9
 	VFMADD213PS all46875a00<>+0(SB), Y6, Y10
 	VFMADD213PS all46875a00<>+0(SB), Y7, Y11
-	VFMADD213PS all4803f7c0<>+0(SB), Y4, Y8
+	VFMADD213PS all46875a00<>+0(SB), Y8, Y12
 	VFMADD213PS all4803f7c0<>+0(SB), Y5, Y9
 	VFMADD213PS all4803f7c0<>+0(SB), Y6, Y10
 	VFMADD213PS all4803f7c0<>+0(SB), Y7, Y11
-	VMULPS      Y8, Y0, Y0
+	VFMADD213PS all4803f7c0<>+0(SB), Y8, Y12
 	VMULPS      Y9, Y1, Y1
 	VMULPS      Y10, Y2, Y2
 	VMULPS      Y11, Y3, Y3
-	VMOVUPS     all4544e000<>+0(SB), Y8
-	VFMADD231PS all41e00000<>+0(SB), Y4, Y8
+	VMULPS      Y12, Y4, Y4
 	VMOVUPS     all4544e000<>+0(SB), Y9
 	VFMADD231PS all41e00000<>+0(SB), Y5, Y9
 	VMOVUPS     all4544e000<>+0(SB), Y10
 	VFMADD231PS all41e00000<>+0(SB), Y6, Y10
 	VMOVUPS     all4544e000<>+0(SB), Y11
 	VFMADD231PS all41e00000<>+0(SB), Y7, Y11
-	VFMADD213PS all4773a200<>+0(SB), Y4, Y8
+	VMOVUPS     all4544e000<>+0(SB), Y12
+	VFMADD231PS all41e00000<>+0(SB), Y8, Y12
 	VFMADD213PS all4773a200<>+0(SB), Y5, Y9
 	VFMADD213PS all4773a200<>+0(SB), Y6, Y10
 	VFMADD213PS all4773a200<>+0(SB), Y7, Y11
-	VFMADD213PS all4803f7c0<>+0(SB), Y4, Y8
+	VFMADD213PS all4773a200<>+0(SB), Y8, Y12
 	VFMADD213PS all4803f7c0<>+0(SB), Y5, Y9
 	VFMADD213PS all4803f7c0<>+0(SB), Y6, Y10
 	VFMADD213PS all4803f7c0<>+0(SB), Y7, Y11
-	VDIVPS      Y8, Y0, Y0
+	VFMADD213PS all4803f7c0<>+0(SB), Y8, Y12
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
-	VMOVUPS     Y2, 64(BX)
-	VMOVUPS     Y3, 96(BX)
+	VDIVPS      Y12, Y4, Y4
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -3745,55 +4024,62 @@ frame:
 
 // func avx2TanhFoldedAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2TanhFoldedAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2TanhFoldedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), AX
+	MOVQ         32(AX), R9
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R8
 	SHLQ         $0x03, R9
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), AX
+	CMOVQEQ      R8, DX
+	MOVQ         48(AX), R10
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R8
 	SHLQ         $0x03, R10
+	CMOVQEQ      R8, BX
+	MOVQ         64(AX), R8
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, R8
 	CMOVQEQ      AX, SI
+	VMOVUPS      all409f0a3d<>+0(SB), Y0
+	VMOVUPS      allc09f0a3d<>+0(SB), Y1
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VMOVUPS      all43bd0000<>+0(SB), Y3
+	VMOVUPS      all46875a00<>+0(SB), Y4
+	VMOVUPS      all4803f7c0<>+0(SB), Y5
+	VMOVUPS      all41e00000<>+0(SB), Y6
+	VMOVUPS      all4544e000<>+0(SB), Y7
+	VMOVUPS      all4773a200<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y1
-	VMINPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     all43bd0000<>+0(SB), Y2
-	VFMADD231PS all3f800000<>+0(SB), Y1, Y2
-	VFMADD213PS all46875a00<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     all4544e000<>+0(SB), Y2
-	VFMADD231PS all41e00000<>+0(SB), Y1, Y2
-	VFMADD213PS all4773a200<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VDIVPS      Y2, Y0, Y0
-	VMOVUPS     (SI), Y1
-	VFMADD132PS (BX), Y1, Y0
-	VMOVUPS     Y0, (DI)
-	ADDQ        R8, DX
-	ADDQ        R9, BX
-	ADDQ        R10, SI
+	VMAXPS      (DX), Y1, Y9
+	VMINPS      Y9, Y0, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y3, Y11
+	VFMADD231PS Y10, Y2, Y11
+	VFMADD213PS Y4, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y7, Y11
+	VFMADD231PS Y10, Y6, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VDIVPS      Y11, Y9, Y9
+	VMOVUPS     (SI), Y10
+	VFMADD132PS (BX), Y10, Y9
+	VMOVUPS     Y9, (DI)
+	ADDQ        R9, DX
+	ADDQ        R10, BX
+	ADDQ        R8, SI
 	ADDQ        $0x20, DI
 	SUBQ        $0x08, CX
 	JG          frame
@@ -3803,36 +4089,44 @@ frame:
 // func avx2TanhFoldedWide8(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TanhFoldedWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS all409f0a3d<>+0(SB), Y0
+	VMOVUPS allc09f0a3d<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all43bd0000<>+0(SB), Y3
+	VMOVUPS all46875a00<>+0(SB), Y4
+	VMOVUPS all4803f7c0<>+0(SB), Y5
+	VMOVUPS all41e00000<>+0(SB), Y6
+	VMOVUPS all4544e000<>+0(SB), Y7
+	VMOVUPS all4773a200<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y1
-	VMINPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     all43bd0000<>+0(SB), Y2
-	VFMADD231PS all3f800000<>+0(SB), Y1, Y2
-	VFMADD213PS all46875a00<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     all4544e000<>+0(SB), Y2
-	VFMADD231PS all41e00000<>+0(SB), Y1, Y2
-	VFMADD213PS all4773a200<>+0(SB), Y1, Y2
-	VFMADD213PS all4803f7c0<>+0(SB), Y1, Y2
-	VDIVPS      Y2, Y0, Y0
-	VMOVUPS     (SI), Y1
-	VFMADD132PS (BX), Y1, Y0
-	VMOVUPS     Y0, (DI)
+	VMAXPS      (DX), Y1, Y9
+	VMINPS      Y9, Y0, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y3, Y11
+	VFMADD231PS Y10, Y2, Y11
+	VFMADD213PS Y4, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y7, Y11
+	VFMADD231PS Y10, Y6, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VDIVPS      Y11, Y9, Y9
+	VMOVUPS     (SI), Y10
+	VFMADD132PS (BX), Y10, Y9
+	VMOVUPS     Y9, (DI)
 	ADDQ        R8, DX
 	ADDQ        R9, BX
 	ADDQ        R10, SI
@@ -3845,54 +4139,58 @@ frame:
 // func avx2TanhFoldedWide16(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TanhFoldedWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS all409f0a3d<>+0(SB), Y0
+	VMOVUPS allc09f0a3d<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all43bd0000<>+0(SB), Y3
+	VMOVUPS all46875a00<>+0(SB), Y4
+	VMOVUPS all4803f7c0<>+0(SB), Y5
+	VMOVUPS all41e00000<>+0(SB), Y6
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
-	VMOVUPS     allc09f0a3d<>+0(SB), Y1
-	VMAXPS      32(DX), Y1, Y1
-	VMOVUPS     all409f0a3d<>+0(SB), Y2
-	VMINPS      Y0, Y2, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y2
-	VMINPS      Y1, Y2, Y1
-	VMULPS      Y0, Y0, Y2
-	VMULPS      Y1, Y1, Y3
-	VMOVUPS     all43bd0000<>+0(SB), Y4
-	VFMADD231PS all3f800000<>+0(SB), Y2, Y4
-	VMOVUPS     all43bd0000<>+0(SB), Y5
-	VFMADD231PS all3f800000<>+0(SB), Y3, Y5
-	VFMADD213PS all46875a00<>+0(SB), Y2, Y4
-	VFMADD213PS all46875a00<>+0(SB), Y3, Y5
-	VFMADD213PS all4803f7c0<>+0(SB), Y2, Y4
-	VFMADD213PS all4803f7c0<>+0(SB), Y3, Y5
-	VMULPS      Y4, Y0, Y0
-	VMULPS      Y5, Y1, Y1
-	VMOVUPS     all4544e000<>+0(SB), Y4
-	VFMADD231PS all41e00000<>+0(SB), Y2, Y4
-	VMOVUPS     all4544e000<>+0(SB), Y5
-	VFMADD231PS all41e00000<>+0(SB), Y3, Y5
-	VFMADD213PS all4773a200<>+0(SB), Y2, Y4
-	VFMADD213PS all4773a200<>+0(SB), Y3, Y5
-	VFMADD213PS all4803f7c0<>+0(SB), Y2, Y4
-	VFMADD213PS all4803f7c0<>+0(SB), Y3, Y5
-	VDIVPS      Y4, Y0, Y0
-	VDIVPS      Y5, Y1, Y1
-	VMOVUPS     (SI), Y2
-	VFMADD132PS (BX), Y2, Y0
-	VMOVUPS     32(SI), Y2
-	VFMADD132PS 32(BX), Y2, Y1
-	VMOVUPS     Y0, (DI)
-	VMOVUPS     Y1, 32(DI)
+	VMAXPS      (DX), Y1, Y7
+	VMAXPS      32(DX), Y1, Y8
+	VMINPS      Y7, Y0, Y7
+	VMINPS      Y8, Y0, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y3, Y11
+	VFMADD231PS Y9, Y2, Y11
+	VMOVUPS     Y3, Y12
+	VFMADD231PS Y10, Y2, Y12
+	VFMADD213PS Y4, Y9, Y11
+	VFMADD213PS Y4, Y10, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     all4544e000<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     all4544e000<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all4773a200<>+0(SB), Y9, Y11
+	VFMADD213PS all4773a200<>+0(SB), Y10, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VDIVPS      Y11, Y7, Y7
+	VDIVPS      Y12, Y8, Y8
+	VMOVUPS     (SI), Y9
+	VFMADD132PS (BX), Y9, Y7
+	VMOVUPS     32(SI), Y9
+	VFMADD132PS 32(BX), Y9, Y8
+	VMOVUPS     Y7, (DI)
+	VMOVUPS     Y8, 32(DI)
 	ADDQ        R8, DX
 	ADDQ        R9, BX
 	ADDQ        R10, SI
@@ -3905,90 +4203,88 @@ frame:
 // func avx2TanhFoldedWide32(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TanhFoldedWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS all409f0a3d<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     allc09f0a3d<>+0(SB), Y0
-	VMAXPS      (DX), Y0, Y0
 	VMOVUPS     allc09f0a3d<>+0(SB), Y1
-	VMAXPS      32(DX), Y1, Y1
+	VMAXPS      (DX), Y1, Y1
 	VMOVUPS     allc09f0a3d<>+0(SB), Y2
-	VMAXPS      64(DX), Y2, Y2
+	VMAXPS      32(DX), Y2, Y2
 	VMOVUPS     allc09f0a3d<>+0(SB), Y3
-	VMAXPS      96(DX), Y3, Y3
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y0, Y4, Y0
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y1, Y4, Y1
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y2, Y4, Y2
-	VMOVUPS     all409f0a3d<>+0(SB), Y4
-	VMINPS      Y3, Y4, Y3
-	VMULPS      Y0, Y0, Y4
+	VMAXPS      64(DX), Y3, Y3
+	VMOVUPS     allc09f0a3d<>+0(SB), Y4
+	VMAXPS      96(DX), Y4, Y4
+	VMINPS      Y1, Y0, Y1
+	VMINPS      Y2, Y0, Y2
+	VMINPS      Y3, Y0, Y3
+	VMINPS      Y4, Y0, Y4
 	VMULPS      Y1, Y1, Y5
 	VMULPS      Y2, Y2, Y6
 	VMULPS      Y3, Y3, Y7
-	VMOVUPS     all43bd0000<>+0(SB), Y8
-	VFMADD231PS all3f800000<>+0(SB), Y4, Y8
+	VMULPS      Y4, Y4, Y8
 	VMOVUPS     all43bd0000<>+0(SB), Y9
 	VFMADD231PS all3f800000<>+0(SB), Y5, Y9
 	VMOVUPS     all43bd0000<>+0(SB), Y10
 	VFMADD231PS all3f800000<>+0(SB), Y6, Y10
 	VMOVUPS     all43bd0000<>+0(SB), Y11
 	VFMADD231PS all3f800000<>+0(SB), Y7, Y11
-	VFMADD213PS all46875a00<>+0(SB), Y4, Y8
+	VMOVUPS     all43bd0000<>+0(SB), Y12
+	VFMADD231PS all3f800000<>+0(SB), Y8, Y12
 	VFMADD213PS all46875a00<>+0(SB), Y5, Y9
 	VFMADD213PS all46875a00<>+0(SB), Y6, Y10
 	VFMADD213PS all46875a00<>+0(SB), Y7, Y11
-	VFMADD213PS all4803f7c0<>+0(SB), Y4, Y8
+	VFMADD213PS all46875a00<>+0(SB), Y8, Y12
 	VFMADD213PS all4803f7c0<>+0(SB), Y5, Y9
 	VFMADD213PS all4803f7c0<>+0(SB), Y6, Y10
 	VFMADD213PS all4803f7c0<>+0(SB), Y7, Y11
-	VMULPS      Y8, Y0, Y0
+	VFMADD213PS all4803f7c0<>+0(SB), Y8, Y12
 	VMULPS      Y9, Y1, Y1
 	VMULPS      Y10, Y2, Y2
 	VMULPS      Y11, Y3, Y3
-	VMOVUPS     all4544e000<>+0(SB), Y8
-	VFMADD231PS all41e00000<>+0(SB), Y4, Y8
+	VMULPS      Y12, Y4, Y4
 	VMOVUPS     all4544e000<>+0(SB), Y9
 	VFMADD231PS all41e00000<>+0(SB), Y5, Y9
 	VMOVUPS     all4544e000<>+0(SB), Y10
 	VFMADD231PS all41e00000<>+0(SB), Y6, Y10
 	VMOVUPS     all4544e000<>+0(SB), Y11
 	VFMADD231PS all41e00000<>+0(SB), Y7, Y11
-	VFMADD213PS all4773a200<>+0(SB), Y4, Y8
+	VMOVUPS     all4544e000<>+0(SB), Y12
+	VFMADD231PS all41e00000<>+0(SB), Y8, Y12
 	VFMADD213PS all4773a200<>+0(SB), Y5, Y9
 	VFMADD213PS all4773a200<>+0(SB), Y6, Y10
 	VFMADD213PS all4773a200<>+0(SB), Y7, Y11
-	VFMADD213PS all4803f7c0<>+0(SB), Y4, Y8
+	VFMADD213PS all4773a200<>+0(SB), Y8, Y12
 	VFMADD213PS all4803f7c0<>+0(SB), Y5, Y9
 	VFMADD213PS all4803f7c0<>+0(SB), Y6, Y10
 	VFMADD213PS all4803f7c0<>+0(SB), Y7, Y11
-	VDIVPS      Y8, Y0, Y0
+	VFMADD213PS all4803f7c0<>+0(SB), Y8, Y12
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	VMOVUPS     (SI), Y4
-	VFMADD132PS (BX), Y4, Y0
-	VMOVUPS     32(SI), Y4
-	VFMADD132PS 32(BX), Y4, Y1
-	VMOVUPS     64(SI), Y4
-	VFMADD132PS 64(BX), Y4, Y2
-	VMOVUPS     96(SI), Y4
-	VFMADD132PS 96(BX), Y4, Y3
-	VMOVUPS     Y0, (DI)
-	VMOVUPS     Y1, 32(DI)
-	VMOVUPS     Y2, 64(DI)
-	VMOVUPS     Y3, 96(DI)
+	VDIVPS      Y12, Y4, Y4
+	VMOVUPS     (SI), Y5
+	VFMADD132PS (BX), Y5, Y1
+	VMOVUPS     32(SI), Y5
+	VFMADD132PS 32(BX), Y5, Y2
+	VMOVUPS     64(SI), Y5
+	VFMADD132PS 64(BX), Y5, Y3
+	VMOVUPS     96(SI), Y5
+	VFMADD132PS 96(BX), Y5, Y4
+	VMOVUPS     Y1, (DI)
+	VMOVUPS     Y2, 32(DI)
+	VMOVUPS     Y3, 64(DI)
+	VMOVUPS     Y4, 96(DI)
 	ADDQ        R8, DX
 	ADDQ        R9, BX
 	ADDQ        R10, SI
@@ -4000,56 +4296,62 @@ frame:
 
 // func avx2ApproachAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2ApproachAlong(SB), NOSPLIT, $32-8
+TEXT ·avx2ApproachAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
+	VMOVUPS      all00000000<>+0(SB), Y0
+	VMOVUPS      all3f000000<>+0(SB), Y1
+	VMOVUPS      all392247e2<>+0(SB), Y2
+	VMOVUPS      all3aafa3db<>+0(SB), Y3
+	VMOVUPS      all3c1d94d5<>+0(SB), Y4
+	VMOVUPS      all3d635768<>+0(SB), Y5
+	VMOVUPS      all3e75fdf0<>+0(SB), Y6
+	VMOVUPS      all3f317218<>+0(SB), Y7
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y0
-	VMAXPS      all00000000<>+0(SB), Y0, Y0
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y0, Y1
-	VMOVUPS     all00000000<>+0(SB), Y2
-	VSUBPS      Y0, Y2, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y2
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y2
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y2
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y2
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y2
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y2
-	VMULPS      Y2, Y0, Y2
-	VMOVUPS     all00000000<>+0(SB), Y3
-	VSUBPS      Y2, Y3, Y2
-	VMOVUPS     allc2fe0000<>+0(SB), Y3
-	VMAXPS      Y0, Y3, Y0
-	VMOVUPS     all43000000<>+0(SB), Y3
-	VMINPS      Y0, Y3, Y0
-	VCVTPS2DQ   Y0, Y3
-	VCVTDQ2PS   Y3, Y4
-	VSUBPS      Y4, Y0, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VMULPS      Y4, Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VPADDD      all0000007f<>+0(SB), Y3, Y3
-	VPSLLD      $0x17, Y3, Y3
-	VMULPS      Y3, Y0, Y0
-	VMOVUPS     all3f800000<>+0(SB), Y3
-	VSUBPS      Y0, Y3, Y0
-	VBLENDVPS   Y1, Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMOVUPS     (DX), Y8
+	VMAXPS      Y0, Y8, Y8
+	VCMPPS      $0x01, Y1, Y8, Y9
+	VSUBPS      Y8, Y0, Y8
+	VMOVUPS     Y3, Y10
+	VFMADD231PS Y8, Y2, Y10
+	VFMADD213PS Y4, Y8, Y10
+	VFMADD213PS Y5, Y8, Y10
+	VFMADD213PS Y6, Y8, Y10
+	VFMADD213PS Y7, Y8, Y10
+	VMULPS      Y10, Y8, Y10
+	VSUBPS      Y10, Y0, Y10
+	VMOVUPS     allc2fe0000<>+0(SB), Y11
+	VMAXPS      Y8, Y11, Y8
+	VMOVUPS     all43000000<>+0(SB), Y11
+	VMINPS      Y8, Y11, Y8
+	VCVTPS2DQ   Y8, Y11
+	VCVTDQ2PS   Y11, Y12
+	VSUBPS      Y12, Y8, Y8
+	VMOVUPS     Y3, Y12
+	VFMADD231PS Y8, Y2, Y12
+	VFMADD213PS Y4, Y8, Y12
+	VFMADD213PS Y5, Y8, Y12
+	VFMADD213PS Y6, Y8, Y12
+	VFMADD213PS Y7, Y8, Y12
+	VMULPS      Y12, Y8, Y8
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
+	VPADDD      all0000007f<>+0(SB), Y11, Y11
+	VPSLLD      $0x17, Y11, Y11
+	VMULPS      Y11, Y8, Y8
+	VMOVUPS     all3f800000<>+0(SB), Y11
+	VSUBPS      Y8, Y11, Y8
+	VBLENDVPS   Y9, Y10, Y8, Y8
+	VMOVUPS     Y8, (BX)
 	ADDQ        SI, DX
 	ADDQ        $0x20, BX
 	SUBQ        $0x08, CX
@@ -4060,50 +4362,57 @@ frame:
 // func avx2ApproachWide8(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2ApproachWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
+	VMOVUPS all3f000000<>+0(SB), Y1
+	VMOVUPS all392247e2<>+0(SB), Y2
+	VMOVUPS all3aafa3db<>+0(SB), Y3
+	VMOVUPS all3c1d94d5<>+0(SB), Y4
+	VMOVUPS all3d635768<>+0(SB), Y5
+	VMOVUPS all3e75fdf0<>+0(SB), Y6
+	VMOVUPS all3f317218<>+0(SB), Y7
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y0
-	VMAXPS      all00000000<>+0(SB), Y0, Y0
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y0, Y1
-	VMOVUPS     all00000000<>+0(SB), Y2
-	VSUBPS      Y0, Y2, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y2
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y2
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y2
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y2
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y2
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y2
-	VMULPS      Y2, Y0, Y2
-	VMOVUPS     all00000000<>+0(SB), Y3
-	VSUBPS      Y2, Y3, Y2
-	VMOVUPS     allc2fe0000<>+0(SB), Y3
-	VMAXPS      Y0, Y3, Y0
-	VMOVUPS     all43000000<>+0(SB), Y3
-	VMINPS      Y0, Y3, Y0
-	VCVTPS2DQ   Y0, Y3
-	VCVTDQ2PS   Y3, Y4
-	VSUBPS      Y4, Y0, Y0
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VMULPS      Y4, Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VPADDD      all0000007f<>+0(SB), Y3, Y3
-	VPSLLD      $0x17, Y3, Y3
-	VMULPS      Y3, Y0, Y0
-	VMOVUPS     all3f800000<>+0(SB), Y3
-	VSUBPS      Y0, Y3, Y0
-	VBLENDVPS   Y1, Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VMOVUPS     (DX), Y8
+	VMAXPS      Y0, Y8, Y8
+	VCMPPS      $0x01, Y1, Y8, Y9
+	VSUBPS      Y8, Y0, Y8
+	VMOVUPS     Y3, Y10
+	VFMADD231PS Y8, Y2, Y10
+	VFMADD213PS Y4, Y8, Y10
+	VFMADD213PS Y5, Y8, Y10
+	VFMADD213PS Y6, Y8, Y10
+	VFMADD213PS Y7, Y8, Y10
+	VMULPS      Y10, Y8, Y10
+	VSUBPS      Y10, Y0, Y10
+	VMOVUPS     allc2fe0000<>+0(SB), Y11
+	VMAXPS      Y8, Y11, Y8
+	VMOVUPS     all43000000<>+0(SB), Y11
+	VMINPS      Y8, Y11, Y8
+	VCVTPS2DQ   Y8, Y11
+	VCVTDQ2PS   Y11, Y12
+	VSUBPS      Y12, Y8, Y8
+	VMOVUPS     Y3, Y12
+	VFMADD231PS Y8, Y2, Y12
+	VFMADD213PS Y4, Y8, Y12
+	VFMADD213PS Y5, Y8, Y12
+	VFMADD213PS Y6, Y8, Y12
+	VFMADD213PS Y7, Y8, Y12
+	VMULPS      Y12, Y8, Y8
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
+	VPADDD      all0000007f<>+0(SB), Y11, Y11
+	VPSLLD      $0x17, Y11, Y11
+	VMULPS      Y11, Y8, Y8
+	VMOVUPS     all3f800000<>+0(SB), Y11
+	VSUBPS      Y8, Y11, Y8
+	VBLENDVPS   Y9, Y10, Y8, Y8
+	VMOVUPS     Y8, (BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -4114,86 +4423,86 @@ frame:
 // func avx2ApproachWide16(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2ApproachWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
+	VMOVUPS all3f000000<>+0(SB), Y1
+	VMOVUPS all392247e2<>+0(SB), Y2
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y0
-	VMAXPS      all00000000<>+0(SB), Y0, Y0
-	VMOVUPS     32(DX), Y1
-	VMAXPS      all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y0, Y2
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y1, Y3
-	VMOVUPS     all00000000<>+0(SB), Y4
-	VSUBPS      Y0, Y4, Y0
-	VMOVUPS     all00000000<>+0(SB), Y4
-	VSUBPS      Y1, Y4, Y1
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VMOVUPS     all3aafa3db<>+0(SB), Y5
-	VFMADD231PS all392247e2<>+0(SB), Y1, Y5
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y5
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y1, Y5
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y5
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y1, Y5
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y1, Y5
-	VMOVUPS     all00000000<>+0(SB), Y6
-	VSUBPS      Y4, Y6, Y4
-	VMOVUPS     all00000000<>+0(SB), Y6
-	VSUBPS      Y5, Y6, Y5
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y0, Y6, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y1, Y6, Y1
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y0, Y6, Y0
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y1, Y6, Y1
-	VCVTPS2DQ   Y0, Y6
-	VCVTPS2DQ   Y1, Y7
-	VCVTDQ2PS   Y6, Y8
-	VCVTDQ2PS   Y7, Y9
-	VSUBPS      Y8, Y0, Y0
-	VSUBPS      Y9, Y1, Y1
+	VMOVUPS     (DX), Y3
+	VMAXPS      Y0, Y3, Y3
+	VMOVUPS     32(DX), Y4
+	VMAXPS      Y0, Y4, Y4
+	VCMPPS      $0x01, Y1, Y3, Y5
+	VCMPPS      $0x01, Y1, Y4, Y6
+	VSUBPS      Y3, Y0, Y3
+	VSUBPS      Y4, Y0, Y4
+	VMOVUPS     all3aafa3db<>+0(SB), Y7
+	VFMADD231PS Y3, Y2, Y7
 	VMOVUPS     all3aafa3db<>+0(SB), Y8
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y8
-	VMOVUPS     all3aafa3db<>+0(SB), Y9
-	VFMADD231PS all392247e2<>+0(SB), Y1, Y9
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y8
-	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y9
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y8
-	VFMADD213PS all3d635768<>+0(SB), Y1, Y9
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y8
-	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y9
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y8
-	VFMADD213PS all3f317218<>+0(SB), Y1, Y9
-	VMULPS      Y8, Y0, Y0
-	VMULPS      Y9, Y1, Y1
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y1, Y1
-	VPADDD      all0000007f<>+0(SB), Y6, Y6
-	VPADDD      all0000007f<>+0(SB), Y7, Y7
-	VPSLLD      $0x17, Y6, Y6
-	VPSLLD      $0x17, Y7, Y7
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y7, Y1, Y1
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VSUBPS      Y0, Y6, Y0
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VSUBPS      Y1, Y6, Y1
-	VBLENDVPS   Y2, Y4, Y0, Y0
-	VBLENDVPS   Y3, Y5, Y1, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
+	VFMADD231PS Y4, Y2, Y8
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y7
+	VFMADD213PS all3c1d94d5<>+0(SB), Y4, Y8
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y7
+	VFMADD213PS all3d635768<>+0(SB), Y4, Y8
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y7
+	VFMADD213PS all3e75fdf0<>+0(SB), Y4, Y8
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y7
+	VFMADD213PS all3f317218<>+0(SB), Y4, Y8
+	VMULPS      Y7, Y3, Y7
+	VMULPS      Y8, Y4, Y8
+	VSUBPS      Y7, Y0, Y7
+	VSUBPS      Y8, Y0, Y8
+	VMOVUPS     allc2fe0000<>+0(SB), Y9
+	VMAXPS      Y3, Y9, Y3
+	VMOVUPS     allc2fe0000<>+0(SB), Y9
+	VMAXPS      Y4, Y9, Y4
+	VMOVUPS     all43000000<>+0(SB), Y9
+	VMINPS      Y3, Y9, Y3
+	VMOVUPS     all43000000<>+0(SB), Y9
+	VMINPS      Y4, Y9, Y4
+	VCVTPS2DQ   Y3, Y9
+	VCVTPS2DQ   Y4, Y10
+	VCVTDQ2PS   Y9, Y11
+	VCVTDQ2PS   Y10, Y12
+	VSUBPS      Y11, Y3, Y3
+	VSUBPS      Y12, Y4, Y4
+	VMOVUPS     all3aafa3db<>+0(SB), Y11
+	VFMADD231PS Y3, Y2, Y11
+	VMOVUPS     all3aafa3db<>+0(SB), Y12
+	VFMADD231PS Y4, Y2, Y12
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y11
+	VFMADD213PS all3c1d94d5<>+0(SB), Y4, Y12
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y11
+	VFMADD213PS all3d635768<>+0(SB), Y4, Y12
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y11
+	VFMADD213PS all3e75fdf0<>+0(SB), Y4, Y12
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y11
+	VFMADD213PS all3f317218<>+0(SB), Y4, Y12
+	VMULPS      Y11, Y3, Y3
+	VMULPS      Y12, Y4, Y4
+	VADDPS      all3f800000<>+0(SB), Y3, Y3
+	VADDPS      all3f800000<>+0(SB), Y4, Y4
+	VPADDD      all0000007f<>+0(SB), Y9, Y9
+	VPADDD      all0000007f<>+0(SB), Y10, Y10
+	VPSLLD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y10, Y10
+	VMULPS      Y9, Y3, Y3
+	VMULPS      Y10, Y4, Y4
+	VMOVUPS     all3f800000<>+0(SB), Y9
+	VSUBPS      Y3, Y9, Y3
+	VMOVUPS     all3f800000<>+0(SB), Y9
+	VSUBPS      Y4, Y9, Y4
+	VBLENDVPS   Y5, Y7, Y3, Y3
+	VBLENDVPS   Y6, Y8, Y4, Y4
+	VMOVUPS     Y3, (BX)
+	VMOVUPS     Y4, 32(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -4204,158 +4513,154 @@ frame:
 // func avx2ApproachWide32(a *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·avx2ApproachWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y0
+	VMOVUPS all3f000000<>+0(SB), Y1
+	VMOVUPS all392247e2<>+0(SB), Y2
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y0
-	VMAXPS      all00000000<>+0(SB), Y0, Y0
-	VMOVUPS     32(DX), Y1
-	VMAXPS      all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y0, Y2
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y1, Y3
-	VMOVUPS     all00000000<>+0(SB), Y4
-	VSUBPS      Y0, Y4, Y0
-	VMOVUPS     all00000000<>+0(SB), Y4
-	VSUBPS      Y1, Y4, Y1
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VMOVUPS     all3aafa3db<>+0(SB), Y5
-	VFMADD231PS all392247e2<>+0(SB), Y1, Y5
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y5
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y1, Y5
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y5
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y1, Y5
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y1, Y5
-	VMOVUPS     all00000000<>+0(SB), Y6
-	VSUBPS      Y4, Y6, Y4
-	VMOVUPS     all00000000<>+0(SB), Y6
-	VSUBPS      Y5, Y6, Y5
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y0, Y6, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y1, Y6, Y1
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y0, Y6, Y0
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y1, Y6, Y1
-	VCVTPS2DQ   Y0, Y6
-	VCVTPS2DQ   Y1, Y7
-	VCVTDQ2PS   Y6, Y8
-	VCVTDQ2PS   Y7, Y9
-	VSUBPS      Y8, Y0, Y0
-	VSUBPS      Y9, Y1, Y1
+	VMOVUPS     (DX), Y3
+	VMAXPS      Y0, Y3, Y3
+	VMOVUPS     32(DX), Y4
+	VMAXPS      Y0, Y4, Y4
+	VCMPPS      $0x01, Y1, Y3, Y5
+	VCMPPS      $0x01, Y1, Y4, Y6
+	VSUBPS      Y3, Y0, Y3
+	VSUBPS      Y4, Y0, Y4
+	VMOVUPS     all3aafa3db<>+0(SB), Y7
+	VFMADD231PS Y3, Y2, Y7
 	VMOVUPS     all3aafa3db<>+0(SB), Y8
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y8
-	VMOVUPS     all3aafa3db<>+0(SB), Y9
-	VFMADD231PS all392247e2<>+0(SB), Y1, Y9
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y8
-	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y9
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y8
-	VFMADD213PS all3d635768<>+0(SB), Y1, Y9
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y8
-	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y9
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y8
-	VFMADD213PS all3f317218<>+0(SB), Y1, Y9
-	VMULPS      Y8, Y0, Y0
-	VMULPS      Y9, Y1, Y1
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y1, Y1
-	VPADDD      all0000007f<>+0(SB), Y6, Y6
-	VPADDD      all0000007f<>+0(SB), Y7, Y7
-	VPSLLD      $0x17, Y6, Y6
-	VPSLLD      $0x17, Y7, Y7
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y7, Y1, Y1
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VSUBPS      Y0, Y6, Y0
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VSUBPS      Y1, Y6, Y1
-	VBLENDVPS   Y2, Y4, Y0, Y0
-	VBLENDVPS   Y3, Y5, Y1, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
-	VMOVUPS     64(DX), Y0
-	VMAXPS      all00000000<>+0(SB), Y0, Y0
-	VMOVUPS     96(DX), Y1
-	VMAXPS      all00000000<>+0(SB), Y1, Y1
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y0, Y2
-	VCMPPS      $0x01, all3f000000<>+0(SB), Y1, Y3
-	VMOVUPS     all00000000<>+0(SB), Y4
-	VSUBPS      Y0, Y4, Y0
-	VMOVUPS     all00000000<>+0(SB), Y4
-	VSUBPS      Y1, Y4, Y1
-	VMOVUPS     all3aafa3db<>+0(SB), Y4
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y4
-	VMOVUPS     all3aafa3db<>+0(SB), Y5
-	VFMADD231PS all392247e2<>+0(SB), Y1, Y5
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y4
-	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y5
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y4
-	VFMADD213PS all3d635768<>+0(SB), Y1, Y5
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y4
-	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y5
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y4
-	VFMADD213PS all3f317218<>+0(SB), Y1, Y5
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y1, Y5
-	VMOVUPS     all00000000<>+0(SB), Y6
-	VSUBPS      Y4, Y6, Y4
-	VMOVUPS     all00000000<>+0(SB), Y6
-	VSUBPS      Y5, Y6, Y5
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y0, Y6, Y0
-	VMOVUPS     allc2fe0000<>+0(SB), Y6
-	VMAXPS      Y1, Y6, Y1
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y0, Y6, Y0
-	VMOVUPS     all43000000<>+0(SB), Y6
-	VMINPS      Y1, Y6, Y1
-	VCVTPS2DQ   Y0, Y6
-	VCVTPS2DQ   Y1, Y7
-	VCVTDQ2PS   Y6, Y8
-	VCVTDQ2PS   Y7, Y9
-	VSUBPS      Y8, Y0, Y0
-	VSUBPS      Y9, Y1, Y1
+	VFMADD231PS Y4, Y2, Y8
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y7
+	VFMADD213PS all3c1d94d5<>+0(SB), Y4, Y8
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y7
+	VFMADD213PS all3d635768<>+0(SB), Y4, Y8
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y7
+	VFMADD213PS all3e75fdf0<>+0(SB), Y4, Y8
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y7
+	VFMADD213PS all3f317218<>+0(SB), Y4, Y8
+	VMULPS      Y7, Y3, Y7
+	VMULPS      Y8, Y4, Y8
+	VSUBPS      Y7, Y0, Y7
+	VSUBPS      Y8, Y0, Y8
+	VMOVUPS     allc2fe0000<>+0(SB), Y9
+	VMAXPS      Y3, Y9, Y3
+	VMOVUPS     allc2fe0000<>+0(SB), Y9
+	VMAXPS      Y4, Y9, Y4
+	VMOVUPS     all43000000<>+0(SB), Y9
+	VMINPS      Y3, Y9, Y3
+	VMOVUPS     all43000000<>+0(SB), Y9
+	VMINPS      Y4, Y9, Y4
+	VCVTPS2DQ   Y3, Y9
+	VCVTPS2DQ   Y4, Y10
+	VCVTDQ2PS   Y9, Y11
+	VCVTDQ2PS   Y10, Y12
+	VSUBPS      Y11, Y3, Y3
+	VSUBPS      Y12, Y4, Y4
+	VMOVUPS     all3aafa3db<>+0(SB), Y11
+	VFMADD231PS Y3, Y2, Y11
+	VMOVUPS     all3aafa3db<>+0(SB), Y12
+	VFMADD231PS Y4, Y2, Y12
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y11
+	VFMADD213PS all3c1d94d5<>+0(SB), Y4, Y12
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y11
+	VFMADD213PS all3d635768<>+0(SB), Y4, Y12
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y11
+	VFMADD213PS all3e75fdf0<>+0(SB), Y4, Y12
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y11
+	VFMADD213PS all3f317218<>+0(SB), Y4, Y12
+	VMULPS      Y11, Y3, Y3
+	VMULPS      Y12, Y4, Y4
+	VADDPS      all3f800000<>+0(SB), Y3, Y3
+	VADDPS      all3f800000<>+0(SB), Y4, Y4
+	VPADDD      all0000007f<>+0(SB), Y9, Y9
+	VPADDD      all0000007f<>+0(SB), Y10, Y10
+	VPSLLD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y10, Y10
+	VMULPS      Y9, Y3, Y3
+	VMULPS      Y10, Y4, Y4
+	VMOVUPS     all3f800000<>+0(SB), Y9
+	VSUBPS      Y3, Y9, Y3
+	VMOVUPS     all3f800000<>+0(SB), Y9
+	VSUBPS      Y4, Y9, Y4
+	VBLENDVPS   Y5, Y7, Y3, Y3
+	VBLENDVPS   Y6, Y8, Y4, Y4
+	VMOVUPS     Y3, (BX)
+	VMOVUPS     Y4, 32(BX)
+	VMOVUPS     64(DX), Y3
+	VMAXPS      Y0, Y3, Y3
+	VMOVUPS     96(DX), Y4
+	VMAXPS      Y0, Y4, Y4
+	VCMPPS      $0x01, Y1, Y3, Y5
+	VCMPPS      $0x01, Y1, Y4, Y6
+	VSUBPS      Y3, Y0, Y3
+	VSUBPS      Y4, Y0, Y4
+	VMOVUPS     all3aafa3db<>+0(SB), Y7
+	VFMADD231PS Y3, Y2, Y7
 	VMOVUPS     all3aafa3db<>+0(SB), Y8
-	VFMADD231PS all392247e2<>+0(SB), Y0, Y8
-	VMOVUPS     all3aafa3db<>+0(SB), Y9
-	VFMADD231PS all392247e2<>+0(SB), Y1, Y9
-	VFMADD213PS all3c1d94d5<>+0(SB), Y0, Y8
-	VFMADD213PS all3c1d94d5<>+0(SB), Y1, Y9
-	VFMADD213PS all3d635768<>+0(SB), Y0, Y8
-	VFMADD213PS all3d635768<>+0(SB), Y1, Y9
-	VFMADD213PS all3e75fdf0<>+0(SB), Y0, Y8
-	VFMADD213PS all3e75fdf0<>+0(SB), Y1, Y9
-	VFMADD213PS all3f317218<>+0(SB), Y0, Y8
-	VFMADD213PS all3f317218<>+0(SB), Y1, Y9
-	VMULPS      Y8, Y0, Y0
-	VMULPS      Y9, Y1, Y1
-	VADDPS      all3f800000<>+0(SB), Y0, Y0
-	VADDPS      all3f800000<>+0(SB), Y1, Y1
-	VPADDD      all0000007f<>+0(SB), Y6, Y6
-	VPADDD      all0000007f<>+0(SB), Y7, Y7
-	VPSLLD      $0x17, Y6, Y6
-	VPSLLD      $0x17, Y7, Y7
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y7, Y1, Y1
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VSUBPS      Y0, Y6, Y0
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VSUBPS      Y1, Y6, Y1
-	VBLENDVPS   Y2, Y4, Y0, Y0
-	VBLENDVPS   Y3, Y5, Y1, Y1
-	VMOVUPS     Y0, 64(BX)
-	VMOVUPS     Y1, 96(BX)
+	VFMADD231PS Y4, Y2, Y8
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y7
+	VFMADD213PS all3c1d94d5<>+0(SB), Y4, Y8
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y7
+	VFMADD213PS all3d635768<>+0(SB), Y4, Y8
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y7
+	VFMADD213PS all3e75fdf0<>+0(SB), Y4, Y8
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y7
+	VFMADD213PS all3f317218<>+0(SB), Y4, Y8
+	VMULPS      Y7, Y3, Y7
+	VMULPS      Y8, Y4, Y8
+	VSUBPS      Y7, Y0, Y7
+	VSUBPS      Y8, Y0, Y8
+	VMOVUPS     allc2fe0000<>+0(SB), Y9
+	VMAXPS      Y3, Y9, Y3
+	VMOVUPS     allc2fe0000<>+0(SB), Y9
+	VMAXPS      Y4, Y9, Y4
+	VMOVUPS     all43000000<>+0(SB), Y9
+	VMINPS      Y3, Y9, Y3
+	VMOVUPS     all43000000<>+0(SB), Y9
+	VMINPS      Y4, Y9, Y4
+	VCVTPS2DQ   Y3, Y9
+	VCVTPS2DQ   Y4, Y10
+	VCVTDQ2PS   Y9, Y11
+	VCVTDQ2PS   Y10, Y12
+	VSUBPS      Y11, Y3, Y3
+	VSUBPS      Y12, Y4, Y4
+	VMOVUPS     all3aafa3db<>+0(SB), Y11
+	VFMADD231PS Y3, Y2, Y11
+	VMOVUPS     all3aafa3db<>+0(SB), Y12
+	VFMADD231PS Y4, Y2, Y12
+	VFMADD213PS all3c1d94d5<>+0(SB), Y3, Y11
+	VFMADD213PS all3c1d94d5<>+0(SB), Y4, Y12
+	VFMADD213PS all3d635768<>+0(SB), Y3, Y11
+	VFMADD213PS all3d635768<>+0(SB), Y4, Y12
+	VFMADD213PS all3e75fdf0<>+0(SB), Y3, Y11
+	VFMADD213PS all3e75fdf0<>+0(SB), Y4, Y12
+	VFMADD213PS all3f317218<>+0(SB), Y3, Y11
+	VFMADD213PS all3f317218<>+0(SB), Y4, Y12
+	VMULPS      Y11, Y3, Y3
+	VMULPS      Y12, Y4, Y4
+	VADDPS      all3f800000<>+0(SB), Y3, Y3
+	VADDPS      all3f800000<>+0(SB), Y4, Y4
+	VPADDD      all0000007f<>+0(SB), Y9, Y9
+	VPADDD      all0000007f<>+0(SB), Y10, Y10
+	VPSLLD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y10, Y10
+	VMULPS      Y9, Y3, Y3
+	VMULPS      Y10, Y4, Y4
+	VMOVUPS     all3f800000<>+0(SB), Y9
+	VSUBPS      Y3, Y9, Y3
+	VMOVUPS     all3f800000<>+0(SB), Y9
+	VSUBPS      Y4, Y9, Y4
+	VBLENDVPS   Y5, Y7, Y3, Y3
+	VBLENDVPS   Y6, Y8, Y4, Y4
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -4365,42 +4670,85 @@ frame:
 
 // func avx2StepAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2StepAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2StepAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          48(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	VBROADCASTSS (BX), Y0
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         32(AX), DI
+	VBROADCASTSS (DX), Y1
+	VMOVUPS      Y1, 192(AX)
+	LEAQ         192(AX), AX
+	SHLQ         $0x03, DI
+	CMOVQEQ      AX, DX
+	VMOVUPS      allceffffff<>+0(SB), Y1
+	VMOVUPS      all4effffff<>+0(SB), Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      all7fffffff<>+0(SB), Y4
+	VMOVUPS      all44800000<>+0(SB), Y5
+
+	PCALIGN $32
+steady:
+	VMULPS    (DX), Y0, Y6
+	VMAXPS    Y1, Y6, Y6
+	VMINPS    Y2, Y6, Y6
+	VCVTPS2DQ Y6, Y7
+	VANDPS    Y4, Y6, Y6
+	VMAXPS    Y5, Y6, Y6
+	VDIVPS    Y6, Y3, Y6
+	VMOVUPS   Y7, (BX)
+	VMOVUPS   Y6, (SI)
+	ADDQ      DI, DX
+	ADDQ      $0x20, BX
+	ADDQ      $0x20, SI
+	SUBQ      $0x08, CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), AX
+	MOVQ         32(AX), R9
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R8
 	SHLQ         $0x03, R9
+	CMOVQEQ      R8, DX
+	MOVQ         48(AX), R8
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, R8
 	CMOVQEQ      AX, BX
+	VMOVUPS      allceffffff<>+0(SB), Y0
+	VMOVUPS      all4effffff<>+0(SB), Y1
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VMOVUPS      all7fffffff<>+0(SB), Y3
+	VMOVUPS      all44800000<>+0(SB), Y4
 
+	PCALIGN $32
 frame:
-	VMOVUPS   (BX), Y0
-	VMULPS    (DX), Y0, Y0
-	VMAXPS    allceffffff<>+0(SB), Y0, Y0
-	VMINPS    all4effffff<>+0(SB), Y0, Y0
-	VCVTPS2DQ Y0, Y1
-	VANDPS    all7fffffff<>+0(SB), Y0, Y0
-	VMAXPS    all44800000<>+0(SB), Y0, Y0
-	VMOVUPS   all3f800000<>+0(SB), Y2
-	VDIVPS    Y0, Y2, Y0
-	VMOVUPS   Y1, (SI)
-	VMOVUPS   Y0, (DI)
-	ADDQ      R8, DX
-	ADDQ      R9, BX
+	VMOVUPS   (BX), Y5
+	VMULPS    (DX), Y5, Y5
+	VMAXPS    Y0, Y5, Y5
+	VMINPS    Y1, Y5, Y5
+	VCVTPS2DQ Y5, Y6
+	VANDPS    Y3, Y5, Y5
+	VMAXPS    Y4, Y5, Y5
+	VDIVPS    Y5, Y2, Y5
+	VMOVUPS   Y6, (SI)
+	VMOVUPS   Y5, (DI)
+	ADDQ      R9, DX
+	ADDQ      R8, BX
 	ADDQ      $0x20, SI
 	ADDQ      $0x20, DI
 	SUBQ      $0x08, CX
@@ -4429,29 +4777,71 @@ GLOBL all44800000<>(SB), RODATA|NOPTR, $32
 // func avx2StepWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2StepWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS allceffffff<>+0(SB), Y1
+	VMOVUPS all4effffff<>+0(SB), Y2
+	VMOVUPS all3f800000<>+0(SB), Y3
+	VMOVUPS all7fffffff<>+0(SB), Y4
+	VMOVUPS all44800000<>+0(SB), Y5
 
+	PCALIGN $32
+steady:
+	VMULPS    (DX), Y0, Y6
+	VMAXPS    Y1, Y6, Y6
+	VMINPS    Y2, Y6, Y6
+	VCVTPS2DQ Y6, Y7
+	VANDPS    Y4, Y6, Y6
+	VMAXPS    Y5, Y6, Y6
+	VDIVPS    Y6, Y3, Y6
+	VMOVUPS   Y7, (BX)
+	VMOVUPS   Y6, (SI)
+	ADDQ      DI, DX
+	ADDQ      R8, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS allceffffff<>+0(SB), Y0
+	VMOVUPS all4effffff<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all44800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS   (BX), Y0
-	VMULPS    (DX), Y0, Y0
-	VMAXPS    allceffffff<>+0(SB), Y0, Y0
-	VMINPS    all4effffff<>+0(SB), Y0, Y0
-	VCVTPS2DQ Y0, Y1
-	VANDPS    all7fffffff<>+0(SB), Y0, Y0
-	VMAXPS    all44800000<>+0(SB), Y0, Y0
-	VMOVUPS   all3f800000<>+0(SB), Y2
-	VDIVPS    Y0, Y2, Y0
-	VMOVUPS   Y1, (SI)
-	VMOVUPS   Y0, (DI)
+	VMOVUPS   (BX), Y5
+	VMULPS    (DX), Y5, Y5
+	VMAXPS    Y0, Y5, Y5
+	VMINPS    Y1, Y5, Y5
+	VCVTPS2DQ Y5, Y6
+	VANDPS    Y3, Y5, Y5
+	VMAXPS    Y4, Y5, Y5
+	VDIVPS    Y5, Y2, Y5
+	VMOVUPS   Y6, (SI)
+	VMOVUPS   Y5, (DI)
 	ADDQ      R8, DX
 	ADDQ      R9, BX
 	ADDQ      R10, SI
@@ -4464,40 +4854,91 @@ frame:
 // func avx2StepWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2StepWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS allceffffff<>+0(SB), Y2
+	VMOVUPS all4effffff<>+0(SB), Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+	VMOVUPS all7fffffff<>+0(SB), Y5
+	VMOVUPS all44800000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VMULPS    (DX), Y0, Y7
+	VMULPS    32(DX), Y1, Y8
+	VMAXPS    Y2, Y7, Y7
+	VMAXPS    Y2, Y8, Y8
+	VMINPS    Y3, Y7, Y7
+	VMINPS    Y3, Y8, Y8
+	VCVTPS2DQ Y7, Y9
+	VCVTPS2DQ Y8, Y10
+	VANDPS    Y5, Y7, Y7
+	VANDPS    Y5, Y8, Y8
+	VMAXPS    Y6, Y7, Y7
+	VMAXPS    Y6, Y8, Y8
+	VDIVPS    Y7, Y4, Y7
+	VDIVPS    Y8, Y4, Y8
+	VMOVUPS   Y9, (BX)
+	VMOVUPS   Y7, (SI)
+	VMOVUPS   Y10, 32(BX)
+	VMOVUPS   Y8, 32(SI)
+	ADDQ      DI, DX
+	ADDQ      R8, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS allceffffff<>+0(SB), Y0
+	VMOVUPS all4effffff<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all44800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS   (BX), Y0
-	VMULPS    (DX), Y0, Y0
-	VMOVUPS   32(BX), Y1
-	VMULPS    32(DX), Y1, Y1
-	VMAXPS    allceffffff<>+0(SB), Y0, Y0
-	VMAXPS    allceffffff<>+0(SB), Y1, Y1
-	VMINPS    all4effffff<>+0(SB), Y0, Y0
-	VMINPS    all4effffff<>+0(SB), Y1, Y1
-	VCVTPS2DQ Y0, Y2
-	VCVTPS2DQ Y1, Y3
-	VANDPS    all7fffffff<>+0(SB), Y0, Y0
-	VANDPS    all7fffffff<>+0(SB), Y1, Y1
-	VMAXPS    all44800000<>+0(SB), Y0, Y0
-	VMAXPS    all44800000<>+0(SB), Y1, Y1
-	VMOVUPS   all3f800000<>+0(SB), Y4
-	VDIVPS    Y0, Y4, Y0
-	VMOVUPS   all3f800000<>+0(SB), Y4
-	VDIVPS    Y1, Y4, Y1
-	VMOVUPS   Y2, (SI)
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y3, 32(SI)
-	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   (BX), Y5
+	VMULPS    (DX), Y5, Y5
+	VMOVUPS   32(BX), Y6
+	VMULPS    32(DX), Y6, Y6
+	VMAXPS    Y0, Y5, Y5
+	VMAXPS    Y0, Y6, Y6
+	VMINPS    Y1, Y5, Y5
+	VMINPS    Y1, Y6, Y6
+	VCVTPS2DQ Y5, Y7
+	VCVTPS2DQ Y6, Y8
+	VANDPS    Y3, Y5, Y5
+	VANDPS    Y3, Y6, Y6
+	VMAXPS    Y4, Y5, Y5
+	VMAXPS    Y4, Y6, Y6
+	VDIVPS    Y5, Y2, Y5
+	VDIVPS    Y6, Y2, Y6
+	VMOVUPS   Y7, (SI)
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y8, 32(SI)
+	VMOVUPS   Y6, 32(DI)
 	ADDQ      R8, DX
 	ADDQ      R9, BX
 	ADDQ      R10, SI
@@ -4510,62 +4951,131 @@ frame:
 // func avx2StepWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2StepWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 32(AX), R8
-	MOVQ 48(AX), R9
-	MOVQ 64(AX), R10
-	MOVQ 80(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y3
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS allceffffff<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VMULPS    (DX), Y0, Y5
+	VMULPS    32(DX), Y1, Y6
+	VMULPS    64(DX), Y2, Y7
+	VMULPS    96(DX), Y3, Y8
+	VMAXPS    Y4, Y5, Y5
+	VMAXPS    Y4, Y6, Y6
+	VMAXPS    Y4, Y7, Y7
+	VMAXPS    Y4, Y8, Y8
+	VMINPS    all4effffff<>+0(SB), Y5, Y5
+	VMINPS    all4effffff<>+0(SB), Y6, Y6
+	VMINPS    all4effffff<>+0(SB), Y7, Y7
+	VMINPS    all4effffff<>+0(SB), Y8, Y8
+	VCVTPS2DQ Y5, Y9
+	VCVTPS2DQ Y6, Y10
+	VCVTPS2DQ Y7, Y11
+	VCVTPS2DQ Y8, Y12
+	VANDPS    all7fffffff<>+0(SB), Y5, Y5
+	VANDPS    all7fffffff<>+0(SB), Y6, Y6
+	VANDPS    all7fffffff<>+0(SB), Y7, Y7
+	VANDPS    all7fffffff<>+0(SB), Y8, Y8
+	VMAXPS    all44800000<>+0(SB), Y5, Y5
+	VMAXPS    all44800000<>+0(SB), Y6, Y6
+	VMAXPS    all44800000<>+0(SB), Y7, Y7
+	VMAXPS    all44800000<>+0(SB), Y8, Y8
+	VMOVUPS   all3f800000<>+0(SB), Y13
+	VDIVPS    Y5, Y13, Y5
+	VMOVUPS   all3f800000<>+0(SB), Y13
+	VDIVPS    Y6, Y13, Y6
+	VMOVUPS   all3f800000<>+0(SB), Y13
+	VDIVPS    Y7, Y13, Y7
+	VMOVUPS   all3f800000<>+0(SB), Y13
+	VDIVPS    Y8, Y13, Y8
+	VMOVUPS   Y9, (BX)
+	VMOVUPS   Y5, (SI)
+	VMOVUPS   Y10, 32(BX)
+	VMOVUPS   Y6, 32(SI)
+	VMOVUPS   Y11, 64(BX)
+	VMOVUPS   Y7, 64(SI)
+	VMOVUPS   Y12, 96(BX)
+	VMOVUPS   Y8, 96(SI)
+	ADDQ      DI, DX
+	ADDQ      R8, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), AX
+	VMOVUPS allceffffff<>+0(SB), Y0
+	VMOVUPS all4effffff<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all44800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS   (BX), Y0
-	VMULPS    (DX), Y0, Y0
-	VMOVUPS   32(BX), Y1
-	VMULPS    32(DX), Y1, Y1
-	VMOVUPS   64(BX), Y2
-	VMULPS    64(DX), Y2, Y2
-	VMOVUPS   96(BX), Y3
-	VMULPS    96(DX), Y3, Y3
-	VMAXPS    allceffffff<>+0(SB), Y0, Y0
-	VMAXPS    allceffffff<>+0(SB), Y1, Y1
-	VMAXPS    allceffffff<>+0(SB), Y2, Y2
-	VMAXPS    allceffffff<>+0(SB), Y3, Y3
-	VMINPS    all4effffff<>+0(SB), Y0, Y0
-	VMINPS    all4effffff<>+0(SB), Y1, Y1
-	VMINPS    all4effffff<>+0(SB), Y2, Y2
-	VMINPS    all4effffff<>+0(SB), Y3, Y3
-	VCVTPS2DQ Y0, Y4
-	VCVTPS2DQ Y1, Y5
-	VCVTPS2DQ Y2, Y6
-	VCVTPS2DQ Y3, Y7
-	VANDPS    all7fffffff<>+0(SB), Y0, Y0
-	VANDPS    all7fffffff<>+0(SB), Y1, Y1
-	VANDPS    all7fffffff<>+0(SB), Y2, Y2
-	VANDPS    all7fffffff<>+0(SB), Y3, Y3
-	VMAXPS    all44800000<>+0(SB), Y0, Y0
-	VMAXPS    all44800000<>+0(SB), Y1, Y1
-	VMAXPS    all44800000<>+0(SB), Y2, Y2
-	VMAXPS    all44800000<>+0(SB), Y3, Y3
-	VMOVUPS   all3f800000<>+0(SB), Y8
-	VDIVPS    Y0, Y8, Y0
-	VMOVUPS   all3f800000<>+0(SB), Y8
-	VDIVPS    Y1, Y8, Y1
-	VMOVUPS   all3f800000<>+0(SB), Y8
-	VDIVPS    Y2, Y8, Y2
-	VMOVUPS   all3f800000<>+0(SB), Y8
-	VDIVPS    Y3, Y8, Y3
-	VMOVUPS   Y4, (SI)
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y5, 32(SI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y6, 64(SI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y7, 96(SI)
-	VMOVUPS   Y3, 96(DI)
+	VMOVUPS   (BX), Y5
+	VMULPS    (DX), Y5, Y5
+	VMOVUPS   32(BX), Y6
+	VMULPS    32(DX), Y6, Y6
+	VMOVUPS   64(BX), Y7
+	VMULPS    64(DX), Y7, Y7
+	VMOVUPS   96(BX), Y8
+	VMULPS    96(DX), Y8, Y8
+	VMAXPS    Y0, Y5, Y5
+	VMAXPS    Y0, Y6, Y6
+	VMAXPS    Y0, Y7, Y7
+	VMAXPS    Y0, Y8, Y8
+	VMINPS    Y1, Y5, Y5
+	VMINPS    Y1, Y6, Y6
+	VMINPS    Y1, Y7, Y7
+	VMINPS    Y1, Y8, Y8
+	VCVTPS2DQ Y5, Y9
+	VCVTPS2DQ Y6, Y10
+	VCVTPS2DQ Y7, Y11
+	VCVTPS2DQ Y8, Y12
+	VANDPS    Y3, Y5, Y5
+	VANDPS    Y3, Y6, Y6
+	VANDPS    Y3, Y7, Y7
+	VANDPS    Y3, Y8, Y8
+	VMAXPS    Y4, Y5, Y5
+	VMAXPS    Y4, Y6, Y6
+	VMAXPS    Y4, Y7, Y7
+	VMAXPS    Y4, Y8, Y8
+	VDIVPS    Y5, Y2, Y5
+	VDIVPS    Y6, Y2, Y6
+	VDIVPS    Y7, Y2, Y7
+	VDIVPS    Y8, Y2, Y8
+	VMOVUPS   Y9, (SI)
+	VMOVUPS   Y5, (DI)
+	VMOVUPS   Y10, 32(SI)
+	VMOVUPS   Y6, 32(DI)
+	VMOVUPS   Y11, 64(SI)
+	VMOVUPS   Y7, 64(DI)
+	VMOVUPS   Y12, 96(SI)
+	VMOVUPS   Y8, 96(DI)
 	ADDQ      R8, DX
 	ADDQ      R9, BX
 	ADDQ      R10, SI
@@ -4576,42 +5086,42 @@ frame:
 	RET
 
 // func avx2SineAlong(a *byte)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2SineAlong(SB), NOSPLIT, $32-8
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SineAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         32(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         8(AX), DI
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (DI), Y0
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R8
-	IMULL        (AX), R8
-	ADDL         R8, (DI)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, SI
-	CMOVQEQ      AX, DX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), AX
+	VMOVUPS      all2f800000<>+0(SB), Y2
+	VMOVUPS      all42031ffc<>+0(SB), Y3
+	VMOVUPS      allc294f4b2<>+0(SB), Y4
+	VMOVUPS      all42a2bbcd<>+0(SB), Y5
+	VMOVUPS      allc225532a<>+0(SB), Y6
+	VMOVUPS      all40c90ecb<>+0(SB), Y7
 
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (BX)
-	ADDQ        SI, DX
-	ADDQ        $0x20, BX
+	VCVTDQ2PS   Y0, Y8
+	VMULPS      Y2, Y8, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y8, (AX)
+	ADDQ        $0x20, AX
 	SUBQ        $0x08, CX
 	JG          frame
 	VZEROUPPER
@@ -4629,17 +5139,17 @@ DATA all2f800000<>+16(SB)/8, $0x2f8000002f800000
 DATA all2f800000<>+24(SB)/8, $0x2f8000002f800000
 GLOBL all2f800000<>(SB), RODATA|NOPTR, $32
 
-DATA allc294f4b2<>+0(SB)/8, $0xc294f4b2c294f4b2
-DATA allc294f4b2<>+8(SB)/8, $0xc294f4b2c294f4b2
-DATA allc294f4b2<>+16(SB)/8, $0xc294f4b2c294f4b2
-DATA allc294f4b2<>+24(SB)/8, $0xc294f4b2c294f4b2
-GLOBL allc294f4b2<>(SB), RODATA|NOPTR, $32
-
 DATA all42031ffc<>+0(SB)/8, $0x42031ffc42031ffc
 DATA all42031ffc<>+8(SB)/8, $0x42031ffc42031ffc
 DATA all42031ffc<>+16(SB)/8, $0x42031ffc42031ffc
 DATA all42031ffc<>+24(SB)/8, $0x42031ffc42031ffc
 GLOBL all42031ffc<>(SB), RODATA|NOPTR, $32
+
+DATA allc294f4b2<>+0(SB)/8, $0xc294f4b2c294f4b2
+DATA allc294f4b2<>+8(SB)/8, $0xc294f4b2c294f4b2
+DATA allc294f4b2<>+16(SB)/8, $0xc294f4b2c294f4b2
+DATA allc294f4b2<>+24(SB)/8, $0xc294f4b2c294f4b2
+GLOBL allc294f4b2<>(SB), RODATA|NOPTR, $32
 
 DATA all42a2bbcd<>+0(SB)/8, $0x42a2bbcd42a2bbcd
 DATA all42a2bbcd<>+8(SB)/8, $0x42a2bbcd42a2bbcd
@@ -4664,31 +5174,73 @@ GLOBL all40c90ecb<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2SineSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   32(AX), SI
-	MOVQ   48(AX), DI
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   48(AX), AX
+	VMOVSS all2f800000<>+0(SB), X2
+	VMOVSS all42031ffc<>+0(SB), X3
+	VMOVSS allc294f4b2<>+0(SB), X4
+	VMOVSS all42a2bbcd<>+0(SB), X5
+	VMOVSS allc225532a<>+0(SB), X6
+	VMOVSS all40c90ecb<>+0(SB), X7
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   X0, X8
+	VMULPS      X2, X8, X8
+	VMULPS      X8, X8, X9
+	VMOVUPS     X4, X10
+	VFMADD231PS X9, X3, X10
+	VFMADD213PS X5, X9, X10
+	VFMADD213PS X6, X9, X10
+	VFMADD213PS X7, X9, X10
+	VMULPS      X10, X8, X8
+	VPADDD      X1, X0, X0
+	VMOVSS      X8, (BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), AX
+	VMOVSS all2f800000<>+0(SB), X1
+	VMOVSS all42031ffc<>+0(SB), X2
+	VMOVSS allc294f4b2<>+0(SB), X3
+	VMOVSS all42a2bbcd<>+0(SB), X4
+	VMOVSS allc225532a<>+0(SB), X5
+	VMOVSS all40c90ecb<>+0(SB), X6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   X0, X1
-	VMULPS      all2f800000<>+0(SB), X1, X1
-	VMULPS      X1, X1, X2
-	VMOVSS      allc294f4b2<>+0(SB), X3
-	VFMADD231PS all42031ffc<>+0(SB), X2, X3
-	VFMADD213PS all42a2bbcd<>+0(SB), X2, X3
-	VFMADD213PS allc225532a<>+0(SB), X2, X3
-	VFMADD213PS all40c90ecb<>+0(SB), X2, X3
-	VMULPS      X3, X1, X1
-	VMOVSS      (DX), X2
-	VPADDD      X2, X0, X0
-	VMOVSS      X1, (BX)
-	ADDQ        SI, DX
+	VCVTDQ2PS   X0, X7
+	VMULPS      X1, X7, X7
+	VMULPS      X7, X7, X8
+	VMOVUPS     X3, X9
+	VFMADD231PS X8, X2, X9
+	VFMADD213PS X4, X8, X9
+	VFMADD213PS X5, X8, X9
+	VFMADD213PS X6, X8, X9
+	VMULPS      X9, X7, X7
+	VMOVSS      (BX), X8
+	VPADDD      X8, X0, X0
+	VMOVSS      X7, (SI)
 	ADDQ        DI, BX
+	ADDQ        AX, SI
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (AX)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -4697,30 +5249,72 @@ frame:
 TEXT ·avx2SineWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y2
+	VMOVUPS all42031ffc<>+0(SB), Y3
+	VMOVUPS allc294f4b2<>+0(SB), Y4
+	VMOVUPS all42a2bbcd<>+0(SB), Y5
+	VMOVUPS allc225532a<>+0(SB), Y6
+	VMOVUPS all40c90ecb<>+0(SB), Y7
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y8
+	VMULPS      Y2, Y8, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y8, (BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y1
+	VMOVUPS all42031ffc<>+0(SB), Y2
+	VMOVUPS allc294f4b2<>+0(SB), Y3
+	VMOVUPS all42a2bbcd<>+0(SB), Y4
+	VMOVUPS allc225532a<>+0(SB), Y5
+	VMOVUPS all40c90ecb<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (BX)
-	ADDQ        SI, DX
+	VCVTDQ2PS   Y0, Y7
+	VMULPS      Y1, Y7, Y7
+	VMULPS      Y7, Y7, Y8
+	VMOVUPS     Y3, Y9
+	VFMADD231PS Y8, Y2, Y9
+	VFMADD213PS Y4, Y8, Y9
+	VFMADD213PS Y5, Y8, Y9
+	VFMADD213PS Y6, Y8, Y9
+	VMULPS      Y9, Y7, Y7
+	VPADDD      (BX), Y0, Y0
+	VMOVUPS     Y7, (SI)
 	ADDQ        DI, BX
+	ADDQ        AX, SI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -4729,43 +5323,94 @@ frame:
 TEXT ·avx2SineWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y4
+	VMOVUPS all42031ffc<>+0(SB), Y5
+	VMOVUPS allc294f4b2<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      Y2, Y0, Y0
+	VPADDD      Y3, Y1, Y1
+	VMOVUPS     Y7, (BX)
+	VMOVUPS     Y8, 32(BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y2
+	VMOVUPS all42031ffc<>+0(SB), Y3
+	VMOVUPS allc294f4b2<>+0(SB), Y4
+	VMOVUPS all42a2bbcd<>+0(SB), Y5
+	VMOVUPS allc225532a<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y2
-	VCVTDQ2PS   Y1, Y3
-	VMULPS      all2f800000<>+0(SB), Y2, Y2
-	VMULPS      all2f800000<>+0(SB), Y3, Y3
-	VMULPS      Y2, Y2, Y4
-	VMULPS      Y3, Y3, Y5
-	VMOVUPS     allc294f4b2<>+0(SB), Y6
-	VFMADD231PS all42031ffc<>+0(SB), Y4, Y6
-	VMOVUPS     allc294f4b2<>+0(SB), Y7
-	VFMADD231PS all42031ffc<>+0(SB), Y5, Y7
-	VFMADD213PS all42a2bbcd<>+0(SB), Y4, Y6
-	VFMADD213PS all42a2bbcd<>+0(SB), Y5, Y7
-	VFMADD213PS allc225532a<>+0(SB), Y4, Y6
-	VFMADD213PS allc225532a<>+0(SB), Y5, Y7
-	VFMADD213PS all40c90ecb<>+0(SB), Y4, Y6
-	VFMADD213PS all40c90ecb<>+0(SB), Y5, Y7
-	VMULPS      Y6, Y2, Y2
-	VMULPS      Y7, Y3, Y3
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y2, (BX)
-	VMOVUPS     Y3, 32(BX)
-	ADDQ        SI, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y2, Y7, Y7
+	VMULPS      Y2, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y4, Y11
+	VFMADD231PS Y9, Y3, Y11
+	VMOVUPS     Y4, Y12
+	VFMADD231PS Y10, Y3, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VFMADD213PS Y6, Y9, Y11
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (SI)
+	VMOVUPS     Y8, 32(SI)
 	ADDQ        DI, BX
+	ADDQ        AX, SI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -4774,127 +5419,198 @@ frame:
 TEXT ·avx2SineWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y4
+	VMOVUPS all42031ffc<>+0(SB), Y5
+	VMOVUPS allc294f4b2<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (SI)
+	VMOVUPS     Y8, 32(SI)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(SI)
+	VMOVUPS     Y8, 96(SI)
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y4
+	VMOVUPS all42031ffc<>+0(SB), Y5
+	VMOVUPS allc294f4b2<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y4
-	VCVTDQ2PS   Y1, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y4, (BX)
-	VMOVUPS     Y5, 32(BX)
-	VCVTDQ2PS   Y2, Y4
-	VCVTDQ2PS   Y3, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      96(DX), Y3, Y3
-	VMOVUPS     Y4, 64(BX)
-	VMOVUPS     Y5, 96(BX)
-	ADDQ        SI, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (SI)
+	VMOVUPS     Y8, 32(SI)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(SI)
+	VMOVUPS     Y8, 96(SI)
 	ADDQ        DI, BX
+	ADDQ        AX, SI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2SineFoldedAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2SineFoldedAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2SineFoldedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), R11
-	MOVQ         8(AX), R11
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R11), Y0
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R12
-	IMULL        (AX), R12
-	ADDL         R12, (R11)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), DI
 	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R9
+	CMOVQEQ      DI, DX
+	MOVQ         64(AX), DI
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R10
-	CMOVQEQ      AX, SI
+	VMOVUPS      all2f800000<>+0(SB), Y2
+	VMOVUPS      all42031ffc<>+0(SB), Y3
+	VMOVUPS      allc294f4b2<>+0(SB), Y4
+	VMOVUPS      all42a2bbcd<>+0(SB), Y5
+	VMOVUPS      allc225532a<>+0(SB), Y6
+	VMOVUPS      all40c90ecb<>+0(SB), Y7
 
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VMOVUPS     (SI), Y2
-	VFMADD132PS (BX), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (DI)
+	VCVTDQ2PS   Y0, Y8
+	VMULPS      Y2, Y8, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VMOVUPS     (BX), Y9
+	VFMADD132PS (DX), Y9, Y8
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y8, (SI)
 	ADDQ        R8, DX
-	ADDQ        R9, BX
-	ADDQ        R10, SI
-	ADDQ        $0x20, DI
+	ADDQ        DI, BX
+	ADDQ        $0x20, SI
 	SUBQ        $0x08, CX
 	JG          frame
 	VZEROUPPER
@@ -4905,40 +5621,91 @@ frame:
 TEXT ·avx2SineFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
 	MOVQ   56(AX), SI
 	MOVQ   72(AX), DI
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	MOVQ   64(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	MOVQ   80(AX), AX
+	VMOVSS all2f800000<>+0(SB), X2
+	VMOVSS all42031ffc<>+0(SB), X3
+	VMOVSS allc294f4b2<>+0(SB), X4
+	VMOVSS all42a2bbcd<>+0(SB), X5
+	VMOVSS allc225532a<>+0(SB), X6
+	VMOVSS all40c90ecb<>+0(SB), X7
 
-frame:
-	VCVTDQ2PS   X0, X1
-	VMULPS      all2f800000<>+0(SB), X1, X1
-	VMULPS      X1, X1, X2
-	VMOVSS      allc294f4b2<>+0(SB), X3
-	VFMADD231PS all42031ffc<>+0(SB), X2, X3
-	VFMADD213PS all42a2bbcd<>+0(SB), X2, X3
-	VFMADD213PS allc225532a<>+0(SB), X2, X3
-	VFMADD213PS all40c90ecb<>+0(SB), X2, X3
-	VMULPS      X3, X1, X1
-	VMOVSS      (SI), X2
-	VMOVSS      (BX), X3
-	VFMADD231PS X3, X1, X2
-	VMOVSS      (DX), X1
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   X0, X8
+	VMULPS      X2, X8, X8
+	VMULPS      X8, X8, X9
+	VMOVUPS     X4, X10
+	VFMADD231PS X9, X3, X10
+	VFMADD213PS X5, X9, X10
+	VFMADD213PS X6, X9, X10
+	VFMADD213PS X7, X9, X10
+	VMULPS      X10, X8, X8
+	VMOVSS      (SI), X9
+	VMOVSS      (BX), X10
+	VFMADD231PS X10, X8, X9
 	VPADDD      X1, X0, X0
-	VMOVSS      X2, (DI)
-	ADDQ        R8, DX
+	VMOVSS      X9, (DI)
+	ADDQ        R8, BX
+	ADDQ        R9, SI
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	MOVQ   64(AX), R11
+	MOVQ   80(AX), AX
+	VMOVSS all2f800000<>+0(SB), X1
+	VMOVSS all42031ffc<>+0(SB), X2
+	VMOVSS allc294f4b2<>+0(SB), X3
+	VMOVSS all42a2bbcd<>+0(SB), X4
+	VMOVSS allc225532a<>+0(SB), X5
+	VMOVSS all40c90ecb<>+0(SB), X6
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   X0, X7
+	VMULPS      X1, X7, X7
+	VMULPS      X7, X7, X8
+	VMOVUPS     X3, X9
+	VFMADD231PS X8, X2, X9
+	VFMADD213PS X4, X8, X9
+	VFMADD213PS X5, X8, X9
+	VFMADD213PS X6, X8, X9
+	VMULPS      X9, X7, X7
+	VMOVSS      (DI), X8
+	VMOVSS      (SI), X9
+	VFMADD231PS X9, X7, X8
+	VMOVSS      (BX), X7
+	VPADDD      X7, X0, X0
+	VMOVSS      X8, (R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (AX)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -4947,38 +5714,88 @@ frame:
 TEXT ·avx2SineFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    80(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y2
+	VMOVUPS all42031ffc<>+0(SB), Y3
+	VMOVUPS allc294f4b2<>+0(SB), Y4
+	VMOVUPS all42a2bbcd<>+0(SB), Y5
+	VMOVUPS allc225532a<>+0(SB), Y6
+	VMOVUPS all40c90ecb<>+0(SB), Y7
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y8
+	VMULPS      Y2, Y8, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VMOVUPS     (SI), Y9
+	VFMADD132PS (BX), Y9, Y8
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y8, (DI)
+	ADDQ        R8, BX
+	ADDQ        R9, SI
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y1
+	VMOVUPS all42031ffc<>+0(SB), Y2
+	VMOVUPS allc294f4b2<>+0(SB), Y3
+	VMOVUPS all42a2bbcd<>+0(SB), Y4
+	VMOVUPS allc225532a<>+0(SB), Y5
+	VMOVUPS all40c90ecb<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VMOVUPS     (SI), Y2
-	VFMADD132PS (BX), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (DI)
-	ADDQ        R8, DX
+	VCVTDQ2PS   Y0, Y7
+	VMULPS      Y1, Y7, Y7
+	VMULPS      Y7, Y7, Y8
+	VMOVUPS     Y3, Y9
+	VFMADD231PS Y8, Y2, Y9
+	VFMADD213PS Y4, Y8, Y9
+	VFMADD213PS Y5, Y8, Y9
+	VFMADD213PS Y6, Y8, Y9
+	VMULPS      Y9, Y7, Y7
+	VMOVUPS     (DI), Y8
+	VFMADD132PS (SI), Y8, Y7
+	VPADDD      (BX), Y0, Y0
+	VMOVUPS     Y7, (R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -4987,53 +5804,114 @@ frame:
 TEXT ·avx2SineFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    80(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y4
+	VMOVUPS all42031ffc<>+0(SB), Y5
+	VMOVUPS allc294f4b2<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (SI), Y9
+	VFMADD132PS (BX), Y9, Y7
+	VMOVUPS     32(SI), Y9
+	VFMADD132PS 32(BX), Y9, Y8
+	VPADDD      Y2, Y0, Y0
+	VPADDD      Y3, Y1, Y1
+	VMOVUPS     Y7, (DI)
+	VMOVUPS     Y8, 32(DI)
+	ADDQ        R8, BX
+	ADDQ        R9, SI
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y2
+	VMOVUPS all42031ffc<>+0(SB), Y3
+	VMOVUPS allc294f4b2<>+0(SB), Y4
+	VMOVUPS all42a2bbcd<>+0(SB), Y5
+	VMOVUPS allc225532a<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y2
-	VCVTDQ2PS   Y1, Y3
-	VMULPS      all2f800000<>+0(SB), Y2, Y2
-	VMULPS      all2f800000<>+0(SB), Y3, Y3
-	VMULPS      Y2, Y2, Y4
-	VMULPS      Y3, Y3, Y5
-	VMOVUPS     allc294f4b2<>+0(SB), Y6
-	VFMADD231PS all42031ffc<>+0(SB), Y4, Y6
-	VMOVUPS     allc294f4b2<>+0(SB), Y7
-	VFMADD231PS all42031ffc<>+0(SB), Y5, Y7
-	VFMADD213PS all42a2bbcd<>+0(SB), Y4, Y6
-	VFMADD213PS all42a2bbcd<>+0(SB), Y5, Y7
-	VFMADD213PS allc225532a<>+0(SB), Y4, Y6
-	VFMADD213PS allc225532a<>+0(SB), Y5, Y7
-	VFMADD213PS all40c90ecb<>+0(SB), Y4, Y6
-	VFMADD213PS all40c90ecb<>+0(SB), Y5, Y7
-	VMULPS      Y6, Y2, Y2
-	VMULPS      Y7, Y3, Y3
-	VMOVUPS     (SI), Y4
-	VFMADD132PS (BX), Y4, Y2
-	VMOVUPS     32(SI), Y4
-	VFMADD132PS 32(BX), Y4, Y3
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y2, (DI)
-	VMOVUPS     Y3, 32(DI)
-	ADDQ        R8, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y2, Y7, Y7
+	VMULPS      Y2, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y4, Y11
+	VFMADD231PS Y9, Y3, Y11
+	VMOVUPS     Y4, Y12
+	VFMADD231PS Y10, Y3, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VFMADD213PS Y6, Y9, Y11
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (DI), Y9
+	VFMADD132PS (SI), Y9, Y7
+	VMOVUPS     32(DI), Y9
+	VFMADD132PS 32(SI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (R8)
+	VMOVUPS     Y8, 32(R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -5042,135 +5920,220 @@ frame:
 TEXT ·avx2SineFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
 	MOVQ    48(AX), R9
 	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    80(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y4
+	VMOVUPS all42031ffc<>+0(SB), Y5
+	VMOVUPS allc294f4b2<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (DI), Y9
+	VFMADD132PS (SI), Y9, Y7
+	VMOVUPS     32(DI), Y9
+	VFMADD132PS 32(SI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (R8)
+	VMOVUPS     Y8, 32(R8)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     64(DI), Y9
+	VFMADD132PS 64(SI), Y9, Y7
+	VMOVUPS     96(DI), Y9
+	VFMADD132PS 96(SI), Y9, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(R8)
+	VMOVUPS     Y8, 96(R8)
+	ADDQ        R9, SI
+	ADDQ        R10, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y4
+	VMOVUPS all42031ffc<>+0(SB), Y5
+	VMOVUPS allc294f4b2<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y4
-	VCVTDQ2PS   Y1, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VMOVUPS     (SI), Y6
-	VFMADD132PS (BX), Y6, Y4
-	VMOVUPS     32(SI), Y6
-	VFMADD132PS 32(BX), Y6, Y5
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y4, (DI)
-	VMOVUPS     Y5, 32(DI)
-	VCVTDQ2PS   Y2, Y4
-	VCVTDQ2PS   Y3, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VMOVUPS     64(SI), Y6
-	VFMADD132PS 64(BX), Y6, Y4
-	VMOVUPS     96(SI), Y6
-	VFMADD132PS 96(BX), Y6, Y5
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      96(DX), Y3, Y3
-	VMOVUPS     Y4, 64(DI)
-	VMOVUPS     Y5, 96(DI)
-	ADDQ        R8, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (DI), Y9
+	VFMADD132PS (SI), Y9, Y7
+	VMOVUPS     32(DI), Y9
+	VFMADD132PS 32(SI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (R8)
+	VMOVUPS     Y8, 32(R8)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     64(DI), Y9
+	VFMADD132PS 64(SI), Y9, Y7
+	VMOVUPS     96(DI), Y9
+	VFMADD132PS 96(SI), Y9, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(R8)
+	VMOVUPS     Y8, 96(R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2SineShiftedAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2SineShiftedAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2SineShiftedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), R9
-	MOVQ         8(AX), R9
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R9), Y0
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R10
-	IMULL        (AX), R10
-	ADDL         R10, (R9)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         48(AX), SI
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, BX
+	VMOVUPS      all3e22f983<>+0(SB), Y2
+	VMOVUPS      all2f800000<>+0(SB), Y3
+	VMOVUPS      all42031ffc<>+0(SB), Y4
+	VMOVUPS      allc294f4b2<>+0(SB), Y5
+	VMOVUPS      all42a2bbcd<>+0(SB), Y6
+	VMOVUPS      allc225532a<>+0(SB), Y7
+	VMOVUPS      all40c90ecb<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMOVUPS     all3e22f983<>+0(SB), Y2
-	VFMADD231PS (BX), Y2, Y1
-	VROUNDPS    $0x08, Y1, Y2
-	VSUBPS      Y2, Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
-	ADDQ        $0x20, SI
+	VCVTDQ2PS   Y0, Y9
+	VMULPS      Y3, Y9, Y9
+	VFMADD231PS (DX), Y2, Y9
+	VROUNDPS    $0x08, Y9, Y10
+	VSUBPS      Y10, Y9, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y10, Y4, Y11
+	VFMADD213PS Y6, Y10, Y11
+	VFMADD213PS Y7, Y10, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y9, (BX)
+	ADDQ        SI, DX
+	ADDQ        $0x20, BX
 	SUBQ        $0x08, CX
 	JG          frame
 	VZEROUPPER
@@ -5187,38 +6150,89 @@ GLOBL all3e22f983<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2SineShiftedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
 	MOVQ   56(AX), SI
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	MOVQ   64(AX), R9
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   48(AX), DI
+	MOVQ   64(AX), AX
+	VMOVSS all3e22f983<>+0(SB), X2
+	VMOVSS all2f800000<>+0(SB), X3
+	VMOVSS all42031ffc<>+0(SB), X4
+	VMOVSS allc294f4b2<>+0(SB), X5
+	VMOVSS all42a2bbcd<>+0(SB), X6
+	VMOVSS allc225532a<>+0(SB), X7
+	VMOVSS all40c90ecb<>+0(SB), X8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   X0, X9
+	VMULPS      X3, X9, X9
+	VMOVSS      (BX), X10
+	VFMADD231PS X2, X10, X9
+	VROUNDPS    $0x08, X9, X10
+	VSUBPS      X10, X9, X9
+	VMULPS      X9, X9, X10
+	VMOVUPS     X5, X11
+	VFMADD231PS X10, X4, X11
+	VFMADD213PS X6, X10, X11
+	VFMADD213PS X7, X10, X11
+	VFMADD213PS X8, X10, X11
+	VMULPS      X11, X9, X9
+	VPADDD      X1, X0, X0
+	VMOVSS      X9, (SI)
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), AX
+	VMOVSS all3e22f983<>+0(SB), X1
+	VMOVSS all2f800000<>+0(SB), X2
+	VMOVSS all42031ffc<>+0(SB), X3
+	VMOVSS allc294f4b2<>+0(SB), X4
+	VMOVSS all42a2bbcd<>+0(SB), X5
+	VMOVSS allc225532a<>+0(SB), X6
+	VMOVSS all40c90ecb<>+0(SB), X7
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   X0, X1
-	VMULPS      all2f800000<>+0(SB), X1, X1
-	VMOVSS      (BX), X2
-	VFMADD231PS all3e22f983<>+0(SB), X2, X1
-	VROUNDPS    $0x08, X1, X2
-	VSUBPS      X2, X1, X1
-	VMULPS      X1, X1, X2
-	VMOVSS      allc294f4b2<>+0(SB), X3
-	VFMADD231PS all42031ffc<>+0(SB), X2, X3
-	VFMADD213PS all42a2bbcd<>+0(SB), X2, X3
-	VFMADD213PS allc225532a<>+0(SB), X2, X3
-	VFMADD213PS all40c90ecb<>+0(SB), X2, X3
-	VMULPS      X3, X1, X1
-	VMOVSS      (DX), X2
-	VPADDD      X2, X0, X0
-	VMOVSS      X1, (SI)
-	ADDQ        DI, DX
+	VCVTDQ2PS   X0, X8
+	VMULPS      X2, X8, X8
+	VMOVSS      (SI), X9
+	VFMADD231PS X1, X9, X8
+	VROUNDPS    $0x08, X8, X9
+	VSUBPS      X9, X8, X8
+	VMULPS      X8, X8, X9
+	VMOVUPS     X4, X10
+	VFMADD231PS X9, X3, X10
+	VFMADD213PS X5, X9, X10
+	VFMADD213PS X6, X9, X10
+	VFMADD213PS X7, X9, X10
+	VMULPS      X10, X8, X8
+	VMOVSS      (BX), X9
+	VPADDD      X9, X0, X0
+	VMOVSS      X8, (DI)
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (AX)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -5227,37 +6241,86 @@ frame:
 TEXT ·avx2SineShiftedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    48(AX), DI
+	MOVQ    64(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y2
+	VMOVUPS all2f800000<>+0(SB), Y3
+	VMOVUPS all42031ffc<>+0(SB), Y4
+	VMOVUPS allc294f4b2<>+0(SB), Y5
+	VMOVUPS all42a2bbcd<>+0(SB), Y6
+	VMOVUPS allc225532a<>+0(SB), Y7
+	VMOVUPS all40c90ecb<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y9
+	VMULPS      Y3, Y9, Y9
+	VFMADD231PS (BX), Y2, Y9
+	VROUNDPS    $0x08, Y9, Y10
+	VSUBPS      Y10, Y9, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y10, Y4, Y11
+	VFMADD213PS Y6, Y10, Y11
+	VFMADD213PS Y7, Y10, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y9, (SI)
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y1
+	VMOVUPS all2f800000<>+0(SB), Y2
+	VMOVUPS all42031ffc<>+0(SB), Y3
+	VMOVUPS allc294f4b2<>+0(SB), Y4
+	VMOVUPS all42a2bbcd<>+0(SB), Y5
+	VMOVUPS allc225532a<>+0(SB), Y6
+	VMOVUPS all40c90ecb<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMOVUPS     all3e22f983<>+0(SB), Y2
-	VFMADD231PS (BX), Y2, Y1
-	VROUNDPS    $0x08, Y1, Y2
-	VSUBPS      Y2, Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (SI)
-	ADDQ        DI, DX
+	VCVTDQ2PS   Y0, Y8
+	VMULPS      Y2, Y8, Y8
+	VFMADD231PS (SI), Y1, Y8
+	VROUNDPS    $0x08, Y8, Y9
+	VSUBPS      Y9, Y8, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VPADDD      (BX), Y0, Y0
+	VMOVUPS     Y8, (DI)
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -5266,54 +6329,112 @@ frame:
 TEXT ·avx2SineShiftedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    48(AX), DI
+	MOVQ    64(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y4
+	VMOVUPS all2f800000<>+0(SB), Y5
+	VMOVUPS all42031ffc<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS (BX), Y4, Y7
+	VFMADD231PS 32(BX), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      Y2, Y0, Y0
+	VPADDD      Y3, Y1, Y1
+	VMOVUPS     Y7, (SI)
+	VMOVUPS     Y8, 32(SI)
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y2
+	VMOVUPS all2f800000<>+0(SB), Y3
+	VMOVUPS all42031ffc<>+0(SB), Y4
+	VMOVUPS allc294f4b2<>+0(SB), Y5
+	VMOVUPS all42a2bbcd<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y2
-	VCVTDQ2PS   Y1, Y3
-	VMULPS      all2f800000<>+0(SB), Y2, Y2
-	VMULPS      all2f800000<>+0(SB), Y3, Y3
-	VMOVUPS     all3e22f983<>+0(SB), Y4
-	VFMADD231PS (BX), Y4, Y2
-	VMOVUPS     all3e22f983<>+0(SB), Y4
-	VFMADD231PS 32(BX), Y4, Y3
-	VROUNDPS    $0x08, Y2, Y4
-	VROUNDPS    $0x08, Y3, Y5
-	VSUBPS      Y4, Y2, Y2
-	VSUBPS      Y5, Y3, Y3
-	VMULPS      Y2, Y2, Y4
-	VMULPS      Y3, Y3, Y5
-	VMOVUPS     allc294f4b2<>+0(SB), Y6
-	VFMADD231PS all42031ffc<>+0(SB), Y4, Y6
-	VMOVUPS     allc294f4b2<>+0(SB), Y7
-	VFMADD231PS all42031ffc<>+0(SB), Y5, Y7
-	VFMADD213PS all42a2bbcd<>+0(SB), Y4, Y6
-	VFMADD213PS all42a2bbcd<>+0(SB), Y5, Y7
-	VFMADD213PS allc225532a<>+0(SB), Y4, Y6
-	VFMADD213PS allc225532a<>+0(SB), Y5, Y7
-	VFMADD213PS all40c90ecb<>+0(SB), Y4, Y6
-	VFMADD213PS all40c90ecb<>+0(SB), Y5, Y7
-	VMULPS      Y6, Y2, Y2
-	VMULPS      Y7, Y3, Y3
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y2, (SI)
-	VMOVUPS     Y3, 32(SI)
-	ADDQ        DI, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y3, Y7, Y7
+	VMULPS      Y3, Y8, Y8
+	VFMADD231PS (SI), Y2, Y7
+	VFMADD231PS 32(SI), Y2, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y9, Y4, Y11
+	VMOVUPS     Y5, Y12
+	VFMADD231PS Y10, Y4, Y12
+	VFMADD213PS Y6, Y9, Y11
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (DI)
+	VMOVUPS     Y8, 32(DI)
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -5322,157 +6443,240 @@ frame:
 TEXT ·avx2SineShiftedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
 	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    64(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y4
+	VMOVUPS all2f800000<>+0(SB), Y5
+	VMOVUPS all42031ffc<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS (SI), Y4, Y7
+	VFMADD231PS 32(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (DI)
+	VMOVUPS     Y8, 32(DI)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS 64(SI), Y4, Y7
+	VFMADD231PS 96(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(DI)
+	VMOVUPS     Y8, 96(DI)
+	ADDQ        R8, SI
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y4
+	VMOVUPS all2f800000<>+0(SB), Y5
+	VMOVUPS all42031ffc<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y4
-	VCVTDQ2PS   Y1, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS (BX), Y6, Y4
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS 32(BX), Y6, Y5
-	VROUNDPS    $0x08, Y4, Y6
-	VROUNDPS    $0x08, Y5, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y4, (SI)
-	VMOVUPS     Y5, 32(SI)
-	VCVTDQ2PS   Y2, Y4
-	VCVTDQ2PS   Y3, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS 64(BX), Y6, Y4
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS 96(BX), Y6, Y5
-	VROUNDPS    $0x08, Y4, Y6
-	VROUNDPS    $0x08, Y5, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      96(DX), Y3, Y3
-	VMOVUPS     Y4, 64(SI)
-	VMOVUPS     Y5, 96(SI)
-	ADDQ        DI, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS (SI), Y4, Y7
+	VFMADD231PS 32(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (DI)
+	VMOVUPS     Y8, 32(DI)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS 64(SI), Y4, Y7
+	VFMADD231PS 96(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(DI)
+	VMOVUPS     Y8, 96(DI)
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2SineShiftedFoldedAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2SineShiftedFoldedAlong(SB), NOSPLIT, $128-8
+TEXT ·avx2SineShiftedFoldedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         88(AX), R8
-	MOVQ         32(AX), R9
-	MOVQ         48(AX), R10
-	MOVQ         64(AX), R11
-	MOVQ         80(AX), R12
-	MOVQ         8(AX), R13
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R13), Y0
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R14
-	IMULL        (AX), R14
-	ADDL         R14, (R13)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R9
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), R8
 	SHLQ         $0x03, R9
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
+	CMOVQEQ      R8, DX
+	MOVQ         64(AX), R10
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), R8
 	SHLQ         $0x03, R10
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R11
+	CMOVQEQ      R8, BX
+	MOVQ         80(AX), R8
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      Y2, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x03, R8
 	CMOVQEQ      AX, SI
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      Y1, 96(SP)
-	LEAQ         96(SP), AX
-	SHLQ         $0x03, R12
-	CMOVQEQ      AX, DI
+	VMOVUPS      all3e22f983<>+0(SB), Y2
+	VMOVUPS      all2f800000<>+0(SB), Y3
+	VMOVUPS      all42031ffc<>+0(SB), Y4
+	VMOVUPS      allc294f4b2<>+0(SB), Y5
+	VMOVUPS      all42a2bbcd<>+0(SB), Y6
+	VMOVUPS      allc225532a<>+0(SB), Y7
+	VMOVUPS      all40c90ecb<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMOVUPS     all3e22f983<>+0(SB), Y2
-	VFMADD231PS (BX), Y2, Y1
-	VROUNDPS    $0x08, Y1, Y2
-	VSUBPS      Y2, Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VMOVUPS     (DI), Y2
-	VFMADD132PS (SI), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (R8)
+	VCVTDQ2PS   Y0, Y9
+	VMULPS      Y3, Y9, Y9
+	VFMADD231PS (DX), Y2, Y9
+	VROUNDPS    $0x08, Y9, Y10
+	VSUBPS      Y10, Y9, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y10, Y4, Y11
+	VFMADD213PS Y6, Y10, Y11
+	VFMADD213PS Y7, Y10, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     (SI), Y10
+	VFMADD132PS (BX), Y10, Y9
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y9, (DI)
 	ADDQ        R9, DX
 	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
-	ADDQ        $0x20, R8
+	ADDQ        R8, SI
+	ADDQ        $0x20, DI
 	SUBQ        $0x08, CX
 	JG          frame
 	VZEROUPPER
@@ -5483,46 +6687,106 @@ frame:
 TEXT ·avx2SineShiftedFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
 	MOVQ   56(AX), SI
 	MOVQ   72(AX), DI
 	MOVQ   88(AX), R8
-	MOVQ   32(AX), R9
-	MOVQ   48(AX), R10
-	MOVQ   64(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   96(AX), AX
+	VMOVSS all3e22f983<>+0(SB), X2
+	VMOVSS all2f800000<>+0(SB), X3
+	VMOVSS all42031ffc<>+0(SB), X4
+	VMOVSS allc294f4b2<>+0(SB), X5
+	VMOVSS all42a2bbcd<>+0(SB), X6
+	VMOVSS allc225532a<>+0(SB), X7
+	VMOVSS all40c90ecb<>+0(SB), X8
 
-frame:
-	VCVTDQ2PS   X0, X1
-	VMULPS      all2f800000<>+0(SB), X1, X1
-	VMOVSS      (BX), X2
-	VFMADD231PS all3e22f983<>+0(SB), X2, X1
-	VROUNDPS    $0x08, X1, X2
-	VSUBPS      X2, X1, X1
-	VMULPS      X1, X1, X2
-	VMOVSS      allc294f4b2<>+0(SB), X3
-	VFMADD231PS all42031ffc<>+0(SB), X2, X3
-	VFMADD213PS all42a2bbcd<>+0(SB), X2, X3
-	VFMADD213PS allc225532a<>+0(SB), X2, X3
-	VFMADD213PS all40c90ecb<>+0(SB), X2, X3
-	VMULPS      X3, X1, X1
-	VMOVSS      (DI), X2
-	VMOVSS      (SI), X3
-	VFMADD231PS X3, X1, X2
-	VMOVSS      (DX), X1
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   X0, X9
+	VMULPS      X3, X9, X9
+	VMOVSS      (BX), X10
+	VFMADD231PS X2, X10, X9
+	VROUNDPS    $0x08, X9, X10
+	VSUBPS      X10, X9, X9
+	VMULPS      X9, X9, X10
+	VMOVUPS     X5, X11
+	VFMADD231PS X10, X4, X11
+	VFMADD213PS X6, X10, X11
+	VFMADD213PS X7, X10, X11
+	VFMADD213PS X8, X10, X11
+	VMULPS      X11, X9, X9
+	VMOVSS      (DI), X10
+	VMOVSS      (SI), X11
+	VFMADD231PS X11, X9, X10
 	VPADDD      X1, X0, X0
-	VMOVSS      X2, (R8)
-	ADDQ        R9, DX
+	VMOVSS      X10, (R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   48(AX), R11
+	MOVQ   64(AX), R12
+	MOVQ   80(AX), R13
+	VMOVSS all3e22f983<>+0(SB), X1
+	VMOVSS all2f800000<>+0(SB), X2
+	VMOVSS all42031ffc<>+0(SB), X3
+	VMOVSS allc294f4b2<>+0(SB), X4
+	VMOVSS all42a2bbcd<>+0(SB), X5
+	VMOVSS allc225532a<>+0(SB), X6
+	VMOVSS all40c90ecb<>+0(SB), X7
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   X0, X8
+	VMULPS      X2, X8, X8
+	VMOVSS      (SI), X9
+	VFMADD231PS X1, X9, X8
+	VROUNDPS    $0x08, X8, X9
+	VSUBPS      X9, X8, X8
+	VMULPS      X8, X8, X9
+	VMOVUPS     X4, X10
+	VFMADD231PS X9, X3, X10
+	VFMADD213PS X5, X9, X10
+	VFMADD213PS X6, X9, X10
+	VFMADD213PS X7, X9, X10
+	VMULPS      X10, X8, X8
+	VMOVSS      (R8), X9
+	VMOVSS      (DI), X10
+	VFMADD231PS X10, X8, X9
+	VMOVSS      (BX), X8
+	VPADDD      X8, X0, X0
+	VMOVSS      X9, (R9)
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (R13)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -5531,44 +6795,101 @@ frame:
 TEXT ·avx2SineShiftedFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y2
+	VMOVUPS all2f800000<>+0(SB), Y3
+	VMOVUPS all42031ffc<>+0(SB), Y4
+	VMOVUPS allc294f4b2<>+0(SB), Y5
+	VMOVUPS all42a2bbcd<>+0(SB), Y6
+	VMOVUPS allc225532a<>+0(SB), Y7
+	VMOVUPS all40c90ecb<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y9
+	VMULPS      Y3, Y9, Y9
+	VFMADD231PS (BX), Y2, Y9
+	VROUNDPS    $0x08, Y9, Y10
+	VSUBPS      Y10, Y9, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y10, Y4, Y11
+	VFMADD213PS Y6, Y10, Y11
+	VFMADD213PS Y7, Y10, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     (DI), Y10
+	VFMADD132PS (SI), Y10, Y9
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y9, (R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all3e22f983<>+0(SB), Y1
+	VMOVUPS all2f800000<>+0(SB), Y2
+	VMOVUPS all42031ffc<>+0(SB), Y3
+	VMOVUPS allc294f4b2<>+0(SB), Y4
+	VMOVUPS all42a2bbcd<>+0(SB), Y5
+	VMOVUPS allc225532a<>+0(SB), Y6
+	VMOVUPS all40c90ecb<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y1
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMOVUPS     all3e22f983<>+0(SB), Y2
-	VFMADD231PS (BX), Y2, Y1
-	VROUNDPS    $0x08, Y1, Y2
-	VSUBPS      Y2, Y1, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     allc294f4b2<>+0(SB), Y3
-	VFMADD231PS all42031ffc<>+0(SB), Y2, Y3
-	VFMADD213PS all42a2bbcd<>+0(SB), Y2, Y3
-	VFMADD213PS allc225532a<>+0(SB), Y2, Y3
-	VFMADD213PS all40c90ecb<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VMOVUPS     (DI), Y2
-	VFMADD132PS (SI), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (R8)
-	ADDQ        R9, DX
+	VCVTDQ2PS   Y0, Y8
+	VMULPS      Y2, Y8, Y8
+	VFMADD231PS (SI), Y1, Y8
+	VROUNDPS    $0x08, Y8, Y9
+	VSUBPS      Y9, Y8, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVUPS     Y4, Y10
+	VFMADD231PS Y9, Y3, Y10
+	VFMADD213PS Y5, Y9, Y10
+	VFMADD213PS Y6, Y9, Y10
+	VFMADD213PS Y7, Y9, Y10
+	VMULPS      Y10, Y8, Y8
+	VMOVUPS     (R8), Y9
+	VFMADD132PS (DI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VMOVUPS     Y8, (R9)
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (R13)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -5577,63 +6898,131 @@ frame:
 TEXT ·avx2SineShiftedFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y4
+	VMOVUPS all2f800000<>+0(SB), Y5
+	VMOVUPS all42031ffc<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS (BX), Y4, Y7
+	VFMADD231PS 32(BX), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (DI), Y9
+	VFMADD132PS (SI), Y9, Y7
+	VMOVUPS     32(DI), Y9
+	VFMADD132PS 32(SI), Y9, Y8
+	VPADDD      Y2, Y0, Y0
+	VPADDD      Y3, Y1, Y1
+	VMOVUPS     Y7, (R8)
+	VMOVUPS     Y8, 32(R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all3e22f983<>+0(SB), Y2
+	VMOVUPS all2f800000<>+0(SB), Y3
+	VMOVUPS all42031ffc<>+0(SB), Y4
+	VMOVUPS allc294f4b2<>+0(SB), Y5
+	VMOVUPS all42a2bbcd<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y2
-	VCVTDQ2PS   Y1, Y3
-	VMULPS      all2f800000<>+0(SB), Y2, Y2
-	VMULPS      all2f800000<>+0(SB), Y3, Y3
-	VMOVUPS     all3e22f983<>+0(SB), Y4
-	VFMADD231PS (BX), Y4, Y2
-	VMOVUPS     all3e22f983<>+0(SB), Y4
-	VFMADD231PS 32(BX), Y4, Y3
-	VROUNDPS    $0x08, Y2, Y4
-	VROUNDPS    $0x08, Y3, Y5
-	VSUBPS      Y4, Y2, Y2
-	VSUBPS      Y5, Y3, Y3
-	VMULPS      Y2, Y2, Y4
-	VMULPS      Y3, Y3, Y5
-	VMOVUPS     allc294f4b2<>+0(SB), Y6
-	VFMADD231PS all42031ffc<>+0(SB), Y4, Y6
-	VMOVUPS     allc294f4b2<>+0(SB), Y7
-	VFMADD231PS all42031ffc<>+0(SB), Y5, Y7
-	VFMADD213PS all42a2bbcd<>+0(SB), Y4, Y6
-	VFMADD213PS all42a2bbcd<>+0(SB), Y5, Y7
-	VFMADD213PS allc225532a<>+0(SB), Y4, Y6
-	VFMADD213PS allc225532a<>+0(SB), Y5, Y7
-	VFMADD213PS all40c90ecb<>+0(SB), Y4, Y6
-	VFMADD213PS all40c90ecb<>+0(SB), Y5, Y7
-	VMULPS      Y6, Y2, Y2
-	VMULPS      Y7, Y3, Y3
-	VMOVUPS     (DI), Y4
-	VFMADD132PS (SI), Y4, Y2
-	VMOVUPS     32(DI), Y4
-	VFMADD132PS 32(SI), Y4, Y3
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y2, (R8)
-	VMOVUPS     Y3, 32(R8)
-	ADDQ        R9, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y3, Y7, Y7
+	VMULPS      Y3, Y8, Y8
+	VFMADD231PS (SI), Y2, Y7
+	VFMADD231PS 32(SI), Y2, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y9, Y4, Y11
+	VMOVUPS     Y5, Y12
+	VFMADD231PS Y10, Y4, Y12
+	VFMADD213PS Y6, Y9, Y11
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (R8), Y9
+	VFMADD132PS (DI), Y9, Y7
+	VMOVUPS     32(R8), Y9
+	VFMADD132PS 32(DI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (R9)
+	VMOVUPS     Y8, 32(R9)
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (R13)
-	VMOVUPS     Y1, 32(R13)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -5642,159 +7031,289 @@ frame:
 TEXT ·avx2SineShiftedFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
 	MOVQ    48(AX), R10
 	MOVQ    64(AX), R11
 	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 96(R13), Y3
+	MOVQ    96(AX), AX
+	VMOVUPS all3e22f983<>+0(SB), Y4
+	VMOVUPS all2f800000<>+0(SB), Y5
+	VMOVUPS all42031ffc<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS (SI), Y4, Y7
+	VFMADD231PS 32(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (R8), Y9
+	VFMADD132PS (DI), Y9, Y7
+	VMOVUPS     32(R8), Y9
+	VFMADD132PS 32(DI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (R9)
+	VMOVUPS     Y8, 32(R9)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS 64(SI), Y4, Y7
+	VFMADD231PS 96(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     64(R8), Y9
+	VFMADD132PS 64(DI), Y9, Y7
+	VMOVUPS     96(R8), Y9
+	VFMADD132PS 96(DI), Y9, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(R9)
+	VMOVUPS     Y8, 96(R9)
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        R12, R8
+	ADDQ        AX, R9
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all3e22f983<>+0(SB), Y4
+	VMOVUPS all2f800000<>+0(SB), Y5
+	VMOVUPS all42031ffc<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   Y0, Y4
-	VCVTDQ2PS   Y1, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS (BX), Y6, Y4
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS 32(BX), Y6, Y5
-	VROUNDPS    $0x08, Y4, Y6
-	VROUNDPS    $0x08, Y5, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VMOVUPS     (DI), Y6
-	VFMADD132PS (SI), Y6, Y4
-	VMOVUPS     32(DI), Y6
-	VFMADD132PS 32(SI), Y6, Y5
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y4, (R8)
-	VMOVUPS     Y5, 32(R8)
-	VCVTDQ2PS   Y2, Y4
-	VCVTDQ2PS   Y3, Y5
-	VMULPS      all2f800000<>+0(SB), Y4, Y4
-	VMULPS      all2f800000<>+0(SB), Y5, Y5
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS 64(BX), Y6, Y4
-	VMOVUPS     all3e22f983<>+0(SB), Y6
-	VFMADD231PS 96(BX), Y6, Y5
-	VROUNDPS    $0x08, Y4, Y6
-	VROUNDPS    $0x08, Y5, Y7
-	VSUBPS      Y6, Y4, Y4
-	VSUBPS      Y7, Y5, Y5
-	VMULPS      Y4, Y4, Y6
-	VMULPS      Y5, Y5, Y7
-	VMOVUPS     allc294f4b2<>+0(SB), Y8
-	VFMADD231PS all42031ffc<>+0(SB), Y6, Y8
-	VMOVUPS     allc294f4b2<>+0(SB), Y9
-	VFMADD231PS all42031ffc<>+0(SB), Y7, Y9
-	VFMADD213PS all42a2bbcd<>+0(SB), Y6, Y8
-	VFMADD213PS all42a2bbcd<>+0(SB), Y7, Y9
-	VFMADD213PS allc225532a<>+0(SB), Y6, Y8
-	VFMADD213PS allc225532a<>+0(SB), Y7, Y9
-	VFMADD213PS all40c90ecb<>+0(SB), Y6, Y8
-	VFMADD213PS all40c90ecb<>+0(SB), Y7, Y9
-	VMULPS      Y8, Y4, Y4
-	VMULPS      Y9, Y5, Y5
-	VMOVUPS     64(DI), Y6
-	VFMADD132PS 64(SI), Y6, Y4
-	VMOVUPS     96(DI), Y6
-	VFMADD132PS 96(SI), Y6, Y5
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      96(DX), Y3, Y3
-	VMOVUPS     Y4, 64(R8)
-	VMOVUPS     Y5, 96(R8)
-	ADDQ        R9, DX
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS (SI), Y4, Y7
+	VFMADD231PS 32(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     (R8), Y9
+	VFMADD132PS (DI), Y9, Y7
+	VMOVUPS     32(R8), Y9
+	VFMADD132PS 32(DI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y7, (R9)
+	VMOVUPS     Y8, 32(R9)
+	VCVTDQ2PS   Y2, Y7
+	VCVTDQ2PS   Y3, Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y5, Y8, Y8
+	VFMADD231PS 64(SI), Y4, Y7
+	VFMADD231PS 96(SI), Y4, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc294f4b2<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc294f4b2<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a2bbcd<>+0(SB), Y9, Y11
+	VFMADD213PS all42a2bbcd<>+0(SB), Y10, Y12
+	VFMADD213PS allc225532a<>+0(SB), Y9, Y11
+	VFMADD213PS allc225532a<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90ecb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90ecb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     64(R8), Y9
+	VFMADD132PS 64(DI), Y9, Y7
+	VMOVUPS     96(R8), Y9
+	VFMADD132PS 96(DI), Y9, Y8
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y7, 64(R9)
+	VMOVUPS     Y8, 96(R9)
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (R13)
-	VMOVUPS     Y1, 32(R13)
-	VMOVUPS     Y2, 64(R13)
-	VMOVUPS     Y3, 96(R13)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2SawAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2SawAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2SawAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), R9
-	MOVQ         8(AX), R9
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R9), Y0
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R10
-	IMULL        (AX), R10
-	ADDL         R10, (R9)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, BX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), AX
+	VMOVUPS      all30000000<>+0(SB), Y3
+	VMOVUPS      all7fffffff<>+0(SB), Y4
+	VMOVUPS      all3f800000<>+0(SB), Y5
+	VMOVUPS      all00000000<>+0(SB), Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VMOVUPS      all80000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y5, Y2, Y10
+	VMAXPS       Y6, Y10, Y10
+	VFMADD213PS  Y7, Y10, Y10
+	VANDPS       Y8, Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y10, (AX)
+	ADDQ         $0x20, AX
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         48(AX), SI
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, SI
+	CMOVQEQ      AX, DX
+	VMOVUPS      all30000000<>+0(SB), Y2
+	VMOVUPS      all7fffffff<>+0(SB), Y3
+	VMOVUPS      all3f800000<>+0(SB), Y4
+	VMOVUPS      all00000000<>+0(SB), Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VMOVUPS      all80000000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFNMADD132PS (BX), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y2, (SI)
-	ADDQ         DI, DX
-	ADDQ         R8, BX
-	ADDQ         $0x20, SI
+	VCVTDQ2PS    Y0, Y8
+	VANDPS       Y3, Y8, Y9
+	VFNMADD132PS (DX), Y4, Y9
+	VMAXPS       Y5, Y9, Y9
+	VFMADD213PS  Y6, Y9, Y9
+	VANDPS       Y7, Y8, Y10
+	VXORPS       Y10, Y9, Y9
+	VFMADD231PS  Y2, Y8, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (BX)
+	ADDQ         SI, DX
+	ADDQ         $0x20, BX
 	SUBQ         $0x08, CX
 	JG           frame
 	VZEROUPPER
 	RET
-
-DATA allbf800000<>+0(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+8(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+16(SB)/8, $0xbf800000bf800000
-DATA allbf800000<>+24(SB)/8, $0xbf800000bf800000
-GLOBL allbf800000<>(SB), RODATA|NOPTR, $32
 
 DATA all30000000<>+0(SB)/8, $0x3000000030000000
 DATA all30000000<>+8(SB)/8, $0x3000000030000000
@@ -5802,39 +7321,89 @@ DATA all30000000<>+16(SB)/8, $0x3000000030000000
 DATA all30000000<>+24(SB)/8, $0x3000000030000000
 GLOBL all30000000<>(SB), RODATA|NOPTR, $32
 
+DATA allbf800000<>+0(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+8(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+16(SB)/8, $0xbf800000bf800000
+DATA allbf800000<>+24(SB)/8, $0xbf800000bf800000
+GLOBL allbf800000<>(SB), RODATA|NOPTR, $32
+
 // func avx2SawSingle(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SawSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	MOVQ   64(AX), R9
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	MOVQ   64(AX), AX
+	VMOVSS all30000000<>+0(SB), X3
+	VMOVSS all7fffffff<>+0(SB), X4
+	VMOVSS all3f800000<>+0(SB), X5
+	VMOVSS all00000000<>+0(SB), X6
+	VMOVSS allbf800000<>+0(SB), X7
+	VMOVSS all80000000<>+0(SB), X8
 
-frame:
-	VCVTDQ2PS    X0, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X2
-	VMOVSS       (BX), X3
-	VFNMADD213PS all3f800000<>+0(SB), X3, X2
-	VMAXPS       all00000000<>+0(SB), X2, X2
-	VFMADD213PS  allbf800000<>+0(SB), X2, X2
-	VANDPS       all80000000<>+0(SB), X1, X3
-	VXORPS       X3, X2, X2
-	VFMADD231PS  all30000000<>+0(SB), X1, X2
-	VMOVSS       (DX), X1
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    X0, X9
+	VANDPS       X4, X9, X10
+	VFNMADD213PS X5, X2, X10
+	VMAXPS       X6, X10, X10
+	VFMADD213PS  X7, X10, X10
+	VANDPS       X8, X9, X11
+	VXORPS       X11, X10, X10
+	VFMADD231PS  X3, X9, X10
 	VPADDD       X1, X0, X0
-	VMOVSS       X2, (SI)
-	ADDQ         DI, DX
+	VMOVSS       X10, (BX)
+	ADDQ         AX, BX
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), AX
+	VMOVSS all30000000<>+0(SB), X1
+	VMOVSS all7fffffff<>+0(SB), X2
+	VMOVSS all3f800000<>+0(SB), X3
+	VMOVSS all00000000<>+0(SB), X4
+	VMOVSS allbf800000<>+0(SB), X5
+	VMOVSS all80000000<>+0(SB), X6
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS    X0, X7
+	VANDPS       X2, X7, X8
+	VMOVSS       (SI), X9
+	VFNMADD213PS X3, X9, X8
+	VMAXPS       X4, X8, X8
+	VFMADD213PS  X5, X8, X8
+	VANDPS       X6, X7, X9
+	VXORPS       X9, X8, X8
+	VFMADD231PS  X1, X7, X8
+	VMOVSS       (BX), X7
+	VPADDD       X7, X0, X0
+	VMOVSS       X8, (DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (AX)
+	VMOVSS       X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -5843,33 +7412,76 @@ frame:
 TEXT ·avx2SawWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	MOVQ    64(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y3
+	VMOVUPS all7fffffff<>+0(SB), Y4
+	VMOVUPS all3f800000<>+0(SB), Y5
+	VMOVUPS all00000000<>+0(SB), Y6
+	VMOVUPS allbf800000<>+0(SB), Y7
+	VMOVUPS all80000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y5, Y2, Y10
+	VMAXPS       Y6, Y10, Y10
+	VFMADD213PS  Y7, Y10, Y10
+	VANDPS       Y8, Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y10, (BX)
+	ADDQ         AX, BX
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y1
+	VMOVUPS all7fffffff<>+0(SB), Y2
+	VMOVUPS all3f800000<>+0(SB), Y3
+	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS allbf800000<>+0(SB), Y5
+	VMOVUPS all80000000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFNMADD132PS (BX), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y2, (SI)
-	ADDQ         DI, DX
+	VCVTDQ2PS    Y0, Y7
+	VANDPS       Y2, Y7, Y8
+	VFNMADD132PS (SI), Y3, Y8
+	VMAXPS       Y4, Y8, Y8
+	VFMADD213PS  Y5, Y8, Y8
+	VANDPS       Y6, Y7, Y9
+	VXORPS       Y9, Y8, Y8
+	VFMADD231PS  Y1, Y7, Y8
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y8, (DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -5878,46 +7490,95 @@ frame:
 TEXT ·avx2SawWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	MOVQ    56(AX), BX
+	MOVQ    64(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VANDPS       all7fffffff<>+0(SB), Y8, Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y5, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y6, Y7, Y9
+	VFMADD231PS  Y6, Y8, Y10
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VMOVUPS      Y9, (BX)
+	VMOVUPS      Y10, 32(BX)
+	ADDQ         AX, BX
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+	VMOVUPS all00000000<>+0(SB), Y5
+	VMOVUPS allbf800000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y2
-	VCVTDQ2PS    Y1, Y3
-	VANDPS       all7fffffff<>+0(SB), Y2, Y4
-	VANDPS       all7fffffff<>+0(SB), Y3, Y5
-	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFNMADD132PS (BX), Y6, Y4
-	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFNMADD132PS 32(BX), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
-	VFMADD213PS  allbf800000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VANDPS       all80000000<>+0(SB), Y3, Y7
-	VXORPS       Y6, Y4, Y4
-	VXORPS       Y7, Y5, Y5
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
-	VFMADD231PS  all30000000<>+0(SB), Y3, Y5
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, (SI)
-	VMOVUPS      Y5, 32(SI)
-	ADDQ         DI, DX
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       Y3, Y7, Y9
+	VANDPS       Y3, Y8, Y10
+	VFNMADD132PS (SI), Y4, Y9
+	VFNMADD132PS 32(SI), Y4, Y10
+	VMAXPS       Y5, Y9, Y9
+	VMAXPS       Y5, Y10, Y10
+	VFMADD213PS  Y6, Y9, Y9
+	VFMADD213PS  Y6, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y2, Y7, Y9
+	VFMADD231PS  Y2, Y8, Y10
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      Y10, 32(DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -5926,137 +7587,261 @@ frame:
 TEXT ·avx2SawWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    64(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y4
+	VMOVUPS all7fffffff<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS (SI), Y6, Y9
+	VFNMADD132PS 32(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      Y10, 32(DI)
+	VCVTDQ2PS    Y2, Y7
+	VCVTDQ2PS    Y3, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS 64(SI), Y6, Y9
+	VFNMADD132PS 96(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y9, 64(DI)
+	VMOVUPS      Y10, 96(DI)
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y4
+	VMOVUPS all7fffffff<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y4
-	VCVTDQ2PS    Y1, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
-	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS (BX), Y8, Y6
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS 32(BX), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
-	VXORPS       Y9, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y6, (SI)
-	VMOVUPS      Y7, 32(SI)
-	VCVTDQ2PS    Y2, Y4
-	VCVTDQ2PS    Y3, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
-	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS 64(BX), Y8, Y6
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS 96(BX), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
-	VXORPS       Y9, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VPADDD       64(DX), Y2, Y2
-	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y6, 64(SI)
-	VMOVUPS      Y7, 96(SI)
-	ADDQ         DI, DX
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS (SI), Y6, Y9
+	VFNMADD132PS 32(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      Y10, 32(DI)
+	VCVTDQ2PS    Y2, Y7
+	VCVTDQ2PS    Y3, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS 64(SI), Y6, Y9
+	VFNMADD132PS 96(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y9, 64(DI)
+	VMOVUPS      Y10, 96(DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2SawFoldedAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2SawFoldedAlong(SB), NOSPLIT, $128-8
+TEXT ·avx2SawFoldedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         88(AX), R8
-	MOVQ         32(AX), R9
-	MOVQ         48(AX), R10
-	MOVQ         64(AX), R11
-	MOVQ         80(AX), R12
-	MOVQ         8(AX), R13
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R13), Y0
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R14
-	IMULL        (AX), R14
-	ADDL         R14, (R13)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R9
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R10
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         88(AX), SI
+	MOVQ         64(AX), R8
+	VBROADCASTSS (DX), Y3
+	VMOVUPS      Y3, 320(AX)
+	LEAQ         320(AX), DI
+	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         80(AX), DI
+	VBROADCASTSS (BX), Y3
+	VMOVUPS      Y3, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R11
-	CMOVQEQ      AX, SI
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      Y1, 96(SP)
-	LEAQ         96(SP), AX
-	SHLQ         $0x03, R12
-	CMOVQEQ      AX, DI
+	VMOVUPS      all30000000<>+0(SB), Y3
+	VMOVUPS      all7fffffff<>+0(SB), Y4
+	VMOVUPS      all3f800000<>+0(SB), Y5
+	VMOVUPS      all00000000<>+0(SB), Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VMOVUPS      all80000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y5, Y2, Y10
+	VMAXPS       Y6, Y10, Y10
+	VFMADD213PS  Y7, Y10, Y10
+	VANDPS       Y8, Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VMOVUPS      (BX), Y9
+	VFMADD132PS  (DX), Y9, Y10
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y10, (SI)
+	ADDQ         R8, DX
+	ADDQ         DI, BX
+	ADDQ         $0x20, SI
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R9
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), R8
+	SHLQ         $0x03, R9
+	CMOVQEQ      R8, DX
+	MOVQ         64(AX), R10
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), R8
+	SHLQ         $0x03, R10
+	CMOVQEQ      R8, BX
+	MOVQ         80(AX), R8
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      Y2, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x03, R8
+	CMOVQEQ      AX, SI
+	VMOVUPS      all30000000<>+0(SB), Y2
+	VMOVUPS      all7fffffff<>+0(SB), Y3
+	VMOVUPS      all3f800000<>+0(SB), Y4
+	VMOVUPS      all00000000<>+0(SB), Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VMOVUPS      all80000000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFNMADD132PS (BX), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
-	VMOVUPS      (DI), Y1
-	VFMADD132PS  (SI), Y1, Y2
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y2, (R8)
+	VCVTDQ2PS    Y0, Y8
+	VANDPS       Y3, Y8, Y9
+	VFNMADD132PS (DX), Y4, Y9
+	VMAXPS       Y5, Y9, Y9
+	VFMADD213PS  Y6, Y9, Y9
+	VANDPS       Y7, Y8, Y10
+	VXORPS       Y10, Y9, Y9
+	VFMADD231PS  Y2, Y8, Y9
+	VMOVUPS      (SI), Y8
+	VFMADD132PS  (BX), Y8, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (DI)
 	ADDQ         R9, DX
 	ADDQ         R10, BX
-	ADDQ         R11, SI
-	ADDQ         R12, DI
-	ADDQ         $0x20, R8
+	ADDQ         R8, SI
+	ADDQ         $0x20, DI
 	SUBQ         $0x08, CX
 	JG           frame
 	VZEROUPPER
@@ -6067,42 +7852,95 @@ frame:
 TEXT ·avx2SawFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   32(AX), R9
-	MOVQ   48(AX), R10
-	MOVQ   64(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   88(AX), DI
+	MOVQ   64(AX), R8
+	MOVQ   80(AX), R9
+	MOVQ   96(AX), AX
+	VMOVSS all30000000<>+0(SB), X3
+	VMOVSS all7fffffff<>+0(SB), X4
+	VMOVSS all3f800000<>+0(SB), X5
+	VMOVSS all00000000<>+0(SB), X6
+	VMOVSS allbf800000<>+0(SB), X7
+	VMOVSS all80000000<>+0(SB), X8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    X0, X9
+	VANDPS       X4, X9, X10
+	VFNMADD213PS X5, X2, X10
+	VMAXPS       X6, X10, X10
+	VFMADD213PS  X7, X10, X10
+	VANDPS       X8, X9, X11
+	VXORPS       X11, X10, X10
+	VFMADD231PS  X3, X9, X10
+	VMOVSS       (SI), X9
+	VMOVSS       (BX), X11
+	VFMADD231PS  X11, X10, X9
+	VPADDD       X1, X0, X0
+	VMOVSS       X9, (DI)
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   48(AX), R11
+	MOVQ   64(AX), R12
+	MOVQ   80(AX), R13
+	VMOVSS all30000000<>+0(SB), X1
+	VMOVSS all7fffffff<>+0(SB), X2
+	VMOVSS all3f800000<>+0(SB), X3
+	VMOVSS all00000000<>+0(SB), X4
+	VMOVSS allbf800000<>+0(SB), X5
+	VMOVSS all80000000<>+0(SB), X6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    X0, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X2
-	VMOVSS       (BX), X3
-	VFNMADD213PS all3f800000<>+0(SB), X3, X2
-	VMAXPS       all00000000<>+0(SB), X2, X2
-	VFMADD213PS  allbf800000<>+0(SB), X2, X2
-	VANDPS       all80000000<>+0(SB), X1, X3
-	VXORPS       X3, X2, X2
-	VFMADD231PS  all30000000<>+0(SB), X1, X2
-	VMOVSS       (DI), X1
-	VMOVSS       (SI), X3
-	VFMADD231PS  X3, X2, X1
-	VMOVSS       (DX), X2
-	VPADDD       X2, X0, X0
-	VMOVSS       X1, (R8)
-	ADDQ         R9, DX
+	VCVTDQ2PS    X0, X7
+	VANDPS       X2, X7, X8
+	VMOVSS       (SI), X9
+	VFNMADD213PS X3, X9, X8
+	VMAXPS       X4, X8, X8
+	VFMADD213PS  X5, X8, X8
+	VANDPS       X6, X7, X9
+	VXORPS       X9, X8, X8
+	VFMADD231PS  X1, X7, X8
+	VMOVSS       (R8), X7
+	VMOVSS       (DI), X9
+	VFMADD231PS  X9, X8, X7
+	VMOVSS       (BX), X8
+	VPADDD       X8, X0, X0
+	VMOVSS       X7, (R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
+	VMOVSS       X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -6111,40 +7949,91 @@ frame:
 TEXT ·avx2SawFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    88(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), R9
+	MOVQ    96(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y3
+	VMOVUPS all7fffffff<>+0(SB), Y4
+	VMOVUPS all3f800000<>+0(SB), Y5
+	VMOVUPS all00000000<>+0(SB), Y6
+	VMOVUPS allbf800000<>+0(SB), Y7
+	VMOVUPS all80000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y5, Y2, Y10
+	VMAXPS       Y6, Y10, Y10
+	VFMADD213PS  Y7, Y10, Y10
+	VANDPS       Y8, Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VMOVUPS      (SI), Y9
+	VFMADD132PS  (BX), Y9, Y10
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y10, (DI)
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all30000000<>+0(SB), Y1
+	VMOVUPS all7fffffff<>+0(SB), Y2
+	VMOVUPS all3f800000<>+0(SB), Y3
+	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS allbf800000<>+0(SB), Y5
+	VMOVUPS all80000000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all3f800000<>+0(SB), Y3
-	VFNMADD132PS (BX), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VFMADD213PS  allbf800000<>+0(SB), Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VFMADD231PS  all30000000<>+0(SB), Y1, Y2
-	VMOVUPS      (DI), Y1
-	VFMADD132PS  (SI), Y1, Y2
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y2, (R8)
-	ADDQ         R9, DX
+	VCVTDQ2PS    Y0, Y7
+	VANDPS       Y2, Y7, Y8
+	VFNMADD132PS (SI), Y3, Y8
+	VMAXPS       Y4, Y8, Y8
+	VFMADD213PS  Y5, Y8, Y8
+	VANDPS       Y6, Y7, Y9
+	VXORPS       Y9, Y8, Y8
+	VFMADD231PS  Y1, Y7, Y8
+	VMOVUPS      (R8), Y7
+	VFMADD132PS  (DI), Y7, Y8
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y8, (R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
+	VMOVUPS      Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -6153,55 +8042,114 @@ frame:
 TEXT ·avx2SawFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    88(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), R9
+	MOVQ    96(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VANDPS       all7fffffff<>+0(SB), Y8, Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y4, Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y5, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y6, Y7, Y9
+	VFMADD231PS  Y6, Y8, Y10
+	VMOVUPS      (SI), Y7
+	VFMADD132PS  (BX), Y7, Y9
+	VMOVUPS      32(SI), Y7
+	VFMADD132PS  32(BX), Y7, Y10
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      Y10, 32(DI)
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all30000000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+	VMOVUPS all00000000<>+0(SB), Y5
+	VMOVUPS allbf800000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y2
-	VCVTDQ2PS    Y1, Y3
-	VANDPS       all7fffffff<>+0(SB), Y2, Y4
-	VANDPS       all7fffffff<>+0(SB), Y3, Y5
-	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFNMADD132PS (BX), Y6, Y4
-	VMOVUPS      all3f800000<>+0(SB), Y6
-	VFNMADD132PS 32(BX), Y6, Y5
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
-	VFMADD213PS  allbf800000<>+0(SB), Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VANDPS       all80000000<>+0(SB), Y3, Y7
-	VXORPS       Y6, Y4, Y4
-	VXORPS       Y7, Y5, Y5
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
-	VFMADD231PS  all30000000<>+0(SB), Y3, Y5
-	VMOVUPS      (DI), Y2
-	VFMADD132PS  (SI), Y2, Y4
-	VMOVUPS      32(DI), Y2
-	VFMADD132PS  32(SI), Y2, Y5
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      Y5, 32(R8)
-	ADDQ         R9, DX
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       Y3, Y7, Y9
+	VANDPS       Y3, Y8, Y10
+	VFNMADD132PS (SI), Y4, Y9
+	VFNMADD132PS 32(SI), Y4, Y10
+	VMAXPS       Y5, Y9, Y9
+	VMAXPS       Y5, Y10, Y10
+	VFMADD213PS  Y6, Y9, Y9
+	VFMADD213PS  Y6, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y2, Y7, Y9
+	VFMADD231PS  Y2, Y8, Y10
+	VMOVUPS      (R8), Y7
+	VFMADD132PS  (DI), Y7, Y9
+	VMOVUPS      32(R8), Y7
+	VFMADD132PS  32(DI), Y7, Y10
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y9, (R9)
+	VMOVUPS      Y10, 32(R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 32(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -6210,160 +8158,305 @@ frame:
 TEXT ·avx2SawFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 96(R13), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), AX
+	VMOVUPS all30000000<>+0(SB), Y4
+	VMOVUPS all7fffffff<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS (SI), Y6, Y9
+	VFNMADD132PS 32(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VMOVUPS      (R8), Y7
+	VFMADD132PS  (DI), Y7, Y9
+	VMOVUPS      32(R8), Y7
+	VFMADD132PS  32(DI), Y7, Y10
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y9, (R9)
+	VMOVUPS      Y10, 32(R9)
+	VCVTDQ2PS    Y2, Y7
+	VCVTDQ2PS    Y3, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS 64(SI), Y6, Y9
+	VFNMADD132PS 96(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VMOVUPS      64(R8), Y7
+	VFMADD132PS  64(DI), Y7, Y9
+	VMOVUPS      96(R8), Y7
+	VFMADD132PS  96(DI), Y7, Y10
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y9, 64(R9)
+	VMOVUPS      Y10, 96(R9)
+	ADDQ         R10, DI
+	ADDQ         R11, R8
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all30000000<>+0(SB), Y4
+	VMOVUPS all7fffffff<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS    Y0, Y4
-	VCVTDQ2PS    Y1, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
-	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS (BX), Y8, Y6
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS 32(BX), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
-	VXORPS       Y9, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VMOVUPS      (DI), Y4
-	VFMADD132PS  (SI), Y4, Y6
-	VMOVUPS      32(DI), Y4
-	VFMADD132PS  32(SI), Y4, Y7
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y6, (R8)
-	VMOVUPS      Y7, 32(R8)
-	VCVTDQ2PS    Y2, Y4
-	VCVTDQ2PS    Y3, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
-	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS 64(BX), Y8, Y6
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VFNMADD132PS 96(BX), Y8, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
-	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
-	VXORPS       Y9, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VMOVUPS      64(DI), Y4
-	VFMADD132PS  64(SI), Y4, Y6
-	VMOVUPS      96(DI), Y4
-	VFMADD132PS  96(SI), Y4, Y7
-	VPADDD       64(DX), Y2, Y2
-	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y6, 64(R8)
-	VMOVUPS      Y7, 96(R8)
-	ADDQ         R9, DX
+	VCVTDQ2PS    Y0, Y7
+	VCVTDQ2PS    Y1, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS (SI), Y6, Y9
+	VFNMADD132PS 32(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VMOVUPS      (R8), Y7
+	VFMADD132PS  (DI), Y7, Y9
+	VMOVUPS      32(R8), Y7
+	VFMADD132PS  32(DI), Y7, Y10
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y9, (R9)
+	VMOVUPS      Y10, 32(R9)
+	VCVTDQ2PS    Y2, Y7
+	VCVTDQ2PS    Y3, Y8
+	VANDPS       Y5, Y7, Y9
+	VANDPS       Y5, Y8, Y10
+	VFNMADD132PS 64(SI), Y6, Y9
+	VFNMADD132PS 96(SI), Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y9, Y9
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y7, Y11
+	VANDPS       all80000000<>+0(SB), Y8, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y7, Y9
+	VFMADD231PS  Y4, Y8, Y10
+	VMOVUPS      64(R8), Y7
+	VFMADD132PS  64(DI), Y7, Y9
+	VMOVUPS      96(R8), Y7
+	VFMADD132PS  96(DI), Y7, Y10
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y9, 64(R9)
+	VMOVUPS      Y10, 96(R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y3, 96(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2PulseAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2PulseAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2PulseAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), R11
-	MOVQ         8(AX), R11
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R11), Y0
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R12
-	IMULL        (AX), R12
-	ADDL         R12, (R11)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R8
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         64(AX), SI
+	VBROADCASTSS (DX), Y3
+	VMOVUPS      Y3, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R9
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R10
-	CMOVQEQ      AX, SI
+	VMOVUPS      all00000000<>+0(SB), Y3
+	VMOVUPS      all3f800000<>+0(SB), Y4
+	VMOVUPS      all4e800000<>+0(SB), Y5
+	VMOVUPS      all30000000<>+0(SB), Y6
+	VMOVUPS      all7fffffff<>+0(SB), Y7
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (DX), Y8
+	VMAXPS       Y3, Y8, Y8
+	VMINPS       Y4, Y8, Y8
+	VMULPS       Y5, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y7, Y9, Y10
+	VFNMADD213PS Y4, Y2, Y10
+	VMAXPS       Y3, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y7, Y9, Y11
+	VFNMADD213PS Y4, Y2, Y11
+	VMAXPS       Y3, Y11, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y6, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y8, (BX)
+	ADDQ         SI, DX
+	ADDQ         $0x20, BX
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), DI
+	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         64(AX), DI
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, DI
+	CMOVQEQ      AX, BX
+	VMOVUPS      all00000000<>+0(SB), Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      all4e800000<>+0(SB), Y4
+	VMOVUPS      all30000000<>+0(SB), Y5
+	VMOVUPS      all7fffffff<>+0(SB), Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (SI), Y1
-	VMAXPS       all00000000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMULPS       all4e800000<>+0(SB), Y1, Y2
-	VCVTPS2DQ    Y2, Y2
-	VPSLLD       $0x02, Y2, Y2
-	VPSUBD       Y2, Y0, Y2
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y3
-	VMOVUPS      (BX), Y4
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y3, Y3
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
-	VCVTDQ2PS    Y0, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y4
-	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y4, Y4
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
-	VSUBPS       Y4, Y3, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
-	VADDPS       Y1, Y2, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VMOVUPS      (BX), Y8
+	VMAXPS       Y2, Y8, Y8
+	VMINPS       Y3, Y8, Y8
+	VMULPS       Y4, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y6, Y9, Y10
+	VMOVUPS      (DX), Y11
+	VFNMADD213PS Y3, Y11, Y10
+	VMAXPS       Y2, Y10, Y10
+	VFMADD213PS  Y7, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y6, Y9, Y12
+	VFNMADD213PS Y3, Y11, Y12
+	VMAXPS       Y2, Y12, Y11
+	VFMADD213PS  Y7, Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y5, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y8, (SI)
 	ADDQ         R8, DX
-	ADDQ         R9, BX
-	ADDQ         R10, SI
-	ADDQ         $0x20, DI
+	ADDQ         DI, BX
+	ADDQ         $0x20, SI
 	SUBQ         $0x08, CX
 	JG           frame
 	VZEROUPPER
@@ -6386,56 +8479,121 @@ GLOBL all40000000<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2PulseSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	MOVQ   64(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   64(AX), DI
+	MOVQ   80(AX), AX
+	VMOVSS all00000000<>+0(SB), X3
+	VMOVSS all3f800000<>+0(SB), X4
+	VMOVSS all4e800000<>+0(SB), X5
+	VMOVSS all30000000<>+0(SB), X6
+	VMOVSS all7fffffff<>+0(SB), X7
 
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X8
+	VMAXPS       X3, X8, X8
+	VMINPS       X4, X8, X8
+	VMULPS       X5, X8, X9
+	VCVTPS2DQ    X9, X9
+	VPSLLD       $0x02, X9, X9
+	VPSUBD       X9, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X7, X9, X10
+	VFNMADD213PS X4, X2, X10
+	VMAXPS       X3, X10, X10
+	VFMADD213PS  allbf800000<>+0(SB), X10, X10
+	VANDPS       all80000000<>+0(SB), X9, X11
+	VXORPS       X11, X10, X10
+	VFMADD231PS  X6, X9, X10
+	VCVTDQ2PS    X0, X9
+	VANDPS       X7, X9, X11
+	VFNMADD213PS X4, X2, X11
+	VMAXPS       X3, X11, X11
+	VFMADD213PS  allbf800000<>+0(SB), X11, X11
+	VANDPS       all80000000<>+0(SB), X9, X12
+	VXORPS       X12, X11, X11
+	VFMADD231PS  X6, X9, X11
+	VSUBPS       X11, X10, X9
+	VMOVSS       allbf800000<>+0(SB), X10
+	VFMADD132PS  all40000000<>+0(SB), X10, X8
+	VADDPS       X8, X9, X8
+	VPADDD       X1, X0, X0
+	VMOVSS       X8, (SI)
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	MOVQ   64(AX), R11
+	MOVQ   80(AX), AX
+	VMOVSS all00000000<>+0(SB), X1
+	VMOVSS all3f800000<>+0(SB), X2
+	VMOVSS all4e800000<>+0(SB), X3
+	VMOVSS all30000000<>+0(SB), X4
+	VMOVSS all7fffffff<>+0(SB), X5
+	VMOVSS allbf800000<>+0(SB), X6
+	VMOVSS all80000000<>+0(SB), X7
+
+	PCALIGN $32
 frame:
-	VMOVSS       (SI), X1
-	VMAXPS       all00000000<>+0(SB), X1, X1
-	VMINPS       all3f800000<>+0(SB), X1, X1
-	VMULPS       all4e800000<>+0(SB), X1, X2
-	VCVTPS2DQ    X2, X2
-	VPSLLD       $0x02, X2, X2
-	VPSUBD       X2, X0, X2
-	VCVTDQ2PS    X2, X2
-	VANDPS       all7fffffff<>+0(SB), X2, X3
-	VMOVSS       (BX), X4
-	VFNMADD213PS all3f800000<>+0(SB), X4, X3
-	VMAXPS       all00000000<>+0(SB), X3, X3
-	VFMADD213PS  allbf800000<>+0(SB), X3, X3
-	VANDPS       all80000000<>+0(SB), X2, X5
-	VXORPS       X5, X3, X3
-	VFMADD231PS  all30000000<>+0(SB), X2, X3
-	VCVTDQ2PS    X0, X2
-	VANDPS       all7fffffff<>+0(SB), X2, X5
-	VFNMADD213PS all3f800000<>+0(SB), X4, X5
-	VMAXPS       all00000000<>+0(SB), X5, X4
-	VFMADD213PS  allbf800000<>+0(SB), X4, X4
-	VANDPS       all80000000<>+0(SB), X2, X5
-	VXORPS       X5, X4, X4
-	VFMADD231PS  all30000000<>+0(SB), X2, X4
-	VSUBPS       X4, X3, X2
-	VMOVSS       allbf800000<>+0(SB), X3
-	VFMADD132PS  all40000000<>+0(SB), X3, X1
-	VADDPS       X1, X2, X1
-	VMOVSS       (DX), X2
-	VPADDD       X2, X0, X0
-	VMOVSS       X1, (DI)
-	ADDQ         R8, DX
+	VMOVSS       (DI), X8
+	VMAXPS       X1, X8, X8
+	VMINPS       X2, X8, X8
+	VMULPS       X3, X8, X9
+	VCVTPS2DQ    X9, X9
+	VPSLLD       $0x02, X9, X9
+	VPSUBD       X9, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X5, X9, X10
+	VMOVSS       (SI), X11
+	VFNMADD213PS X2, X11, X10
+	VMAXPS       X1, X10, X10
+	VFMADD213PS  X6, X10, X10
+	VANDPS       X7, X9, X12
+	VXORPS       X12, X10, X10
+	VFMADD231PS  X4, X9, X10
+	VCVTDQ2PS    X0, X9
+	VANDPS       X5, X9, X12
+	VFNMADD213PS X2, X11, X12
+	VMAXPS       X1, X12, X11
+	VFMADD213PS  X6, X11, X11
+	VANDPS       X7, X9, X12
+	VXORPS       X12, X11, X11
+	VFMADD231PS  X4, X9, X11
+	VSUBPS       X11, X10, X9
+	VFMADD132PS  all40000000<>+0(SB), X6, X8
+	VADDPS       X8, X9, X8
+	VMOVSS       (BX), X9
+	VPADDD       X9, X0, X0
+	VMOVSS       X8, (R8)
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
+	ADDQ         AX, R8
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (AX)
+	VMOVSS       X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -6444,55 +8602,120 @@ frame:
 TEXT ·avx2PulseWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    64(AX), DI
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+	VMOVUPS all4e800000<>+0(SB), Y5
+	VMOVUPS all30000000<>+0(SB), Y6
+	VMOVUPS all7fffffff<>+0(SB), Y7
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y8
+	VMAXPS       Y3, Y8, Y8
+	VMINPS       Y4, Y8, Y8
+	VMULPS       Y5, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y7, Y9, Y10
+	VFNMADD213PS Y4, Y2, Y10
+	VMAXPS       Y3, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y7, Y9, Y11
+	VFNMADD213PS Y4, Y2, Y11
+	VMAXPS       Y3, Y11, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y6, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y8, (SI)
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all4e800000<>+0(SB), Y3
+	VMOVUPS all30000000<>+0(SB), Y4
+	VMOVUPS all7fffffff<>+0(SB), Y5
+	VMOVUPS allbf800000<>+0(SB), Y6
+	VMOVUPS all80000000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (SI), Y1
-	VMAXPS       all00000000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMULPS       all4e800000<>+0(SB), Y1, Y2
-	VCVTPS2DQ    Y2, Y2
-	VPSLLD       $0x02, Y2, Y2
-	VPSUBD       Y2, Y0, Y2
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y3
-	VMOVUPS      (BX), Y4
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y3, Y3
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
-	VCVTDQ2PS    Y0, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y4
-	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y4, Y4
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
-	VSUBPS       Y4, Y3, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
-	VADDPS       Y1, Y2, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (DI)
-	ADDQ         R8, DX
+	VMOVUPS      (DI), Y8
+	VMAXPS       Y1, Y8, Y8
+	VMINPS       Y2, Y8, Y8
+	VMULPS       Y3, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y5, Y9, Y10
+	VMOVUPS      (SI), Y11
+	VFNMADD213PS Y2, Y11, Y10
+	VMAXPS       Y1, Y10, Y10
+	VFMADD213PS  Y6, Y10, Y10
+	VANDPS       Y7, Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y5, Y9, Y12
+	VFNMADD213PS Y2, Y11, Y12
+	VMAXPS       Y1, Y12, Y11
+	VFMADD213PS  Y6, Y11, Y11
+	VANDPS       Y7, Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y4, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y8, (R8)
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
+	ADDQ         AX, R8
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -6501,87 +8724,173 @@ frame:
 TEXT ·avx2PulseWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
 
-frame:
-	VMOVUPS      (SI), Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMOVUPS      32(SI), Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
+	PCALIGN $32
+steady:
+	VMOVUPS      (DI), Y3
+	VMAXPS       Y2, Y3, Y3
+	VMOVUPS      32(DI), Y4
+	VMAXPS       Y2, Y4, Y4
 	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMULPS       all4e800000<>+0(SB), Y2, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
 	VMULPS       all4e800000<>+0(SB), Y3, Y5
-	VCVTPS2DQ    Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y6
 	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y4, Y4
+	VCVTPS2DQ    Y6, Y6
 	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y4, Y0, Y4
-	VPSUBD       Y5, Y1, Y5
-	VCVTDQ2PS    Y4, Y4
+	VPSLLD       $0x02, Y6, Y6
+	VPSUBD       Y5, Y0, Y5
+	VPSUBD       Y6, Y1, Y6
 	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VCVTDQ2PS    Y6, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      (BX), Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS      32(BX), Y9
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      (SI), Y9
 	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       Y2, Y7, Y7
+	VMAXPS       Y2, Y8, Y8
 	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y10
-	VANDPS       all80000000<>+0(SB), Y5, Y11
-	VXORPS       Y10, Y6, Y6
-	VXORPS       Y11, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VCVTDQ2PS    Y0, Y4
-	VCVTDQ2PS    Y1, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y10
-	VANDPS       all7fffffff<>+0(SB), Y5, Y11
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y10
-	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
-	VMAXPS       all00000000<>+0(SB), Y10, Y8
-	VMAXPS       all00000000<>+0(SB), Y11, Y9
 	VFMADD213PS  allbf800000<>+0(SB), Y8, Y8
-	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
-	VANDPS       all80000000<>+0(SB), Y4, Y10
 	VANDPS       all80000000<>+0(SB), Y5, Y11
-	VXORPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y6, Y12
+	VXORPS       Y11, Y7, Y7
+	VXORPS       Y12, Y8, Y8
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y8
+	VCVTDQ2PS    Y0, Y5
+	VCVTDQ2PS    Y1, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y11
+	VANDPS       all7fffffff<>+0(SB), Y6, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y12
+	VMAXPS       Y2, Y11, Y9
+	VMAXPS       Y2, Y12, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VANDPS       all80000000<>+0(SB), Y6, Y12
 	VXORPS       Y11, Y9, Y9
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y8
+	VXORPS       Y12, Y10, Y10
 	VFMADD231PS  all30000000<>+0(SB), Y5, Y9
-	VSUBPS       Y8, Y6, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y10
 	VSUBPS       Y9, Y7, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y3
-	VADDPS       Y2, Y4, Y2
+	VSUBPS       Y10, Y8, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y3
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y4
 	VADDPS       Y3, Y5, Y3
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	ADDQ         R8, DX
+	VADDPS       Y4, Y6, Y4
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      Y4, 32(R8)
+	ADDQ         R9, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (DI), Y3
+	VMAXPS       Y2, Y3, Y3
+	VMOVUPS      32(DI), Y4
+	VMAXPS       Y2, Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y3, Y3
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y3, Y5
+	VMULPS       all4e800000<>+0(SB), Y4, Y6
+	VCVTPS2DQ    Y5, Y5
+	VCVTPS2DQ    Y6, Y6
+	VPSLLD       $0x02, Y5, Y5
+	VPSLLD       $0x02, Y6, Y6
+	VPSUBD       Y5, Y0, Y5
+	VPSUBD       Y6, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      (SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       Y2, Y7, Y7
+	VMAXPS       Y2, Y8, Y8
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VANDPS       all80000000<>+0(SB), Y6, Y12
+	VXORPS       Y11, Y7, Y7
+	VXORPS       Y12, Y8, Y8
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y8
+	VCVTDQ2PS    Y0, Y5
+	VCVTDQ2PS    Y1, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y11
+	VANDPS       all7fffffff<>+0(SB), Y6, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y12
+	VMAXPS       Y2, Y11, Y9
+	VMAXPS       Y2, Y12, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VANDPS       all80000000<>+0(SB), Y6, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y9
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y10
+	VSUBPS       Y9, Y7, Y5
+	VSUBPS       Y10, Y8, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y3
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y4
+	VADDPS       Y3, Y5, Y3
+	VADDPS       Y4, Y6, Y4
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      Y4, 32(R8)
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
+	ADDQ         AX, R8
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -6590,245 +8899,482 @@ frame:
 TEXT ·avx2PulseWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	VMOVUPS 64(BX), Y6
+	VMOVUPS 96(BX), Y7
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), AX
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      (BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       Y4, Y0, Y0
+	VMOVUPS      Y8, (DI)
+	VMOVUPS      32(SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y1, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      32(BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y1, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       Y5, Y1, Y1
+	VMOVUPS      Y8, 32(DI)
+	VMOVUPS      64(SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y2, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      64(BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y2, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       Y6, Y2, Y2
+	VMOVUPS      Y8, 64(DI)
+	VMOVUPS      96(SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y3, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      96(BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y3, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       Y7, Y3, Y3
+	VMOVUPS      Y8, 96(DI)
+	ADDQ         R8, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS all3f800000<>+0(SB), Y5
+	VMOVUPS all4e800000<>+0(SB), Y6
+	VMOVUPS all30000000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y0, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      (BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y0, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      32(SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y1, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      32(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y1, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, 32(DI)
-	VMOVUPS      64(SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y2, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      64(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y2, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VPADDD       64(DX), Y2, Y2
-	VMOVUPS      Y4, 64(DI)
-	VMOVUPS      96(SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y3, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      96(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y3, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y4, 96(DI)
-	ADDQ         R8, DX
+	VMOVUPS      (DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      (SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y8, (R8)
+	VMOVUPS      32(DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y1, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      32(SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y1, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y8, 32(R8)
+	VMOVUPS      64(DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y2, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      64(SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y2, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       64(BX), Y2, Y2
+	VMOVUPS      Y8, 64(R8)
+	VMOVUPS      96(DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y3, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      96(SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y3, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y8, 96(R8)
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
+	ADDQ         AX, R8
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2PulseFoldedAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2PulseFoldedAlong(SB), NOSPLIT, $176-8
+TEXT ·avx2PulseFoldedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         88(AX), R8
-	MOVQ         104(AX), R9
-	MOVQ         32(AX), R10
-	MOVQ         48(AX), R11
-	MOVQ         64(AX), R12
-	MOVQ         8(AX), R13
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R13), Y0
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R14
-	IMULL        (AX), R14
-	ADDL         R14, (R13)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), R13
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         88(AX), SI
+	MOVQ         104(AX), DI
+	MOVQ         64(AX), R9
+	VBROADCASTSS (DX), Y3
+	VMOVUPS      Y3, 320(AX)
+	LEAQ         320(AX), R8
+	SHLQ         $0x03, R9
+	CMOVQEQ      R8, DX
+	MOVQ         80(AX), R10
+	VBROADCASTSS (BX), Y3
+	VMOVUPS      Y3, 384(AX)
+	LEAQ         384(AX), R8
 	SHLQ         $0x03, R10
-	CMOVQEQ      R13, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), R13
-	SHLQ         $0x03, R11
-	CMOVQEQ      R13, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), R13
-	SHLQ         $0x03, R12
-	CMOVQEQ      R13, SI
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      Y1, 96(SP)
-	MOVQ         80(AX), R14
-	LEAQ         96(SP), R13
-	SHLQ         $0x03, R14
-	CMOVQEQ      R13, DI
-	MOVQ         R14, 128(SP)
-	VBROADCASTSS (R8), Y1
-	VMOVUPS      Y1, 136(SP)
-	MOVQ         96(AX), R13
-	LEAQ         136(SP), AX
-	SHLQ         $0x03, R13
-	CMOVQEQ      AX, R8
-	MOVQ         R13, 168(SP)
+	CMOVQEQ      R8, BX
+	MOVQ         96(AX), R8
+	VBROADCASTSS (SI), Y3
+	VMOVUPS      Y3, 448(AX)
+	LEAQ         448(AX), AX
+	SHLQ         $0x03, R8
+	CMOVQEQ      AX, SI
+	VMOVUPS      all00000000<>+0(SB), Y3
+	VMOVUPS      all3f800000<>+0(SB), Y4
+	VMOVUPS      all4e800000<>+0(SB), Y5
+	VMOVUPS      all30000000<>+0(SB), Y6
+	VMOVUPS      all7fffffff<>+0(SB), Y7
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (DX), Y8
+	VMAXPS       Y3, Y8, Y8
+	VMINPS       Y4, Y8, Y8
+	VMULPS       Y5, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y7, Y9, Y10
+	VFNMADD213PS Y4, Y2, Y10
+	VMAXPS       Y3, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y7, Y9, Y11
+	VFNMADD213PS Y4, Y2, Y11
+	VMAXPS       Y3, Y11, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y6, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      (SI), Y9
+	VFMADD132PS  (BX), Y9, Y8
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y8, (DI)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R8, SI
+	ADDQ         $0x20, DI
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         104(AX), R8
+	MOVQ         48(AX), R10
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), R9
+	SHLQ         $0x03, R10
+	CMOVQEQ      R9, DX
+	MOVQ         64(AX), R11
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), R9
+	SHLQ         $0x03, R11
+	CMOVQEQ      R9, BX
+	MOVQ         80(AX), R12
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      Y2, 384(AX)
+	LEAQ         384(AX), R9
+	SHLQ         $0x03, R12
+	CMOVQEQ      R9, SI
+	MOVQ         96(AX), R9
+	VBROADCASTSS (DI), Y2
+	VMOVUPS      Y2, 448(AX)
+	LEAQ         448(AX), AX
+	SHLQ         $0x03, R9
+	CMOVQEQ      AX, DI
+	VMOVUPS      all00000000<>+0(SB), Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      all4e800000<>+0(SB), Y4
+	VMOVUPS      all30000000<>+0(SB), Y5
+	VMOVUPS      all7fffffff<>+0(SB), Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (SI), Y1
-	VMAXPS       all00000000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMULPS       all4e800000<>+0(SB), Y1, Y2
-	VCVTPS2DQ    Y2, Y2
-	VPSLLD       $0x02, Y2, Y2
-	VPSUBD       Y2, Y0, Y2
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y3
-	VMOVUPS      (BX), Y4
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y3, Y3
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
-	VCVTDQ2PS    Y0, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y4
-	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y4, Y4
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
-	VSUBPS       Y4, Y3, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
-	VADDPS       Y1, Y2, Y1
-	VMOVUPS      (R8), Y2
-	VFMADD132PS  (DI), Y2, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (R9)
+	VMOVUPS      (BX), Y8
+	VMAXPS       Y2, Y8, Y8
+	VMINPS       Y3, Y8, Y8
+	VMULPS       Y4, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y6, Y9, Y10
+	VMOVUPS      (DX), Y11
+	VFNMADD213PS Y3, Y11, Y10
+	VMAXPS       Y2, Y10, Y10
+	VFMADD213PS  Y7, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y6, Y9, Y12
+	VFNMADD213PS Y3, Y11, Y12
+	VMAXPS       Y2, Y12, Y11
+	VFMADD213PS  Y7, Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y5, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      (DI), Y9
+	VFMADD132PS  (SI), Y9, Y8
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y8, (R8)
 	ADDQ         R10, DX
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         128(SP), DI
-	ADDQ         168(SP), R8
-	ADDQ         $0x20, R9
+	ADDQ         R9, DI
+	ADDQ         $0x20, R8
 	SUBQ         $0x08, CX
 	JG           frame
 	VZEROUPPER
@@ -6839,62 +9385,136 @@ frame:
 TEXT ·avx2PulseFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   104(AX), R9
-	MOVQ   32(AX), R10
-	MOVQ   48(AX), R11
-	MOVQ   64(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   88(AX), DI
+	MOVQ   104(AX), R8
+	MOVQ   64(AX), R9
+	MOVQ   80(AX), R10
+	MOVQ   96(AX), R11
+	MOVQ   112(AX), AX
+	VMOVSS all00000000<>+0(SB), X3
+	VMOVSS all3f800000<>+0(SB), X4
+	VMOVSS all4e800000<>+0(SB), X5
+	VMOVSS all30000000<>+0(SB), X6
+	VMOVSS all7fffffff<>+0(SB), X7
 
-frame:
-	VMOVSS       (SI), X1
-	VMAXPS       all00000000<>+0(SB), X1, X1
-	VMINPS       all3f800000<>+0(SB), X1, X1
-	VMULPS       all4e800000<>+0(SB), X1, X2
-	VCVTPS2DQ    X2, X2
-	VPSLLD       $0x02, X2, X2
-	VPSUBD       X2, X0, X2
-	VCVTDQ2PS    X2, X2
-	VANDPS       all7fffffff<>+0(SB), X2, X3
-	VMOVSS       (BX), X4
-	VFNMADD213PS all3f800000<>+0(SB), X4, X3
-	VMAXPS       all00000000<>+0(SB), X3, X3
-	VFMADD213PS  allbf800000<>+0(SB), X3, X3
-	VANDPS       all80000000<>+0(SB), X2, X5
-	VXORPS       X5, X3, X3
-	VFMADD231PS  all30000000<>+0(SB), X2, X3
-	VCVTDQ2PS    X0, X2
-	VANDPS       all7fffffff<>+0(SB), X2, X5
-	VFNMADD213PS all3f800000<>+0(SB), X4, X5
-	VMAXPS       all00000000<>+0(SB), X5, X4
-	VFMADD213PS  allbf800000<>+0(SB), X4, X4
-	VANDPS       all80000000<>+0(SB), X2, X5
-	VXORPS       X5, X4, X4
-	VFMADD231PS  all30000000<>+0(SB), X2, X4
-	VSUBPS       X4, X3, X2
-	VMOVSS       allbf800000<>+0(SB), X3
-	VFMADD132PS  all40000000<>+0(SB), X3, X1
-	VADDPS       X1, X2, X1
-	VMOVSS       (R8), X2
-	VMOVSS       (DI), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSS       (DX), X1
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X8
+	VMAXPS       X3, X8, X8
+	VMINPS       X4, X8, X8
+	VMULPS       X5, X8, X9
+	VCVTPS2DQ    X9, X9
+	VPSLLD       $0x02, X9, X9
+	VPSUBD       X9, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X7, X9, X10
+	VFNMADD213PS X4, X2, X10
+	VMAXPS       X3, X10, X10
+	VFMADD213PS  allbf800000<>+0(SB), X10, X10
+	VANDPS       all80000000<>+0(SB), X9, X11
+	VXORPS       X11, X10, X10
+	VFMADD231PS  X6, X9, X10
+	VCVTDQ2PS    X0, X9
+	VANDPS       X7, X9, X11
+	VFNMADD213PS X4, X2, X11
+	VMAXPS       X3, X11, X11
+	VFMADD213PS  allbf800000<>+0(SB), X11, X11
+	VANDPS       all80000000<>+0(SB), X9, X12
+	VXORPS       X12, X11, X11
+	VFMADD231PS  X6, X9, X11
+	VSUBPS       X11, X10, X9
+	VMOVSS       allbf800000<>+0(SB), X10
+	VFMADD132PS  all40000000<>+0(SB), X10, X8
+	VADDPS       X8, X9, X8
+	VMOVSS       (DI), X9
+	VMOVSS       (SI), X10
+	VFMADD231PS  X10, X8, X9
 	VPADDD       X1, X0, X0
-	VMOVSS       X2, (R9)
-	ADDQ         R10, DX
+	VMOVSS       X9, (R8)
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   104(AX), R10
+	MOVQ   32(AX), R11
+	MOVQ   48(AX), R12
+	MOVQ   64(AX), R13
+	VMOVSS all00000000<>+0(SB), X1
+	VMOVSS all3f800000<>+0(SB), X2
+	VMOVSS all4e800000<>+0(SB), X3
+	VMOVSS all30000000<>+0(SB), X4
+	VMOVSS all7fffffff<>+0(SB), X5
+	VMOVSS allbf800000<>+0(SB), X6
+	VMOVSS all80000000<>+0(SB), X7
+
+	PCALIGN $32
+frame:
+	VMOVSS       (DI), X8
+	VMAXPS       X1, X8, X8
+	VMINPS       X2, X8, X8
+	VMULPS       X3, X8, X9
+	VCVTPS2DQ    X9, X9
+	VPSLLD       $0x02, X9, X9
+	VPSUBD       X9, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X5, X9, X10
+	VMOVSS       (SI), X11
+	VFNMADD213PS X2, X11, X10
+	VMAXPS       X1, X10, X10
+	VFMADD213PS  X6, X10, X10
+	VANDPS       X7, X9, X12
+	VXORPS       X12, X10, X10
+	VFMADD231PS  X4, X9, X10
+	VCVTDQ2PS    X0, X9
+	VANDPS       X5, X9, X12
+	VFNMADD213PS X2, X11, X12
+	VMAXPS       X1, X12, X11
+	VFMADD213PS  X6, X11, X11
+	VANDPS       X7, X9, X12
+	VXORPS       X12, X11, X11
+	VFMADD231PS  X4, X9, X11
+	VSUBPS       X11, X10, X9
+	VFMADD132PS  all40000000<>+0(SB), X6, X8
+	VADDPS       X8, X9, X8
+	VMOVSS       (R9), X9
+	VMOVSS       (R8), X10
+	VFMADD231PS  X10, X8, X9
+	VMOVSS       (BX), X8
+	VPADDD       X8, X0, X0
+	VMOVSS       X9, (R10)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
+	VMOVSS       X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -6903,60 +9523,133 @@ frame:
 TEXT ·avx2PulseFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    88(AX), DI
+	MOVQ    104(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    80(AX), R10
+	MOVQ    96(AX), R11
+	MOVQ    112(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+	VMOVUPS all4e800000<>+0(SB), Y5
+	VMOVUPS all30000000<>+0(SB), Y6
+	VMOVUPS all7fffffff<>+0(SB), Y7
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y8
+	VMAXPS       Y3, Y8, Y8
+	VMINPS       Y4, Y8, Y8
+	VMULPS       Y5, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y7, Y9, Y10
+	VFNMADD213PS Y4, Y2, Y10
+	VMAXPS       Y3, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y7, Y9, Y11
+	VFNMADD213PS Y4, Y2, Y11
+	VMAXPS       Y3, Y11, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y6, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      (DI), Y9
+	VFMADD132PS  (SI), Y9, Y8
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y8, (R8)
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all00000000<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+	VMOVUPS all4e800000<>+0(SB), Y3
+	VMOVUPS all30000000<>+0(SB), Y4
+	VMOVUPS all7fffffff<>+0(SB), Y5
+	VMOVUPS allbf800000<>+0(SB), Y6
+	VMOVUPS all80000000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (SI), Y1
-	VMAXPS       all00000000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMULPS       all4e800000<>+0(SB), Y1, Y2
-	VCVTPS2DQ    Y2, Y2
-	VPSLLD       $0x02, Y2, Y2
-	VPSUBD       Y2, Y0, Y2
-	VCVTDQ2PS    Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y3
-	VMOVUPS      (BX), Y4
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VFMADD213PS  allbf800000<>+0(SB), Y3, Y3
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y3, Y3
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y3
-	VCVTDQ2PS    Y0, Y2
-	VANDPS       all7fffffff<>+0(SB), Y2, Y5
-	VFNMADD213PS all3f800000<>+0(SB), Y4, Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y4
-	VFMADD213PS  allbf800000<>+0(SB), Y4, Y4
-	VANDPS       all80000000<>+0(SB), Y2, Y5
-	VXORPS       Y5, Y4, Y4
-	VFMADD231PS  all30000000<>+0(SB), Y2, Y4
-	VSUBPS       Y4, Y3, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y3
-	VFMADD132PS  all40000000<>+0(SB), Y3, Y1
-	VADDPS       Y1, Y2, Y1
-	VMOVUPS      (R8), Y2
-	VFMADD132PS  (DI), Y2, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (R9)
-	ADDQ         R10, DX
+	VMOVUPS      (DI), Y8
+	VMAXPS       Y1, Y8, Y8
+	VMINPS       Y2, Y8, Y8
+	VMULPS       Y3, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y5, Y9, Y10
+	VMOVUPS      (SI), Y11
+	VFNMADD213PS Y2, Y11, Y10
+	VMAXPS       Y1, Y10, Y10
+	VFMADD213PS  Y6, Y10, Y10
+	VANDPS       Y7, Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y4, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       Y5, Y9, Y12
+	VFNMADD213PS Y2, Y11, Y12
+	VMAXPS       Y1, Y12, Y11
+	VFMADD213PS  Y6, Y11, Y11
+	VANDPS       Y7, Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y4, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VFMADD132PS  all40000000<>+0(SB), Y6, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      (R9), Y9
+	VFMADD132PS  (R8), Y9, Y8
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y8, (R10)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
+	VMOVUPS      Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -6965,94 +9658,189 @@ frame:
 TEXT ·avx2PulseFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), R12
+	MOVQ    96(AX), R13
+	VMOVUPS all00000000<>+0(SB), Y2
 
-frame:
-	VMOVUPS      (SI), Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMOVUPS      32(SI), Y3
-	VMAXPS       all00000000<>+0(SB), Y3, Y3
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
+	PCALIGN $32
+steady:
+	VMOVUPS      (DI), Y3
+	VMAXPS       Y2, Y3, Y3
+	VMOVUPS      32(DI), Y4
+	VMAXPS       Y2, Y4, Y4
 	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMULPS       all4e800000<>+0(SB), Y2, Y4
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
 	VMULPS       all4e800000<>+0(SB), Y3, Y5
-	VCVTPS2DQ    Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y4, Y6
 	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y4, Y4
+	VCVTPS2DQ    Y6, Y6
 	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y4, Y0, Y4
-	VPSUBD       Y5, Y1, Y5
-	VCVTDQ2PS    Y4, Y4
+	VPSLLD       $0x02, Y6, Y6
+	VPSUBD       Y5, Y0, Y5
+	VPSUBD       Y6, Y1, Y6
 	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VCVTDQ2PS    Y6, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      (BX), Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS      32(BX), Y9
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      (SI), Y9
 	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       Y2, Y7, Y7
+	VMAXPS       Y2, Y8, Y8
 	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y10
-	VANDPS       all80000000<>+0(SB), Y5, Y11
-	VXORPS       Y10, Y6, Y6
-	VXORPS       Y11, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VCVTDQ2PS    Y0, Y4
-	VCVTDQ2PS    Y1, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y10
-	VANDPS       all7fffffff<>+0(SB), Y5, Y11
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y10
-	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
-	VMAXPS       all00000000<>+0(SB), Y10, Y8
-	VMAXPS       all00000000<>+0(SB), Y11, Y9
 	VFMADD213PS  allbf800000<>+0(SB), Y8, Y8
-	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
-	VANDPS       all80000000<>+0(SB), Y4, Y10
 	VANDPS       all80000000<>+0(SB), Y5, Y11
-	VXORPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y6, Y12
+	VXORPS       Y11, Y7, Y7
+	VXORPS       Y12, Y8, Y8
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y8
+	VCVTDQ2PS    Y0, Y5
+	VCVTDQ2PS    Y1, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y11
+	VANDPS       all7fffffff<>+0(SB), Y6, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y12
+	VMAXPS       Y2, Y11, Y9
+	VMAXPS       Y2, Y12, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VANDPS       all80000000<>+0(SB), Y6, Y12
 	VXORPS       Y11, Y9, Y9
-	VFMADD231PS  all30000000<>+0(SB), Y4, Y8
+	VXORPS       Y12, Y10, Y10
 	VFMADD231PS  all30000000<>+0(SB), Y5, Y9
-	VSUBPS       Y8, Y6, Y4
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y10
 	VSUBPS       Y9, Y7, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y3
-	VADDPS       Y2, Y4, Y2
+	VSUBPS       Y10, Y8, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y3
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y4
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      (R8), Y4
-	VFMADD132PS  (DI), Y4, Y2
-	VMOVUPS      32(R8), Y4
-	VFMADD132PS  32(DI), Y4, Y3
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, (R9)
-	VMOVUPS      Y3, 32(R9)
-	ADDQ         R10, DX
+	VADDPS       Y4, Y6, Y4
+	VMOVUPS      (R9), Y5
+	VFMADD132PS  (R8), Y5, Y3
+	VMOVUPS      32(R9), Y5
+	VFMADD132PS  32(R8), Y5, Y4
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      Y4, 32(R10)
+	ADDQ         R11, DI
+	ADDQ         R12, R8
+	ADDQ         R13, R9
+	ADDQ         112(AX), R10
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all00000000<>+0(SB), Y2
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (DI), Y3
+	VMAXPS       Y2, Y3, Y3
+	VMOVUPS      32(DI), Y4
+	VMAXPS       Y2, Y4, Y4
+	VMINPS       all3f800000<>+0(SB), Y3, Y3
+	VMINPS       all3f800000<>+0(SB), Y4, Y4
+	VMULPS       all4e800000<>+0(SB), Y3, Y5
+	VMULPS       all4e800000<>+0(SB), Y4, Y6
+	VCVTPS2DQ    Y5, Y5
+	VCVTPS2DQ    Y6, Y6
+	VPSLLD       $0x02, Y5, Y5
+	VPSLLD       $0x02, Y6, Y6
+	VPSUBD       Y5, Y0, Y5
+	VPSUBD       Y6, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      (SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       Y2, Y7, Y7
+	VMAXPS       Y2, Y8, Y8
+	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
+	VFMADD213PS  allbf800000<>+0(SB), Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VANDPS       all80000000<>+0(SB), Y6, Y12
+	VXORPS       Y11, Y7, Y7
+	VXORPS       Y12, Y8, Y8
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y8
+	VCVTDQ2PS    Y0, Y5
+	VCVTDQ2PS    Y1, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y11
+	VANDPS       all7fffffff<>+0(SB), Y6, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y12
+	VMAXPS       Y2, Y11, Y9
+	VMAXPS       Y2, Y12, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y9, Y9
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y5, Y11
+	VANDPS       all80000000<>+0(SB), Y6, Y12
+	VXORPS       Y11, Y9, Y9
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y5, Y9
+	VFMADD231PS  all30000000<>+0(SB), Y6, Y10
+	VSUBPS       Y9, Y7, Y5
+	VSUBPS       Y10, Y8, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y3
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all40000000<>+0(SB), Y7, Y4
+	VADDPS       Y3, Y5, Y3
+	VADDPS       Y4, Y6, Y4
+	VMOVUPS      (R9), Y5
+	VFMADD132PS  (R8), Y5, Y3
+	VMOVUPS      32(R9), Y5
+	VFMADD132PS  32(R8), Y5, Y4
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      Y4, 32(R10)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 32(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -7061,219 +9849,434 @@ frame:
 TEXT ·avx2PulseFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	VMOVUPS 64(BX), Y6
+	VMOVUPS 96(BX), Y7
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 96(R13), Y3
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), R12
+	MOVQ    112(AX), AX
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      (BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      (R8), Y9
+	VFMADD132PS  (DI), Y9, Y8
+	VPADDD       Y4, Y0, Y0
+	VMOVUPS      Y8, (R9)
+	VMOVUPS      32(SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y1, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      32(BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y1, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      32(R8), Y9
+	VFMADD132PS  32(DI), Y9, Y8
+	VPADDD       Y5, Y1, Y1
+	VMOVUPS      Y8, 32(R9)
+	VMOVUPS      64(SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y2, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      64(BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y2, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      64(R8), Y9
+	VFMADD132PS  64(DI), Y9, Y8
+	VPADDD       Y6, Y2, Y2
+	VMOVUPS      Y8, 64(R9)
+	VMOVUPS      96(SI), Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMINPS       all3f800000<>+0(SB), Y8, Y8
+	VMULPS       all4e800000<>+0(SB), Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y3, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      96(BX), Y11
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y10
+	VCVTDQ2PS    Y3, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS all3f800000<>+0(SB), Y11, Y12
+	VMAXPS       all00000000<>+0(SB), Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  all30000000<>+0(SB), Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      96(R8), Y9
+	VFMADD132PS  96(DI), Y9, Y8
+	VPADDD       Y7, Y3, Y3
+	VMOVUPS      Y8, 96(R9)
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         R12, R8
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS all3f800000<>+0(SB), Y5
+	VMOVUPS all4e800000<>+0(SB), Y6
+	VMOVUPS all30000000<>+0(SB), Y7
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y0, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      (BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y0, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VMOVUPS      (R8), Y5
-	VFMADD132PS  (DI), Y5, Y4
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      32(SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y1, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      32(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y1, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VMOVUPS      32(R8), Y5
-	VFMADD132PS  32(DI), Y5, Y4
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, 32(R9)
-	VMOVUPS      64(SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y2, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      64(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y2, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VMOVUPS      64(R8), Y5
-	VFMADD132PS  64(DI), Y5, Y4
-	VPADDD       64(DX), Y2, Y2
-	VMOVUPS      Y4, 64(R9)
-	VMOVUPS      96(SI), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       all4e800000<>+0(SB), Y4, Y5
-	VCVTPS2DQ    Y5, Y5
-	VPSLLD       $0x02, Y5, Y5
-	VPSUBD       Y5, Y3, Y5
-	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y6
-	VMOVUPS      96(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y6
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y6, Y6
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y6, Y6
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y3, Y5
-	VANDPS       all7fffffff<>+0(SB), Y5, Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VFMADD231PS  all30000000<>+0(SB), Y5, Y7
-	VSUBPS       Y7, Y6, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all40000000<>+0(SB), Y6, Y4
-	VADDPS       Y4, Y5, Y4
-	VMOVUPS      96(R8), Y5
-	VFMADD132PS  96(DI), Y5, Y4
-	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y4, 96(R9)
-	ADDQ         R10, DX
+	VMOVUPS      (DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      (SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y0, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      (R9), Y9
+	VFMADD132PS  (R8), Y9, Y8
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y8, (R10)
+	VMOVUPS      32(DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y1, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      32(SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y1, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      32(R9), Y9
+	VFMADD132PS  32(R8), Y9, Y8
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      64(DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y2, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      64(SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y2, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      64(R9), Y9
+	VFMADD132PS  64(R8), Y9, Y8
+	VPADDD       64(BX), Y2, Y2
+	VMOVUPS      Y8, 64(R10)
+	VMOVUPS      96(DI), Y8
+	VMAXPS       Y4, Y8, Y8
+	VMINPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y9
+	VCVTPS2DQ    Y9, Y9
+	VPSLLD       $0x02, Y9, Y9
+	VPSUBD       Y9, Y3, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y10
+	VMOVUPS      96(SI), Y11
+	VFNMADD213PS Y5, Y11, Y10
+	VMAXPS       Y4, Y10, Y10
+	VFMADD213PS  allbf800000<>+0(SB), Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y10, Y10
+	VFMADD231PS  Y7, Y9, Y10
+	VCVTDQ2PS    Y3, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y12
+	VFNMADD213PS Y5, Y11, Y12
+	VMAXPS       Y4, Y12, Y11
+	VFMADD213PS  allbf800000<>+0(SB), Y11, Y11
+	VANDPS       all80000000<>+0(SB), Y9, Y12
+	VXORPS       Y12, Y11, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VSUBPS       Y11, Y10, Y9
+	VMOVUPS      allbf800000<>+0(SB), Y10
+	VFMADD132PS  all40000000<>+0(SB), Y10, Y8
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      96(R9), Y9
+	VFMADD132PS  96(R8), Y9, Y8
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y8, 96(R10)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y3, 96(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2TriangleAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2TriangleAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2TriangleAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), R9
-	MOVQ         8(AX), R9
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R9), Y0
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R10
-	IMULL        (AX), R10
-	ADDL         R10, (R9)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, BX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), AX
+	VMOVUPS      all40000000<>+0(SB), Y3
+	VMOVUPS      all7fffffff<>+0(SB), Y4
+	VMOVUPS      all30800000<>+0(SB), Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VMOVUPS      all4e800000<>+0(SB), Y7
+	VMOVUPS      all3f800000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VPADDD       Y3, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y4, Y9, Y9
+	VFMADD213PS  Y6, Y5, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y7, Y7, Y10
+	VFNMADD213PS Y8, Y2, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y11, Y10
+	VDIVPS       Y2, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (AX)
+	ADDQ         $0x20, AX
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         48(AX), SI
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, SI
+	CMOVQEQ      AX, DX
+	VMOVUPS      all40000000<>+0(SB), Y2
+	VMOVUPS      all7fffffff<>+0(SB), Y3
+	VMOVUPS      all30800000<>+0(SB), Y4
+	VMOVUPS      allbf800000<>+0(SB), Y5
+	VMOVUPS      all4e800000<>+0(SB), Y6
+	VMOVUPS      all3f800000<>+0(SB), Y7
+	VMOVUPS      all00000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS      allbf800000<>+0(SB), Y2
-	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all4e800000<>+0(SB), Y3
-	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VMOVUPS      (BX), Y3
-	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y2, Y4
-	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y4, Y2
-	VDIVPS       Y3, Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y1, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (SI)
-	ADDQ         DI, DX
-	ADDQ         R8, BX
-	ADDQ         $0x20, SI
+	VPADDD       Y2, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y3, Y9, Y9
+	VFMADD213PS  Y5, Y4, Y9
+	VANDPS       Y3, Y9, Y10
+	VFNMADD213PS Y6, Y6, Y10
+	VMOVUPS      (DX), Y11
+	VFNMADD213PS Y7, Y11, Y10
+	VMAXPS       Y8, Y10, Y10
+	VMULPS       Y10, Y10, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y12, Y10
+	VDIVPS       Y11, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (BX)
+	ADDQ         SI, DX
+	ADDQ         $0x20, BX
 	SUBQ         $0x08, CX
 	JG           frame
 	VZEROUPPER
@@ -7296,43 +10299,94 @@ GLOBL all2faaaaab<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2TriangleSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	MOVQ   64(AX), R9
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	MOVQ   64(AX), AX
+	VMOVSS all40000000<>+0(SB), X3
+	VMOVSS all7fffffff<>+0(SB), X4
+	VMOVSS all30800000<>+0(SB), X5
+	VMOVSS allbf800000<>+0(SB), X6
+	VMOVSS all4e800000<>+0(SB), X7
+	VMOVSS all3f800000<>+0(SB), X8
 
+	PCALIGN $32
+steady:
+	VPADDD       X3, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X4, X9, X9
+	VFMADD213PS  X6, X5, X9
+	VANDPS       X4, X9, X10
+	VFNMADD213PS X7, X7, X10
+	VFNMADD213PS X8, X2, X10
+	VMAXPS       all00000000<>+0(SB), X10, X10
+	VMULPS       X10, X10, X11
+	VMULPS       all2faaaaab<>+0(SB), X10, X10
+	VMULPS       X10, X11, X10
+	VDIVPS       X2, X10, X10
+	VANDPS       all80000000<>+0(SB), X9, X11
+	VXORPS       X11, X10, X10
+	VSUBPS       X10, X9, X9
+	VPADDD       X1, X0, X0
+	VMOVSS       X9, (BX)
+	ADDQ         AX, BX
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), AX
+	VMOVSS all40000000<>+0(SB), X1
+	VMOVSS all7fffffff<>+0(SB), X2
+	VMOVSS all30800000<>+0(SB), X3
+	VMOVSS allbf800000<>+0(SB), X4
+	VMOVSS all4e800000<>+0(SB), X5
+	VMOVSS all3f800000<>+0(SB), X6
+	VMOVSS all00000000<>+0(SB), X7
+	VMOVSS all2faaaaab<>+0(SB), X8
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), X0, X1
-	VCVTDQ2PS    X1, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X1
-	VMOVSS       allbf800000<>+0(SB), X2
-	VFMADD132PS  all30800000<>+0(SB), X2, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X2
-	VMOVSS       all4e800000<>+0(SB), X3
-	VFNMADD132PS all4e800000<>+0(SB), X3, X2
-	VMOVSS       (BX), X3
-	VFNMADD213PS all3f800000<>+0(SB), X3, X2
-	VMAXPS       all00000000<>+0(SB), X2, X2
-	VMULPS       X2, X2, X4
-	VMULPS       all2faaaaab<>+0(SB), X2, X2
-	VMULPS       X2, X4, X2
-	VDIVPS       X3, X2, X2
-	VANDPS       all80000000<>+0(SB), X1, X3
-	VXORPS       X3, X2, X2
-	VSUBPS       X2, X1, X1
-	VMOVSS       (DX), X2
-	VPADDD       X2, X0, X0
-	VMOVSS       X1, (SI)
-	ADDQ         DI, DX
+	VPADDD       X1, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X2, X9, X9
+	VFMADD213PS  X4, X3, X9
+	VANDPS       X2, X9, X10
+	VFNMADD213PS X5, X5, X10
+	VMOVSS       (SI), X11
+	VFNMADD213PS X6, X11, X10
+	VMAXPS       X7, X10, X10
+	VMULPS       X10, X10, X12
+	VMULPS       X8, X10, X10
+	VMULPS       X10, X12, X10
+	VDIVPS       X11, X10, X10
+	VANDPS       all80000000<>+0(SB), X9, X11
+	VXORPS       X11, X10, X10
+	VSUBPS       X10, X9, X9
+	VMOVSS       (BX), X10
+	VPADDD       X10, X0, X0
+	VMOVSS       X9, (DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (AX)
+	VMOVSS       X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -7341,42 +10395,93 @@ frame:
 TEXT ·avx2TriangleWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	MOVQ    64(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y3
+	VMOVUPS all7fffffff<>+0(SB), Y4
+	VMOVUPS all30800000<>+0(SB), Y5
+	VMOVUPS allbf800000<>+0(SB), Y6
+	VMOVUPS all4e800000<>+0(SB), Y7
+	VMOVUPS all3f800000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VPADDD       Y3, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y4, Y9, Y9
+	VFMADD213PS  Y6, Y5, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y7, Y7, Y10
+	VFNMADD213PS Y8, Y2, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y11, Y10
+	VDIVPS       Y2, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (BX)
+	ADDQ         AX, BX
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y1
+	VMOVUPS all7fffffff<>+0(SB), Y2
+	VMOVUPS all30800000<>+0(SB), Y3
+	VMOVUPS allbf800000<>+0(SB), Y4
+	VMOVUPS all4e800000<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
+	VMOVUPS all00000000<>+0(SB), Y7
+	VMOVUPS all2faaaaab<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS      allbf800000<>+0(SB), Y2
-	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all4e800000<>+0(SB), Y3
-	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VMOVUPS      (BX), Y3
-	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y2, Y4
-	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y4, Y2
-	VDIVPS       Y3, Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y1, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (SI)
-	ADDQ         DI, DX
+	VPADDD       Y1, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y2, Y9, Y9
+	VFMADD213PS  Y4, Y3, Y9
+	VANDPS       Y2, Y9, Y10
+	VFNMADD213PS Y5, Y5, Y10
+	VMOVUPS      (SI), Y11
+	VFNMADD213PS Y6, Y11, Y10
+	VMAXPS       Y7, Y10, Y10
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y8, Y10, Y10
+	VMULPS       Y10, Y12, Y10
+	VDIVPS       Y11, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y9, (DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -7385,64 +10490,129 @@ frame:
 TEXT ·avx2TriangleWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    64(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VPADDD       Y4, Y0, Y5
+	VPADDD       Y4, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(BX), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      Y6, 32(SI)
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all30800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y2
-	VPADDD       all40000000<>+0(SB), Y1, Y3
-	VCVTDQ2PS    Y2, Y2
-	VCVTDQ2PS    Y3, Y3
-	VANDPS       all7fffffff<>+0(SB), Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y3, Y3
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all30800000<>+0(SB), Y4, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all30800000<>+0(SB), Y4, Y3
-	VANDPS       all7fffffff<>+0(SB), Y2, Y4
-	VANDPS       all7fffffff<>+0(SB), Y3, Y5
-	VMOVUPS      all4e800000<>+0(SB), Y6
-	VFNMADD132PS all4e800000<>+0(SB), Y6, Y4
-	VMOVUPS      all4e800000<>+0(SB), Y6
-	VFNMADD132PS all4e800000<>+0(SB), Y6, Y5
-	VMOVUPS      (BX), Y6
-	VFNMADD213PS all3f800000<>+0(SB), Y6, Y4
-	VMOVUPS      32(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y5
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMULPS       Y4, Y4, Y8
-	VMULPS       Y5, Y5, Y9
-	VMULPS       all2faaaaab<>+0(SB), Y4, Y4
-	VMULPS       all2faaaaab<>+0(SB), Y5, Y5
-	VMULPS       Y4, Y8, Y4
-	VMULPS       Y5, Y9, Y5
-	VDIVPS       Y6, Y4, Y4
-	VDIVPS       Y7, Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VANDPS       all80000000<>+0(SB), Y3, Y7
-	VXORPS       Y6, Y4, Y4
-	VXORPS       Y7, Y5, Y5
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y5, Y3, Y3
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, (SI)
-	VMOVUPS      Y3, 32(SI)
-	ADDQ         DI, DX
+	VPADDD       Y2, Y0, Y5
+	VPADDD       Y2, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       Y3, Y5, Y5
+	VANDPS       Y3, Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y5
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y6
+	VANDPS       Y3, Y5, Y7
+	VANDPS       Y3, Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -7451,182 +10621,353 @@ frame:
 TEXT ·avx2TriangleWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    64(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VPADDD       Y4, Y0, Y5
+	VPADDD       Y4, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	VPADDD       Y4, Y2, Y5
+	VPADDD       Y4, Y3, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      64(SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      96(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y5, 64(DI)
+	VMOVUPS      Y6, 96(DI)
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y4
-	VPADDD       all40000000<>+0(SB), Y1, Y5
-	VCVTDQ2PS    Y4, Y4
+	VPADDD       Y4, Y0, Y5
+	VPADDD       Y4, Y1, Y6
 	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VCVTDQ2PS    Y6, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VMOVUPS      (BX), Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS      32(BX), Y9
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (SI), Y9
 	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y7, Y11
-	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       Y8, Y8, Y12
 	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y10, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y11, Y7
-	VDIVPS       Y8, Y6, Y6
+	VMULPS       Y8, Y12, Y8
 	VDIVPS       Y9, Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VDIVPS       Y10, Y8, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y6, Y10
 	VXORPS       Y9, Y7, Y7
-	VSUBPS       Y6, Y4, Y4
+	VXORPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y5, Y5
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, (SI)
-	VMOVUPS      Y5, 32(SI)
-	VPADDD       all40000000<>+0(SB), Y2, Y4
-	VPADDD       all40000000<>+0(SB), Y3, Y5
-	VCVTDQ2PS    Y4, Y4
+	VSUBPS       Y8, Y6, Y6
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	VPADDD       Y4, Y2, Y5
+	VPADDD       Y4, Y3, Y6
 	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VCVTDQ2PS    Y6, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VMOVUPS      64(BX), Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS      96(BX), Y9
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      64(SI), Y9
 	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMOVUPS      96(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y7, Y11
-	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       Y8, Y8, Y12
 	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y10, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y11, Y7
-	VDIVPS       Y8, Y6, Y6
+	VMULPS       Y8, Y12, Y8
 	VDIVPS       Y9, Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VDIVPS       Y10, Y8, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y6, Y10
 	VXORPS       Y9, Y7, Y7
-	VSUBPS       Y6, Y4, Y4
+	VXORPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y5, Y5
-	VPADDD       64(DX), Y2, Y2
-	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y4, 64(SI)
-	VMOVUPS      Y5, 96(SI)
-	ADDQ         DI, DX
+	VSUBPS       Y8, Y6, Y6
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y5, 64(DI)
+	VMOVUPS      Y6, 96(DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2TriangleFoldedAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2TriangleFoldedAlong(SB), NOSPLIT, $128-8
+TEXT ·avx2TriangleFoldedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         88(AX), R8
-	MOVQ         32(AX), R9
-	MOVQ         48(AX), R10
-	MOVQ         64(AX), R11
-	MOVQ         80(AX), R12
-	MOVQ         8(AX), R13
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R13), Y0
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R14
-	IMULL        (AX), R14
-	ADDL         R14, (R13)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R9
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R10
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         88(AX), SI
+	MOVQ         64(AX), R8
+	VBROADCASTSS (DX), Y3
+	VMOVUPS      Y3, 320(AX)
+	LEAQ         320(AX), DI
+	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         80(AX), DI
+	VBROADCASTSS (BX), Y3
+	VMOVUPS      Y3, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R11
-	CMOVQEQ      AX, SI
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      Y1, 96(SP)
-	LEAQ         96(SP), AX
-	SHLQ         $0x03, R12
-	CMOVQEQ      AX, DI
+	VMOVUPS      all40000000<>+0(SB), Y3
+	VMOVUPS      all7fffffff<>+0(SB), Y4
+	VMOVUPS      all30800000<>+0(SB), Y5
+	VMOVUPS      allbf800000<>+0(SB), Y6
+	VMOVUPS      all4e800000<>+0(SB), Y7
+	VMOVUPS      all3f800000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VPADDD       Y3, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y4, Y9, Y9
+	VFMADD213PS  Y6, Y5, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y7, Y7, Y10
+	VFNMADD213PS Y8, Y2, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y11, Y10
+	VDIVPS       Y2, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      (BX), Y10
+	VFMADD132PS  (DX), Y10, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (SI)
+	ADDQ         R8, DX
+	ADDQ         DI, BX
+	ADDQ         $0x20, SI
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         48(AX), R9
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), R8
+	SHLQ         $0x03, R9
+	CMOVQEQ      R8, DX
+	MOVQ         64(AX), R10
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), R8
+	SHLQ         $0x03, R10
+	CMOVQEQ      R8, BX
+	MOVQ         80(AX), R8
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      Y2, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x03, R8
+	CMOVQEQ      AX, SI
+	VMOVUPS      all40000000<>+0(SB), Y2
+	VMOVUPS      all7fffffff<>+0(SB), Y3
+	VMOVUPS      all30800000<>+0(SB), Y4
+	VMOVUPS      allbf800000<>+0(SB), Y5
+	VMOVUPS      all4e800000<>+0(SB), Y6
+	VMOVUPS      all3f800000<>+0(SB), Y7
+	VMOVUPS      all00000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS      allbf800000<>+0(SB), Y2
-	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all4e800000<>+0(SB), Y3
-	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VMOVUPS      (BX), Y3
-	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y2, Y4
-	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y4, Y2
-	VDIVPS       Y3, Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      (DI), Y2
-	VFMADD132PS  (SI), Y2, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (R8)
+	VPADDD       Y2, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y3, Y9, Y9
+	VFMADD213PS  Y5, Y4, Y9
+	VANDPS       Y3, Y9, Y10
+	VFNMADD213PS Y6, Y6, Y10
+	VMOVUPS      (DX), Y11
+	VFNMADD213PS Y7, Y11, Y10
+	VMAXPS       Y8, Y10, Y10
+	VMULPS       Y10, Y10, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y12, Y10
+	VDIVPS       Y11, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      (SI), Y10
+	VFMADD132PS  (BX), Y10, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (DI)
 	ADDQ         R9, DX
 	ADDQ         R10, BX
-	ADDQ         R11, SI
-	ADDQ         R12, DI
-	ADDQ         $0x20, R8
+	ADDQ         R8, SI
+	ADDQ         $0x20, DI
 	SUBQ         $0x08, CX
 	JG           frame
 	VZEROUPPER
@@ -7637,51 +10978,111 @@ frame:
 TEXT ·avx2TriangleFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   32(AX), R9
-	MOVQ   48(AX), R10
-	MOVQ   64(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   88(AX), DI
+	MOVQ   64(AX), R8
+	MOVQ   80(AX), R9
+	MOVQ   96(AX), AX
+	VMOVSS all40000000<>+0(SB), X3
+	VMOVSS all7fffffff<>+0(SB), X4
+	VMOVSS all30800000<>+0(SB), X5
+	VMOVSS allbf800000<>+0(SB), X6
+	VMOVSS all4e800000<>+0(SB), X7
+	VMOVSS all3f800000<>+0(SB), X8
 
-frame:
-	VPADDD       all40000000<>+0(SB), X0, X1
-	VCVTDQ2PS    X1, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X1
-	VMOVSS       allbf800000<>+0(SB), X2
-	VFMADD132PS  all30800000<>+0(SB), X2, X1
-	VANDPS       all7fffffff<>+0(SB), X1, X2
-	VMOVSS       all4e800000<>+0(SB), X3
-	VFNMADD132PS all4e800000<>+0(SB), X3, X2
-	VMOVSS       (BX), X3
-	VFNMADD213PS all3f800000<>+0(SB), X3, X2
-	VMAXPS       all00000000<>+0(SB), X2, X2
-	VMULPS       X2, X2, X4
-	VMULPS       all2faaaaab<>+0(SB), X2, X2
-	VMULPS       X2, X4, X2
-	VDIVPS       X3, X2, X2
-	VANDPS       all80000000<>+0(SB), X1, X3
-	VXORPS       X3, X2, X2
-	VSUBPS       X2, X1, X1
-	VMOVSS       (DI), X2
-	VMOVSS       (SI), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSS       (DX), X1
+	PCALIGN $32
+steady:
+	VPADDD       X3, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X4, X9, X9
+	VFMADD213PS  X6, X5, X9
+	VANDPS       X4, X9, X10
+	VFNMADD213PS X7, X7, X10
+	VFNMADD213PS X8, X2, X10
+	VMAXPS       all00000000<>+0(SB), X10, X10
+	VMULPS       X10, X10, X11
+	VMULPS       all2faaaaab<>+0(SB), X10, X10
+	VMULPS       X10, X11, X10
+	VDIVPS       X2, X10, X10
+	VANDPS       all80000000<>+0(SB), X9, X11
+	VXORPS       X11, X10, X10
+	VSUBPS       X10, X9, X9
+	VMOVSS       (SI), X10
+	VMOVSS       (BX), X11
+	VFMADD231PS  X11, X9, X10
 	VPADDD       X1, X0, X0
-	VMOVSS       X2, (R8)
-	ADDQ         R9, DX
+	VMOVSS       X10, (DI)
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   48(AX), R11
+	MOVQ   64(AX), R12
+	MOVQ   80(AX), R13
+	VMOVSS all40000000<>+0(SB), X1
+	VMOVSS all7fffffff<>+0(SB), X2
+	VMOVSS all30800000<>+0(SB), X3
+	VMOVSS allbf800000<>+0(SB), X4
+	VMOVSS all4e800000<>+0(SB), X5
+	VMOVSS all3f800000<>+0(SB), X6
+	VMOVSS all00000000<>+0(SB), X7
+	VMOVSS all2faaaaab<>+0(SB), X8
+
+	PCALIGN $32
+frame:
+	VPADDD       X1, X0, X9
+	VCVTDQ2PS    X9, X9
+	VANDPS       X2, X9, X9
+	VFMADD213PS  X4, X3, X9
+	VANDPS       X2, X9, X10
+	VFNMADD213PS X5, X5, X10
+	VMOVSS       (SI), X11
+	VFNMADD213PS X6, X11, X10
+	VMAXPS       X7, X10, X10
+	VMULPS       X10, X10, X12
+	VMULPS       X8, X10, X10
+	VMULPS       X10, X12, X10
+	VDIVPS       X11, X10, X10
+	VANDPS       all80000000<>+0(SB), X9, X11
+	VXORPS       X11, X10, X10
+	VSUBPS       X10, X9, X9
+	VMOVSS       (R8), X10
+	VMOVSS       (DI), X11
+	VFMADD231PS  X11, X9, X10
+	VMOVSS       (BX), X9
+	VPADDD       X9, X0, X0
+	VMOVSS       X10, (R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
+	VMOVSS       X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -7690,49 +11091,108 @@ frame:
 TEXT ·avx2TriangleFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    88(AX), DI
+	MOVQ    64(AX), R8
+	MOVQ    80(AX), R9
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y3
+	VMOVUPS all7fffffff<>+0(SB), Y4
+	VMOVUPS all30800000<>+0(SB), Y5
+	VMOVUPS allbf800000<>+0(SB), Y6
+	VMOVUPS all4e800000<>+0(SB), Y7
+	VMOVUPS all3f800000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VPADDD       Y3, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y4, Y9, Y9
+	VFMADD213PS  Y6, Y5, Y9
+	VANDPS       Y4, Y9, Y10
+	VFNMADD213PS Y7, Y7, Y10
+	VFNMADD213PS Y8, Y2, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       all2faaaaab<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y11, Y10
+	VDIVPS       Y2, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      (SI), Y10
+	VFMADD132PS  (BX), Y10, Y9
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y9, (DI)
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y1
+	VMOVUPS all7fffffff<>+0(SB), Y2
+	VMOVUPS all30800000<>+0(SB), Y3
+	VMOVUPS allbf800000<>+0(SB), Y4
+	VMOVUPS all4e800000<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
+	VMOVUPS all00000000<>+0(SB), Y7
+	VMOVUPS all2faaaaab<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y1
-	VCVTDQ2PS    Y1, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y1
-	VMOVUPS      allbf800000<>+0(SB), Y2
-	VFMADD132PS  all30800000<>+0(SB), Y2, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all4e800000<>+0(SB), Y3
-	VFNMADD132PS all4e800000<>+0(SB), Y3, Y2
-	VMOVUPS      (BX), Y3
-	VFNMADD213PS all3f800000<>+0(SB), Y3, Y2
-	VMAXPS       all00000000<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y2, Y4
-	VMULPS       all2faaaaab<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y4, Y2
-	VDIVPS       Y3, Y2, Y2
-	VANDPS       all80000000<>+0(SB), Y1, Y3
-	VXORPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      (DI), Y2
-	VFMADD132PS  (SI), Y2, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (R8)
-	ADDQ         R9, DX
+	VPADDD       Y1, Y0, Y9
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       Y2, Y9, Y9
+	VFMADD213PS  Y4, Y3, Y9
+	VANDPS       Y2, Y9, Y10
+	VFNMADD213PS Y5, Y5, Y10
+	VMOVUPS      (SI), Y11
+	VFNMADD213PS Y6, Y11, Y10
+	VMAXPS       Y7, Y10, Y10
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y8, Y10, Y10
+	VMULPS       Y10, Y12, Y10
+	VDIVPS       Y11, Y10, Y10
+	VANDPS       all80000000<>+0(SB), Y9, Y11
+	VXORPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      (R8), Y10
+	VFMADD132PS  (DI), Y10, Y9
+	VPADDD       (BX), Y0, Y0
+	VMOVUPS      Y9, (R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
+	VMOVUPS      Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -7741,73 +11201,148 @@ frame:
 TEXT ·avx2TriangleFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
+	MOVQ    64(AX), R9
+	MOVQ    80(AX), R10
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VPADDD       Y4, Y0, Y5
+	VPADDD       Y4, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (BX), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(BX), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      (DI), Y7
+	VFMADD132PS  (SI), Y7, Y5
+	VMOVUPS      32(DI), Y7
+	VFMADD132PS  32(SI), Y7, Y6
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      Y6, 32(R8)
+	ADDQ         R9, SI
+	ADDQ         R10, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all30800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y2
-	VPADDD       all40000000<>+0(SB), Y1, Y3
-	VCVTDQ2PS    Y2, Y2
-	VCVTDQ2PS    Y3, Y3
-	VANDPS       all7fffffff<>+0(SB), Y2, Y2
-	VANDPS       all7fffffff<>+0(SB), Y3, Y3
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all30800000<>+0(SB), Y4, Y2
-	VMOVUPS      allbf800000<>+0(SB), Y4
-	VFMADD132PS  all30800000<>+0(SB), Y4, Y3
-	VANDPS       all7fffffff<>+0(SB), Y2, Y4
-	VANDPS       all7fffffff<>+0(SB), Y3, Y5
-	VMOVUPS      all4e800000<>+0(SB), Y6
-	VFNMADD132PS all4e800000<>+0(SB), Y6, Y4
-	VMOVUPS      all4e800000<>+0(SB), Y6
-	VFNMADD132PS all4e800000<>+0(SB), Y6, Y5
-	VMOVUPS      (BX), Y6
-	VFNMADD213PS all3f800000<>+0(SB), Y6, Y4
-	VMOVUPS      32(BX), Y7
-	VFNMADD213PS all3f800000<>+0(SB), Y7, Y5
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMULPS       Y4, Y4, Y8
-	VMULPS       Y5, Y5, Y9
-	VMULPS       all2faaaaab<>+0(SB), Y4, Y4
-	VMULPS       all2faaaaab<>+0(SB), Y5, Y5
-	VMULPS       Y4, Y8, Y4
-	VMULPS       Y5, Y9, Y5
-	VDIVPS       Y6, Y4, Y4
-	VDIVPS       Y7, Y5, Y5
-	VANDPS       all80000000<>+0(SB), Y2, Y6
-	VANDPS       all80000000<>+0(SB), Y3, Y7
-	VXORPS       Y6, Y4, Y4
-	VXORPS       Y7, Y5, Y5
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y5, Y3, Y3
-	VMOVUPS      (DI), Y4
-	VFMADD132PS  (SI), Y4, Y2
-	VMOVUPS      32(DI), Y4
-	VFMADD132PS  32(SI), Y4, Y3
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y2, (R8)
-	VMOVUPS      Y3, 32(R8)
-	ADDQ         R9, DX
+	VPADDD       Y2, Y0, Y5
+	VPADDD       Y2, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       Y3, Y5, Y5
+	VANDPS       Y3, Y6, Y6
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y5
+	VFMADD213PS  allbf800000<>+0(SB), Y4, Y6
+	VANDPS       Y3, Y5, Y7
+	VANDPS       Y3, Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      (R8), Y7
+	VFMADD132PS  (DI), Y7, Y5
+	VMOVUPS      32(R8), Y7
+	VFMADD132PS  32(DI), Y7, Y6
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      Y6, 32(R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 32(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -7816,155 +11351,269 @@ frame:
 TEXT ·avx2TriangleFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 96(R13), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VPADDD       Y4, Y0, Y5
+	VPADDD       Y4, Y1, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      (R8), Y7
+	VFMADD132PS  (DI), Y7, Y5
+	VMOVUPS      32(R8), Y7
+	VFMADD132PS  32(DI), Y7, Y6
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      Y6, 32(R9)
+	VPADDD       Y4, Y2, Y5
+	VPADDD       Y4, Y3, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y5
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
+	VANDPS       all7fffffff<>+0(SB), Y5, Y7
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      64(SI), Y9
+	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
+	VMOVUPS      96(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
+	VMAXPS       all00000000<>+0(SB), Y7, Y7
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y7, Y11
+	VMULPS       Y8, Y8, Y12
+	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
+	VMULPS       Y7, Y11, Y7
+	VMULPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y7, Y7
+	VDIVPS       Y10, Y8, Y8
+	VANDPS       all80000000<>+0(SB), Y5, Y9
+	VANDPS       all80000000<>+0(SB), Y6, Y10
+	VXORPS       Y9, Y7, Y7
+	VXORPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y5, Y5
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      64(R8), Y7
+	VFMADD132PS  64(DI), Y7, Y5
+	VMOVUPS      96(R8), Y7
+	VFMADD132PS  96(DI), Y7, Y6
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y5, 64(R9)
+	VMOVUPS      Y6, 96(R9)
+	ADDQ         R10, DI
+	ADDQ         R11, R8
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VPADDD       all40000000<>+0(SB), Y0, Y4
-	VPADDD       all40000000<>+0(SB), Y1, Y5
-	VCVTDQ2PS    Y4, Y4
+	VPADDD       Y4, Y0, Y5
+	VPADDD       Y4, Y1, Y6
 	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VCVTDQ2PS    Y6, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VMOVUPS      (BX), Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS      32(BX), Y9
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      (SI), Y9
 	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMOVUPS      32(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y7, Y11
-	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       Y8, Y8, Y12
 	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y10, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y11, Y7
-	VDIVPS       Y8, Y6, Y6
+	VMULPS       Y8, Y12, Y8
 	VDIVPS       Y9, Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VDIVPS       Y10, Y8, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y6, Y10
 	VXORPS       Y9, Y7, Y7
-	VSUBPS       Y6, Y4, Y4
+	VXORPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y5, Y5
-	VMOVUPS      (DI), Y6
-	VFMADD132PS  (SI), Y6, Y4
-	VMOVUPS      32(DI), Y6
-	VFMADD132PS  32(SI), Y6, Y5
-	VPADDD       (DX), Y0, Y0
-	VPADDD       32(DX), Y1, Y1
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      Y5, 32(R8)
-	VPADDD       all40000000<>+0(SB), Y2, Y4
-	VPADDD       all40000000<>+0(SB), Y3, Y5
-	VCVTDQ2PS    Y4, Y4
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      (R8), Y7
+	VFMADD132PS  (DI), Y7, Y5
+	VMOVUPS      32(R8), Y7
+	VFMADD132PS  32(DI), Y7, Y6
+	VPADDD       (BX), Y0, Y0
+	VPADDD       32(BX), Y1, Y1
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      Y6, 32(R9)
+	VPADDD       Y4, Y2, Y5
+	VPADDD       Y4, Y3, Y6
 	VCVTDQ2PS    Y5, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VCVTDQ2PS    Y6, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y5
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y4
-	VMOVUPS      allbf800000<>+0(SB), Y6
-	VFMADD132PS  all30800000<>+0(SB), Y6, Y5
-	VANDPS       all7fffffff<>+0(SB), Y4, Y6
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y5
+	VMOVUPS      allbf800000<>+0(SB), Y7
+	VFMADD132PS  all30800000<>+0(SB), Y7, Y6
 	VANDPS       all7fffffff<>+0(SB), Y5, Y7
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y6
-	VMOVUPS      all4e800000<>+0(SB), Y8
-	VFNMADD132PS all4e800000<>+0(SB), Y8, Y7
-	VMOVUPS      64(BX), Y8
-	VFNMADD213PS all3f800000<>+0(SB), Y8, Y6
-	VMOVUPS      96(BX), Y9
+	VANDPS       all7fffffff<>+0(SB), Y6, Y8
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y7
+	VMOVUPS      all4e800000<>+0(SB), Y9
+	VFNMADD132PS all4e800000<>+0(SB), Y9, Y8
+	VMOVUPS      64(SI), Y9
 	VFNMADD213PS all3f800000<>+0(SB), Y9, Y7
-	VMAXPS       all00000000<>+0(SB), Y6, Y6
+	VMOVUPS      96(SI), Y10
+	VFNMADD213PS all3f800000<>+0(SB), Y10, Y8
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y6, Y10
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y7, Y11
-	VMULPS       all2faaaaab<>+0(SB), Y6, Y6
+	VMULPS       Y8, Y8, Y12
 	VMULPS       all2faaaaab<>+0(SB), Y7, Y7
-	VMULPS       Y6, Y10, Y6
+	VMULPS       all2faaaaab<>+0(SB), Y8, Y8
 	VMULPS       Y7, Y11, Y7
-	VDIVPS       Y8, Y6, Y6
+	VMULPS       Y8, Y12, Y8
 	VDIVPS       Y9, Y7, Y7
-	VANDPS       all80000000<>+0(SB), Y4, Y8
+	VDIVPS       Y10, Y8, Y8
 	VANDPS       all80000000<>+0(SB), Y5, Y9
-	VXORPS       Y8, Y6, Y6
+	VANDPS       all80000000<>+0(SB), Y6, Y10
 	VXORPS       Y9, Y7, Y7
-	VSUBPS       Y6, Y4, Y4
+	VXORPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y5, Y5
-	VMOVUPS      64(DI), Y6
-	VFMADD132PS  64(SI), Y6, Y4
-	VMOVUPS      96(DI), Y6
-	VFMADD132PS  96(SI), Y6, Y5
-	VPADDD       64(DX), Y2, Y2
-	VPADDD       96(DX), Y3, Y3
-	VMOVUPS      Y4, 64(R8)
-	VMOVUPS      Y5, 96(R8)
-	ADDQ         R9, DX
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      64(R8), Y7
+	VFMADD132PS  64(DI), Y7, Y5
+	VMOVUPS      96(R8), Y7
+	VFMADD132PS  96(DI), Y7, Y6
+	VPADDD       64(BX), Y2, Y2
+	VPADDD       96(BX), Y3, Y3
+	VMOVUPS      Y5, 64(R9)
+	VMOVUPS      Y6, 96(R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y3, 96(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2PhasorAlong(a *byte)
-// Requires: AVX, AVX2, CMOV
-TEXT ·avx2PhasorAlong(SB), NOSPLIT, $32-8
+// Requires: AVX, AVX2
+TEXT ·avx2PhasorAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         32(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         8(AX), DI
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (DI), Y0
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R8
-	IMULL        (AX), R8
-	ADDL         R8, (DI)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, SI
-	CMOVQEQ      AX, DX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), AX
+	VMOVUPS      all33800000<>+0(SB), Y2
 
+	PCALIGN $32
 frame:
-	VPSRLD    $0x08, Y0, Y1
-	VCVTDQ2PS Y1, Y1
-	VMULPS    all33800000<>+0(SB), Y1, Y1
-	VPADDD    (DX), Y0, Y0
-	VMOVUPS   Y1, (BX)
-	ADDQ      SI, DX
-	ADDQ      $0x20, BX
+	VPSRLD    $0x08, Y0, Y3
+	VCVTDQ2PS Y3, Y3
+	VMULPS    Y2, Y3, Y3
+	VPADDD    Y1, Y0, Y0
+	VMOVUPS   Y3, (AX)
+	ADDQ      $0x20, AX
 	SUBQ      $0x08, CX
 	JG        frame
 	VZEROUPPER
@@ -7981,25 +11630,51 @@ GLOBL all33800000<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2PhasorSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   32(AX), SI
-	MOVQ   48(AX), DI
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   48(AX), AX
+	VMOVSS all33800000<>+0(SB), X2
 
+	PCALIGN $32
+steady:
+	VPSRLD    $0x08, X0, X3
+	VCVTDQ2PS X3, X3
+	VMULPS    X2, X3, X3
+	VPADDD    X1, X0, X0
+	VMOVSS    X3, (BX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVSS    X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), AX
+	VMOVSS all33800000<>+0(SB), X1
+
+	PCALIGN $32
 frame:
-	VPSRLD    $0x08, X0, X1
-	VCVTDQ2PS X1, X1
-	VMULPS    all33800000<>+0(SB), X1, X1
-	VMOVSS    (DX), X2
-	VPADDD    X2, X0, X0
-	VMOVSS    X1, (BX)
-	ADDQ      SI, DX
+	VPSRLD    $0x08, X0, X2
+	VCVTDQ2PS X2, X2
+	VMULPS    X1, X2, X2
+	VMOVSS    (BX), X3
+	VPADDD    X3, X0, X0
+	VMOVSS    X2, (SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVSS    X0, (AX)
+	VMOVSS    X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8008,24 +11683,50 @@ frame:
 TEXT ·avx2PhasorWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    48(AX), AX
+	VMOVUPS all33800000<>+0(SB), Y2
 
+	PCALIGN $32
+steady:
+	VPSRLD    $0x08, Y0, Y3
+	VCVTDQ2PS Y3, Y3
+	VMULPS    Y2, Y3, Y3
+	VPADDD    Y1, Y0, Y0
+	VMOVUPS   Y3, (BX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all33800000<>+0(SB), Y1
+
+	PCALIGN $32
 frame:
-	VPSRLD    $0x08, Y0, Y1
-	VCVTDQ2PS Y1, Y1
-	VMULPS    all33800000<>+0(SB), Y1, Y1
-	VPADDD    (DX), Y0, Y0
-	VMOVUPS   Y1, (BX)
-	ADDQ      SI, DX
+	VPSRLD    $0x08, Y0, Y2
+	VCVTDQ2PS Y2, Y2
+	VMULPS    Y1, Y2, Y2
+	VPADDD    (BX), Y0, Y0
+	VMOVUPS   Y2, (SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
+	VMOVUPS   Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8034,31 +11735,64 @@ frame:
 TEXT ·avx2PhasorWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    48(AX), AX
+	VMOVUPS all33800000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VPSRLD    $0x08, Y0, Y5
+	VPSRLD    $0x08, Y1, Y6
+	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    Y4, Y5, Y5
+	VMULPS    Y4, Y6, Y6
+	VPADDD    Y2, Y0, Y0
+	VPADDD    Y3, Y1, Y1
+	VMOVUPS   Y5, (BX)
+	VMOVUPS   Y6, 32(BX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all33800000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VPSRLD    $0x08, Y0, Y2
-	VPSRLD    $0x08, Y1, Y3
-	VCVTDQ2PS Y2, Y2
+	VPSRLD    $0x08, Y0, Y3
+	VPSRLD    $0x08, Y1, Y4
 	VCVTDQ2PS Y3, Y3
-	VMULPS    all33800000<>+0(SB), Y2, Y2
-	VMULPS    all33800000<>+0(SB), Y3, Y3
-	VPADDD    (DX), Y0, Y0
-	VPADDD    32(DX), Y1, Y1
-	VMOVUPS   Y2, (BX)
-	VMOVUPS   Y3, 32(BX)
-	ADDQ      SI, DX
+	VCVTDQ2PS Y4, Y4
+	VMULPS    Y2, Y3, Y3
+	VMULPS    Y2, Y4, Y4
+	VPADDD    (BX), Y0, Y0
+	VPADDD    32(BX), Y1, Y1
+	VMOVUPS   Y3, (SI)
+	VMOVUPS   Y4, 32(SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -8067,84 +11801,124 @@ frame:
 TEXT ·avx2PhasorWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all33800000<>+0(SB), Y4
 
-frame:
-	VPSRLD    $0x08, Y0, Y4
-	VPSRLD    $0x08, Y1, Y5
-	VPSRLD    $0x08, Y2, Y6
-	VPSRLD    $0x08, Y3, Y7
-	VCVTDQ2PS Y4, Y4
+	PCALIGN $32
+steady:
+	VPSRLD    $0x08, Y0, Y5
+	VPSRLD    $0x08, Y1, Y6
+	VPSRLD    $0x08, Y2, Y7
+	VPSRLD    $0x08, Y3, Y8
 	VCVTDQ2PS Y5, Y5
 	VCVTDQ2PS Y6, Y6
 	VCVTDQ2PS Y7, Y7
-	VMULPS    all33800000<>+0(SB), Y4, Y4
-	VMULPS    all33800000<>+0(SB), Y5, Y5
-	VMULPS    all33800000<>+0(SB), Y6, Y6
-	VMULPS    all33800000<>+0(SB), Y7, Y7
-	VPADDD    (DX), Y0, Y0
-	VPADDD    32(DX), Y1, Y1
-	VPADDD    64(DX), Y2, Y2
-	VPADDD    96(DX), Y3, Y3
-	VMOVUPS   Y4, (BX)
-	VMOVUPS   Y5, 32(BX)
-	VMOVUPS   Y6, 64(BX)
-	VMOVUPS   Y7, 96(BX)
-	ADDQ      SI, DX
+	VCVTDQ2PS Y8, Y8
+	VMULPS    Y4, Y5, Y5
+	VMULPS    Y4, Y6, Y6
+	VMULPS    Y4, Y7, Y7
+	VMULPS    Y4, Y8, Y8
+	VPADDD    (BX), Y0, Y0
+	VPADDD    32(BX), Y1, Y1
+	VPADDD    64(BX), Y2, Y2
+	VPADDD    96(BX), Y3, Y3
+	VMOVUPS   Y5, (SI)
+	VMOVUPS   Y6, 32(SI)
+	VMOVUPS   Y7, 64(SI)
+	VMOVUPS   Y8, 96(SI)
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all33800000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VPSRLD    $0x08, Y0, Y5
+	VPSRLD    $0x08, Y1, Y6
+	VPSRLD    $0x08, Y2, Y7
+	VPSRLD    $0x08, Y3, Y8
+	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    Y4, Y5, Y5
+	VMULPS    Y4, Y6, Y6
+	VMULPS    Y4, Y7, Y7
+	VMULPS    Y4, Y8, Y8
+	VPADDD    (BX), Y0, Y0
+	VPADDD    32(BX), Y1, Y1
+	VPADDD    64(BX), Y2, Y2
+	VPADDD    96(BX), Y3, Y3
+	VMOVUPS   Y5, (SI)
+	VMOVUPS   Y6, 32(SI)
+	VMOVUPS   Y7, 64(SI)
+	VMOVUPS   Y8, 96(SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y3, 96(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2NoiseAlong(a *byte)
-// Requires: AVX, AVX2, CMOV
-TEXT ·avx2NoiseAlong(SB), NOSPLIT, $32-8
+// Requires: AVX, AVX2
+TEXT ·avx2NoiseAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         32(AX), SI
-	MOVQ         48(AX), DI
-	MOVQ         8(AX), DI
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (DI), Y0
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R8
-	IMULL        (AX), R8
-	ADDL         R8, (DI)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, SI
-	CMOVQEQ      AX, DX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), AX
+	VMOVUPS      all21f0aaad<>+0(SB), Y2
+	VMOVUPS      all735a2d97<>+0(SB), Y3
+	VMOVUPS      all30000000<>+0(SB), Y4
 
+	PCALIGN $32
 frame:
-	VPSRLD    $0x10, Y0, Y1
-	VXORPS    Y1, Y0, Y1
-	VPMULLD   all21f0aaad<>+0(SB), Y1, Y1
-	VPSRLD    $0x0f, Y1, Y2
-	VXORPS    Y2, Y1, Y1
-	VPMULLD   all735a2d97<>+0(SB), Y1, Y1
-	VCVTDQ2PS Y1, Y1
-	VMULPS    all30000000<>+0(SB), Y1, Y1
-	VPADDD    (DX), Y0, Y0
-	VMOVUPS   Y1, (BX)
-	ADDQ      SI, DX
-	ADDQ      $0x20, BX
+	VPSRLD    $0x10, Y0, Y5
+	VXORPS    Y5, Y0, Y5
+	VPMULLD   Y2, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VPMULLD   Y3, Y5, Y5
+	VCVTDQ2PS Y5, Y5
+	VMULPS    Y4, Y5, Y5
+	VPADDD    Y1, Y0, Y0
+	VMOVUPS   Y5, (AX)
+	ADDQ      $0x20, AX
 	SUBQ      $0x08, CX
 	JG        frame
 	VZEROUPPER
@@ -8167,30 +11941,65 @@ GLOBL all735a2d97<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2NoiseSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   32(AX), SI
-	MOVQ   48(AX), DI
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   48(AX), AX
+	VMOVSS all21f0aaad<>+0(SB), X2
+	VMOVSS all735a2d97<>+0(SB), X3
+	VMOVSS all30000000<>+0(SB), X4
 
+	PCALIGN $32
+steady:
+	VPSRLD    $0x10, X0, X5
+	VXORPS    X5, X0, X5
+	VPMULLD   X2, X5, X5
+	VPSRLD    $0x0f, X5, X6
+	VXORPS    X6, X5, X5
+	VPMULLD   X3, X5, X5
+	VCVTDQ2PS X5, X5
+	VMULPS    X4, X5, X5
+	VPADDD    X1, X0, X0
+	VMOVSS    X5, (BX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVSS    X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), AX
+	VMOVSS all21f0aaad<>+0(SB), X1
+	VMOVSS all735a2d97<>+0(SB), X2
+	VMOVSS all30000000<>+0(SB), X3
+
+	PCALIGN $32
 frame:
-	VPSRLD    $0x10, X0, X1
-	VXORPS    X1, X0, X1
-	VPMULLD   all21f0aaad<>+0(SB), X1, X1
-	VPSRLD    $0x0f, X1, X2
-	VXORPS    X2, X1, X1
-	VPMULLD   all735a2d97<>+0(SB), X1, X1
-	VCVTDQ2PS X1, X1
-	VMULPS    all30000000<>+0(SB), X1, X1
-	VMOVSS    (DX), X2
-	VPADDD    X2, X0, X0
-	VMOVSS    X1, (BX)
-	ADDQ      SI, DX
+	VPSRLD    $0x10, X0, X4
+	VXORPS    X4, X0, X4
+	VPMULLD   X1, X4, X4
+	VPSRLD    $0x0f, X4, X5
+	VXORPS    X5, X4, X4
+	VPMULLD   X2, X4, X4
+	VCVTDQ2PS X4, X4
+	VMULPS    X3, X4, X4
+	VMOVSS    (BX), X5
+	VPADDD    X5, X0, X0
+	VMOVSS    X4, (SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVSS    X0, (AX)
+	VMOVSS    X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8199,29 +12008,64 @@ frame:
 TEXT ·avx2NoiseWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    48(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y2
+	VMOVUPS all735a2d97<>+0(SB), Y3
+	VMOVUPS all30000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VPSRLD    $0x10, Y0, Y5
+	VXORPS    Y5, Y0, Y5
+	VPMULLD   Y2, Y5, Y5
+	VPSRLD    $0x0f, Y5, Y6
+	VXORPS    Y6, Y5, Y5
+	VPMULLD   Y3, Y5, Y5
+	VCVTDQ2PS Y5, Y5
+	VMULPS    Y4, Y5, Y5
+	VPADDD    Y1, Y0, Y0
+	VMOVUPS   Y5, (BX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y1
+	VMOVUPS all735a2d97<>+0(SB), Y2
+	VMOVUPS all30000000<>+0(SB), Y3
+
+	PCALIGN $32
 frame:
-	VPSRLD    $0x10, Y0, Y1
-	VXORPS    Y1, Y0, Y1
-	VPMULLD   all21f0aaad<>+0(SB), Y1, Y1
-	VPSRLD    $0x0f, Y1, Y2
-	VXORPS    Y2, Y1, Y1
-	VPMULLD   all735a2d97<>+0(SB), Y1, Y1
-	VCVTDQ2PS Y1, Y1
-	VMULPS    all30000000<>+0(SB), Y1, Y1
-	VPADDD    (DX), Y0, Y0
-	VMOVUPS   Y1, (BX)
-	ADDQ      SI, DX
+	VPSRLD    $0x10, Y0, Y4
+	VXORPS    Y4, Y0, Y4
+	VPMULLD   Y1, Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VXORPS    Y5, Y4, Y4
+	VPMULLD   Y2, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VMULPS    Y3, Y4, Y4
+	VPADDD    (BX), Y0, Y0
+	VMOVUPS   Y4, (SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
+	VMOVUPS   Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8230,41 +12074,88 @@ frame:
 TEXT ·avx2NoiseWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    48(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y4
+	VMOVUPS all735a2d97<>+0(SB), Y5
+	VMOVUPS all30000000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VPSRLD    $0x10, Y0, Y7
+	VPSRLD    $0x10, Y1, Y8
+	VXORPS    Y7, Y0, Y7
+	VXORPS    Y8, Y1, Y8
+	VPMULLD   Y4, Y7, Y7
+	VPMULLD   Y4, Y8, Y8
+	VPSRLD    $0x0f, Y7, Y9
+	VPSRLD    $0x0f, Y8, Y10
+	VXORPS    Y9, Y7, Y7
+	VXORPS    Y10, Y8, Y8
+	VPMULLD   Y5, Y7, Y7
+	VPMULLD   Y5, Y8, Y8
+	VCVTDQ2PS Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    Y6, Y7, Y7
+	VMULPS    Y6, Y8, Y8
+	VPADDD    Y2, Y0, Y0
+	VPADDD    Y3, Y1, Y1
+	VMOVUPS   Y7, (BX)
+	VMOVUPS   Y8, 32(BX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y2
+	VMOVUPS all735a2d97<>+0(SB), Y3
+	VMOVUPS all30000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VPSRLD    $0x10, Y0, Y2
-	VPSRLD    $0x10, Y1, Y3
-	VXORPS    Y2, Y0, Y2
-	VXORPS    Y3, Y1, Y3
-	VPMULLD   all21f0aaad<>+0(SB), Y2, Y2
-	VPMULLD   all21f0aaad<>+0(SB), Y3, Y3
-	VPSRLD    $0x0f, Y2, Y4
-	VPSRLD    $0x0f, Y3, Y5
-	VXORPS    Y4, Y2, Y2
-	VXORPS    Y5, Y3, Y3
-	VPMULLD   all735a2d97<>+0(SB), Y2, Y2
-	VPMULLD   all735a2d97<>+0(SB), Y3, Y3
-	VCVTDQ2PS Y2, Y2
-	VCVTDQ2PS Y3, Y3
-	VMULPS    all30000000<>+0(SB), Y2, Y2
-	VMULPS    all30000000<>+0(SB), Y3, Y3
-	VPADDD    (DX), Y0, Y0
-	VPADDD    32(DX), Y1, Y1
-	VMOVUPS   Y2, (BX)
-	VMOVUPS   Y3, 32(BX)
-	ADDQ      SI, DX
+	VPSRLD    $0x10, Y0, Y5
+	VPSRLD    $0x10, Y1, Y6
+	VXORPS    Y5, Y0, Y5
+	VXORPS    Y6, Y1, Y6
+	VPMULLD   Y2, Y5, Y5
+	VPMULLD   Y2, Y6, Y6
+	VPSRLD    $0x0f, Y5, Y7
+	VPSRLD    $0x0f, Y6, Y8
+	VXORPS    Y7, Y5, Y5
+	VXORPS    Y8, Y6, Y6
+	VPMULLD   Y3, Y5, Y5
+	VPMULLD   Y3, Y6, Y6
+	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VMULPS    Y4, Y5, Y5
+	VMULPS    Y4, Y6, Y6
+	VPADDD    (BX), Y0, Y0
+	VPADDD    32(BX), Y1, Y1
+	VMOVUPS   Y5, (SI)
+	VMOVUPS   Y6, 32(SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -8273,122 +12164,182 @@ frame:
 TEXT ·avx2NoiseWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y4
 
-frame:
-	VPSRLD    $0x10, Y0, Y4
-	VPSRLD    $0x10, Y1, Y5
-	VPSRLD    $0x10, Y2, Y6
-	VPSRLD    $0x10, Y3, Y7
-	VXORPS    Y4, Y0, Y4
-	VXORPS    Y5, Y1, Y5
-	VXORPS    Y6, Y2, Y6
-	VXORPS    Y7, Y3, Y7
-	VPMULLD   all21f0aaad<>+0(SB), Y4, Y4
-	VPMULLD   all21f0aaad<>+0(SB), Y5, Y5
-	VPMULLD   all21f0aaad<>+0(SB), Y6, Y6
-	VPMULLD   all21f0aaad<>+0(SB), Y7, Y7
-	VPSRLD    $0x0f, Y4, Y8
+	PCALIGN $32
+steady:
+	VPSRLD    $0x10, Y0, Y5
+	VPSRLD    $0x10, Y1, Y6
+	VPSRLD    $0x10, Y2, Y7
+	VPSRLD    $0x10, Y3, Y8
+	VXORPS    Y5, Y0, Y5
+	VXORPS    Y6, Y1, Y6
+	VXORPS    Y7, Y2, Y7
+	VXORPS    Y8, Y3, Y8
+	VPMULLD   Y4, Y5, Y5
+	VPMULLD   Y4, Y6, Y6
+	VPMULLD   Y4, Y7, Y7
+	VPMULLD   Y4, Y8, Y8
 	VPSRLD    $0x0f, Y5, Y9
 	VPSRLD    $0x0f, Y6, Y10
 	VPSRLD    $0x0f, Y7, Y11
-	VXORPS    Y8, Y4, Y4
+	VPSRLD    $0x0f, Y8, Y12
 	VXORPS    Y9, Y5, Y5
 	VXORPS    Y10, Y6, Y6
 	VXORPS    Y11, Y7, Y7
-	VPMULLD   all735a2d97<>+0(SB), Y4, Y4
+	VXORPS    Y12, Y8, Y8
 	VPMULLD   all735a2d97<>+0(SB), Y5, Y5
 	VPMULLD   all735a2d97<>+0(SB), Y6, Y6
 	VPMULLD   all735a2d97<>+0(SB), Y7, Y7
-	VCVTDQ2PS Y4, Y4
+	VPMULLD   all735a2d97<>+0(SB), Y8, Y8
 	VCVTDQ2PS Y5, Y5
 	VCVTDQ2PS Y6, Y6
 	VCVTDQ2PS Y7, Y7
-	VMULPS    all30000000<>+0(SB), Y4, Y4
+	VCVTDQ2PS Y8, Y8
 	VMULPS    all30000000<>+0(SB), Y5, Y5
 	VMULPS    all30000000<>+0(SB), Y6, Y6
 	VMULPS    all30000000<>+0(SB), Y7, Y7
-	VPADDD    (DX), Y0, Y0
-	VPADDD    32(DX), Y1, Y1
-	VPADDD    64(DX), Y2, Y2
-	VPADDD    96(DX), Y3, Y3
-	VMOVUPS   Y4, (BX)
-	VMOVUPS   Y5, 32(BX)
-	VMOVUPS   Y6, 64(BX)
-	VMOVUPS   Y7, 96(BX)
-	ADDQ      SI, DX
+	VMULPS    all30000000<>+0(SB), Y8, Y8
+	VPADDD    (BX), Y0, Y0
+	VPADDD    32(BX), Y1, Y1
+	VPADDD    64(BX), Y2, Y2
+	VPADDD    96(BX), Y3, Y3
+	VMOVUPS   Y5, (SI)
+	VMOVUPS   Y6, 32(SI)
+	VMOVUPS   Y7, 64(SI)
+	VMOVUPS   Y8, 96(SI)
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VPSRLD    $0x10, Y0, Y5
+	VPSRLD    $0x10, Y1, Y6
+	VPSRLD    $0x10, Y2, Y7
+	VPSRLD    $0x10, Y3, Y8
+	VXORPS    Y5, Y0, Y5
+	VXORPS    Y6, Y1, Y6
+	VXORPS    Y7, Y2, Y7
+	VXORPS    Y8, Y3, Y8
+	VPMULLD   Y4, Y5, Y5
+	VPMULLD   Y4, Y6, Y6
+	VPMULLD   Y4, Y7, Y7
+	VPMULLD   Y4, Y8, Y8
+	VPSRLD    $0x0f, Y5, Y9
+	VPSRLD    $0x0f, Y6, Y10
+	VPSRLD    $0x0f, Y7, Y11
+	VPSRLD    $0x0f, Y8, Y12
+	VXORPS    Y9, Y5, Y5
+	VXORPS    Y10, Y6, Y6
+	VXORPS    Y11, Y7, Y7
+	VXORPS    Y12, Y8, Y8
+	VPMULLD   all735a2d97<>+0(SB), Y5, Y5
+	VPMULLD   all735a2d97<>+0(SB), Y6, Y6
+	VPMULLD   all735a2d97<>+0(SB), Y7, Y7
+	VPMULLD   all735a2d97<>+0(SB), Y8, Y8
+	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VMULPS    all30000000<>+0(SB), Y5, Y5
+	VMULPS    all30000000<>+0(SB), Y6, Y6
+	VMULPS    all30000000<>+0(SB), Y7, Y7
+	VMULPS    all30000000<>+0(SB), Y8, Y8
+	VPADDD    (BX), Y0, Y0
+	VPADDD    32(BX), Y1, Y1
+	VPADDD    64(BX), Y2, Y2
+	VPADDD    96(BX), Y3, Y3
+	VMOVUPS   Y5, (SI)
+	VMOVUPS   Y6, 32(SI)
+	VMOVUPS   Y7, 64(SI)
+	VMOVUPS   Y8, 96(SI)
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y3, 96(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2NoiseFoldedAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2NoiseFoldedAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2NoiseFoldedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), R11
-	MOVQ         8(AX), R11
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R11), Y0
+	MOVQ         8(AX), DX
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R12
-	IMULL        (AX), R12
-	ADDL         R12, (R11)
-	VMOVUPS      Y1, (SP)
-	LEAQ         (SP), AX
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), DI
 	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R9
+	CMOVQEQ      DI, DX
+	MOVQ         64(AX), DI
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R10
-	CMOVQEQ      AX, SI
+	VMOVUPS      all21f0aaad<>+0(SB), Y2
+	VMOVUPS      all735a2d97<>+0(SB), Y3
+	VMOVUPS      all30000000<>+0(SB), Y4
 
+	PCALIGN $32
 frame:
-	VPSRLD      $0x10, Y0, Y1
-	VXORPS      Y1, Y0, Y1
-	VPMULLD     all21f0aaad<>+0(SB), Y1, Y1
-	VPSRLD      $0x0f, Y1, Y2
-	VXORPS      Y2, Y1, Y1
-	VPMULLD     all735a2d97<>+0(SB), Y1, Y1
-	VCVTDQ2PS   Y1, Y1
-	VMULPS      all30000000<>+0(SB), Y1, Y1
-	VMOVUPS     (SI), Y2
-	VFMADD132PS (BX), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (DI)
+	VPSRLD      $0x10, Y0, Y5
+	VXORPS      Y5, Y0, Y5
+	VPMULLD     Y2, Y5, Y5
+	VPSRLD      $0x0f, Y5, Y6
+	VXORPS      Y6, Y5, Y5
+	VPMULLD     Y3, Y5, Y5
+	VCVTDQ2PS   Y5, Y5
+	VMULPS      Y4, Y5, Y5
+	VMOVUPS     (BX), Y6
+	VFMADD132PS (DX), Y6, Y5
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y5, (SI)
 	ADDQ        R8, DX
-	ADDQ        R9, BX
-	ADDQ        R10, SI
-	ADDQ        $0x20, DI
+	ADDQ        DI, BX
+	ADDQ        $0x20, SI
 	SUBQ        $0x08, CX
 	JG          frame
 	VZEROUPPER
@@ -8399,39 +12350,83 @@ frame:
 TEXT ·avx2NoiseFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
 	MOVQ   56(AX), SI
 	MOVQ   72(AX), DI
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	MOVQ   64(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   48(AX), R8
+	MOVQ   64(AX), R9
+	MOVQ   80(AX), AX
+	VMOVSS all21f0aaad<>+0(SB), X2
+	VMOVSS all735a2d97<>+0(SB), X3
+	VMOVSS all30000000<>+0(SB), X4
 
-frame:
-	VPSRLD      $0x10, X0, X1
-	VXORPS      X1, X0, X1
-	VPMULLD     all21f0aaad<>+0(SB), X1, X1
-	VPSRLD      $0x0f, X1, X2
-	VXORPS      X2, X1, X1
-	VPMULLD     all735a2d97<>+0(SB), X1, X1
-	VCVTDQ2PS   X1, X1
-	VMULPS      all30000000<>+0(SB), X1, X1
-	VMOVSS      (SI), X2
-	VMOVSS      (BX), X3
-	VFMADD231PS X3, X1, X2
-	VMOVSS      (DX), X1
+	PCALIGN $32
+steady:
+	VPSRLD      $0x10, X0, X5
+	VXORPS      X5, X0, X5
+	VPMULLD     X2, X5, X5
+	VPSRLD      $0x0f, X5, X6
+	VXORPS      X6, X5, X5
+	VPMULLD     X3, X5, X5
+	VCVTDQ2PS   X5, X5
+	VMULPS      X4, X5, X5
+	VMOVSS      (SI), X6
+	VMOVSS      (BX), X7
+	VFMADD231PS X7, X5, X6
 	VPADDD      X1, X0, X0
-	VMOVSS      X2, (DI)
-	ADDQ        R8, DX
+	VMOVSS      X6, (DI)
+	ADDQ        R8, BX
+	ADDQ        R9, SI
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	MOVQ   64(AX), R11
+	MOVQ   80(AX), AX
+	VMOVSS all21f0aaad<>+0(SB), X1
+	VMOVSS all735a2d97<>+0(SB), X2
+	VMOVSS all30000000<>+0(SB), X3
+
+	PCALIGN $32
+frame:
+	VPSRLD      $0x10, X0, X4
+	VXORPS      X4, X0, X4
+	VPMULLD     X1, X4, X4
+	VPSRLD      $0x0f, X4, X5
+	VXORPS      X5, X4, X4
+	VPMULLD     X2, X4, X4
+	VCVTDQ2PS   X4, X4
+	VMULPS      X3, X4, X4
+	VMOVSS      (DI), X5
+	VMOVSS      (SI), X6
+	VFMADD231PS X6, X4, X5
+	VMOVSS      (BX), X4
+	VPADDD      X4, X0, X0
+	VMOVSS      X5, (R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (AX)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8440,37 +12435,80 @@ frame:
 TEXT ·avx2NoiseFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    80(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y2
+	VMOVUPS all735a2d97<>+0(SB), Y3
+	VMOVUPS all30000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VPSRLD      $0x10, Y0, Y5
+	VXORPS      Y5, Y0, Y5
+	VPMULLD     Y2, Y5, Y5
+	VPSRLD      $0x0f, Y5, Y6
+	VXORPS      Y6, Y5, Y5
+	VPMULLD     Y3, Y5, Y5
+	VCVTDQ2PS   Y5, Y5
+	VMULPS      Y4, Y5, Y5
+	VMOVUPS     (SI), Y6
+	VFMADD132PS (BX), Y6, Y5
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y5, (DI)
+	ADDQ        R8, BX
+	ADDQ        R9, SI
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y1
+	VMOVUPS all735a2d97<>+0(SB), Y2
+	VMOVUPS all30000000<>+0(SB), Y3
+
+	PCALIGN $32
 frame:
-	VPSRLD      $0x10, Y0, Y1
-	VXORPS      Y1, Y0, Y1
-	VPMULLD     all21f0aaad<>+0(SB), Y1, Y1
-	VPSRLD      $0x0f, Y1, Y2
-	VXORPS      Y2, Y1, Y1
-	VPMULLD     all735a2d97<>+0(SB), Y1, Y1
-	VCVTDQ2PS   Y1, Y1
-	VMULPS      all30000000<>+0(SB), Y1, Y1
-	VMOVUPS     (SI), Y2
-	VFMADD132PS (BX), Y2, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y1, (DI)
-	ADDQ        R8, DX
+	VPSRLD      $0x10, Y0, Y4
+	VXORPS      Y4, Y0, Y4
+	VPMULLD     Y1, Y4, Y4
+	VPSRLD      $0x0f, Y4, Y5
+	VXORPS      Y5, Y4, Y4
+	VPMULLD     Y2, Y4, Y4
+	VCVTDQ2PS   Y4, Y4
+	VMULPS      Y3, Y4, Y4
+	VMOVUPS     (DI), Y5
+	VFMADD132PS (SI), Y5, Y4
+	VPADDD      (BX), Y0, Y0
+	VMOVUPS     Y4, (R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8479,51 +12517,108 @@ frame:
 TEXT ·avx2NoiseFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    80(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y4
+	VMOVUPS all735a2d97<>+0(SB), Y5
+	VMOVUPS all30000000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VPSRLD      $0x10, Y0, Y7
+	VPSRLD      $0x10, Y1, Y8
+	VXORPS      Y7, Y0, Y7
+	VXORPS      Y8, Y1, Y8
+	VPMULLD     Y4, Y7, Y7
+	VPMULLD     Y4, Y8, Y8
+	VPSRLD      $0x0f, Y7, Y9
+	VPSRLD      $0x0f, Y8, Y10
+	VXORPS      Y9, Y7, Y7
+	VXORPS      Y10, Y8, Y8
+	VPMULLD     Y5, Y7, Y7
+	VPMULLD     Y5, Y8, Y8
+	VCVTDQ2PS   Y7, Y7
+	VCVTDQ2PS   Y8, Y8
+	VMULPS      Y6, Y7, Y7
+	VMULPS      Y6, Y8, Y8
+	VMOVUPS     (SI), Y9
+	VFMADD132PS (BX), Y9, Y7
+	VMOVUPS     32(SI), Y9
+	VFMADD132PS 32(BX), Y9, Y8
+	VPADDD      Y2, Y0, Y0
+	VPADDD      Y3, Y1, Y1
+	VMOVUPS     Y7, (DI)
+	VMOVUPS     Y8, 32(DI)
+	ADDQ        R8, BX
+	ADDQ        R9, SI
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y2
+	VMOVUPS all735a2d97<>+0(SB), Y3
+	VMOVUPS all30000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VPSRLD      $0x10, Y0, Y2
-	VPSRLD      $0x10, Y1, Y3
-	VXORPS      Y2, Y0, Y2
-	VXORPS      Y3, Y1, Y3
-	VPMULLD     all21f0aaad<>+0(SB), Y2, Y2
-	VPMULLD     all21f0aaad<>+0(SB), Y3, Y3
-	VPSRLD      $0x0f, Y2, Y4
-	VPSRLD      $0x0f, Y3, Y5
-	VXORPS      Y4, Y2, Y2
-	VXORPS      Y5, Y3, Y3
-	VPMULLD     all735a2d97<>+0(SB), Y2, Y2
-	VPMULLD     all735a2d97<>+0(SB), Y3, Y3
-	VCVTDQ2PS   Y2, Y2
-	VCVTDQ2PS   Y3, Y3
-	VMULPS      all30000000<>+0(SB), Y2, Y2
-	VMULPS      all30000000<>+0(SB), Y3, Y3
-	VMOVUPS     (SI), Y4
-	VFMADD132PS (BX), Y4, Y2
-	VMOVUPS     32(SI), Y4
-	VFMADD132PS 32(BX), Y4, Y3
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VMOVUPS     Y2, (DI)
-	VMOVUPS     Y3, 32(DI)
-	ADDQ        R8, DX
+	VPSRLD      $0x10, Y0, Y5
+	VPSRLD      $0x10, Y1, Y6
+	VXORPS      Y5, Y0, Y5
+	VXORPS      Y6, Y1, Y6
+	VPMULLD     Y2, Y5, Y5
+	VPMULLD     Y2, Y6, Y6
+	VPSRLD      $0x0f, Y5, Y7
+	VPSRLD      $0x0f, Y6, Y8
+	VXORPS      Y7, Y5, Y5
+	VXORPS      Y8, Y6, Y6
+	VPMULLD     Y3, Y5, Y5
+	VPMULLD     Y3, Y6, Y6
+	VCVTDQ2PS   Y5, Y5
+	VCVTDQ2PS   Y6, Y6
+	VMULPS      Y4, Y5, Y5
+	VMULPS      Y4, Y6, Y6
+	VMOVUPS     (DI), Y7
+	VFMADD132PS (SI), Y7, Y5
+	VMOVUPS     32(DI), Y7
+	VFMADD132PS 32(SI), Y7, Y6
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y5, (R8)
+	VMOVUPS     Y6, 32(R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -8532,79 +12627,156 @@ frame:
 TEXT ·avx2NoiseFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
 	MOVQ    48(AX), R9
 	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    80(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y4
 
-frame:
-	VPSRLD      $0x10, Y0, Y4
-	VPSRLD      $0x10, Y1, Y5
-	VPSRLD      $0x10, Y2, Y6
-	VPSRLD      $0x10, Y3, Y7
-	VXORPS      Y4, Y0, Y4
-	VXORPS      Y5, Y1, Y5
-	VXORPS      Y6, Y2, Y6
-	VXORPS      Y7, Y3, Y7
-	VPMULLD     all21f0aaad<>+0(SB), Y4, Y4
-	VPMULLD     all21f0aaad<>+0(SB), Y5, Y5
-	VPMULLD     all21f0aaad<>+0(SB), Y6, Y6
-	VPMULLD     all21f0aaad<>+0(SB), Y7, Y7
-	VPSRLD      $0x0f, Y4, Y8
+	PCALIGN $32
+steady:
+	VPSRLD      $0x10, Y0, Y5
+	VPSRLD      $0x10, Y1, Y6
+	VPSRLD      $0x10, Y2, Y7
+	VPSRLD      $0x10, Y3, Y8
+	VXORPS      Y5, Y0, Y5
+	VXORPS      Y6, Y1, Y6
+	VXORPS      Y7, Y2, Y7
+	VXORPS      Y8, Y3, Y8
+	VPMULLD     Y4, Y5, Y5
+	VPMULLD     Y4, Y6, Y6
+	VPMULLD     Y4, Y7, Y7
+	VPMULLD     Y4, Y8, Y8
 	VPSRLD      $0x0f, Y5, Y9
 	VPSRLD      $0x0f, Y6, Y10
 	VPSRLD      $0x0f, Y7, Y11
-	VXORPS      Y8, Y4, Y4
+	VPSRLD      $0x0f, Y8, Y12
 	VXORPS      Y9, Y5, Y5
 	VXORPS      Y10, Y6, Y6
 	VXORPS      Y11, Y7, Y7
-	VPMULLD     all735a2d97<>+0(SB), Y4, Y4
+	VXORPS      Y12, Y8, Y8
 	VPMULLD     all735a2d97<>+0(SB), Y5, Y5
 	VPMULLD     all735a2d97<>+0(SB), Y6, Y6
 	VPMULLD     all735a2d97<>+0(SB), Y7, Y7
-	VCVTDQ2PS   Y4, Y4
+	VPMULLD     all735a2d97<>+0(SB), Y8, Y8
 	VCVTDQ2PS   Y5, Y5
 	VCVTDQ2PS   Y6, Y6
 	VCVTDQ2PS   Y7, Y7
-	VMULPS      all30000000<>+0(SB), Y4, Y4
+	VCVTDQ2PS   Y8, Y8
 	VMULPS      all30000000<>+0(SB), Y5, Y5
 	VMULPS      all30000000<>+0(SB), Y6, Y6
 	VMULPS      all30000000<>+0(SB), Y7, Y7
-	VMOVUPS     (SI), Y8
-	VFMADD132PS (BX), Y8, Y4
-	VMOVUPS     32(SI), Y8
-	VFMADD132PS 32(BX), Y8, Y5
-	VMOVUPS     64(SI), Y8
-	VFMADD132PS 64(BX), Y8, Y6
-	VMOVUPS     96(SI), Y8
-	VFMADD132PS 96(BX), Y8, Y7
-	VPADDD      (DX), Y0, Y0
-	VPADDD      32(DX), Y1, Y1
-	VPADDD      64(DX), Y2, Y2
-	VPADDD      96(DX), Y3, Y3
-	VMOVUPS     Y4, (DI)
-	VMOVUPS     Y5, 32(DI)
-	VMOVUPS     Y6, 64(DI)
-	VMOVUPS     Y7, 96(DI)
-	ADDQ        R8, DX
+	VMULPS      all30000000<>+0(SB), Y8, Y8
+	VMOVUPS     (DI), Y9
+	VFMADD132PS (SI), Y9, Y5
+	VMOVUPS     32(DI), Y9
+	VFMADD132PS 32(SI), Y9, Y6
+	VMOVUPS     64(DI), Y9
+	VFMADD132PS 64(SI), Y9, Y7
+	VMOVUPS     96(DI), Y9
+	VFMADD132PS 96(SI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y5, (R8)
+	VMOVUPS     Y6, 32(R8)
+	VMOVUPS     Y7, 64(R8)
+	VMOVUPS     Y8, 96(R8)
+	ADDQ        R9, SI
+	ADDQ        R10, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all21f0aaad<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VPSRLD      $0x10, Y0, Y5
+	VPSRLD      $0x10, Y1, Y6
+	VPSRLD      $0x10, Y2, Y7
+	VPSRLD      $0x10, Y3, Y8
+	VXORPS      Y5, Y0, Y5
+	VXORPS      Y6, Y1, Y6
+	VXORPS      Y7, Y2, Y7
+	VXORPS      Y8, Y3, Y8
+	VPMULLD     Y4, Y5, Y5
+	VPMULLD     Y4, Y6, Y6
+	VPMULLD     Y4, Y7, Y7
+	VPMULLD     Y4, Y8, Y8
+	VPSRLD      $0x0f, Y5, Y9
+	VPSRLD      $0x0f, Y6, Y10
+	VPSRLD      $0x0f, Y7, Y11
+	VPSRLD      $0x0f, Y8, Y12
+	VXORPS      Y9, Y5, Y5
+	VXORPS      Y10, Y6, Y6
+	VXORPS      Y11, Y7, Y7
+	VXORPS      Y12, Y8, Y8
+	VPMULLD     all735a2d97<>+0(SB), Y5, Y5
+	VPMULLD     all735a2d97<>+0(SB), Y6, Y6
+	VPMULLD     all735a2d97<>+0(SB), Y7, Y7
+	VPMULLD     all735a2d97<>+0(SB), Y8, Y8
+	VCVTDQ2PS   Y5, Y5
+	VCVTDQ2PS   Y6, Y6
+	VCVTDQ2PS   Y7, Y7
+	VCVTDQ2PS   Y8, Y8
+	VMULPS      all30000000<>+0(SB), Y5, Y5
+	VMULPS      all30000000<>+0(SB), Y6, Y6
+	VMULPS      all30000000<>+0(SB), Y7, Y7
+	VMULPS      all30000000<>+0(SB), Y8, Y8
+	VMOVUPS     (DI), Y9
+	VFMADD132PS (SI), Y9, Y5
+	VMOVUPS     32(DI), Y9
+	VFMADD132PS 32(SI), Y9, Y6
+	VMOVUPS     64(DI), Y9
+	VFMADD132PS 64(SI), Y9, Y7
+	VMOVUPS     96(DI), Y9
+	VFMADD132PS 96(SI), Y9, Y8
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y5, (R8)
+	VMOVUPS     Y6, 32(R8)
+	VMOVUPS     Y7, 64(R8)
+	VMOVUPS     Y8, 96(R8)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -8613,24 +12785,46 @@ frame:
 TEXT ·avx2AdvanceSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
-	MOVQ   32(AX), SI
-	MOVQ   48(AX), DI
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
+	MOVQ   40(AX), AX
+	VMOVSS (AX), X2
 
+	PCALIGN $32
+steady:
+	VCVTPS2DQ X2, X3
+	VPMULLD   X3, X1, X3
+	VPADDD    X3, X0, X0
+	DECQ      CX
+	JG        steady
+	VMOVSS    X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 32(AX), DI
+	MOVQ 48(AX), AX
+
+	PCALIGN $32
 frame:
-	VMOVSS    (BX), X1
+	VMOVSS    (SI), X1
 	VCVTPS2DQ X1, X1
-	VMOVSS    (DX), X2
+	VMOVSS    (BX), X2
 	VPMULLD   X1, X2, X1
 	VPADDD    X1, X0, X0
-	ADDQ      SI, DX
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVSS    X0, (AX)
+	VMOVSS    X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8639,22 +12833,44 @@ frame:
 TEXT ·avx2AdvanceWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
+	MOVQ    40(AX), AX
+	VMOVUPS (AX), Y2
 
+	PCALIGN $32
+steady:
+	VCVTPS2DQ Y2, Y3
+	VPMULLD   Y3, Y1, Y3
+	VPADDD    Y3, Y0, Y0
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 32(AX), DI
+	MOVQ 48(AX), AX
+
+	PCALIGN $32
 frame:
-	VCVTPS2DQ (BX), Y1
-	VPMULLD   (DX), Y1, Y1
+	VCVTPS2DQ (SI), Y1
+	VPMULLD   (BX), Y1, Y1
 	VPADDD    Y1, Y0, Y0
-	ADDQ      SI, DX
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
+	VMOVUPS   Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -8663,27 +12879,55 @@ frame:
 TEXT ·avx2AdvanceWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
+	MOVQ    40(AX), AX
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
 
+	PCALIGN $32
+steady:
+	VCVTPS2DQ Y4, Y6
+	VCVTPS2DQ Y5, Y7
+	VPMULLD   Y6, Y2, Y6
+	VPMULLD   Y7, Y3, Y7
+	VPADDD    Y6, Y0, Y0
+	VPADDD    Y7, Y1, Y1
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 32(AX), DI
+	MOVQ 48(AX), AX
+
+	PCALIGN $32
 frame:
-	VCVTPS2DQ (BX), Y2
-	VCVTPS2DQ 32(BX), Y3
-	VPMULLD   (DX), Y2, Y2
-	VPMULLD   32(DX), Y3, Y3
+	VCVTPS2DQ (SI), Y2
+	VCVTPS2DQ 32(SI), Y3
+	VPMULLD   (BX), Y2, Y2
+	VPMULLD   32(BX), Y3, Y3
 	VPADDD    Y2, Y0, Y0
 	VPADDD    Y3, Y1, Y1
-	ADDQ      SI, DX
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -8692,74 +12936,160 @@ frame:
 TEXT ·avx2AdvanceWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	VMOVUPS 64(BX), Y6
+	VMOVUPS 96(BX), Y7
+	MOVQ    40(AX), AX
 
+	PCALIGN $32
+steady:
+	VCVTPS2DQ (AX), Y8
+	VCVTPS2DQ 32(AX), Y9
+	VCVTPS2DQ 64(AX), Y10
+	VCVTPS2DQ 96(AX), Y11
+	VPMULLD   Y8, Y4, Y8
+	VPMULLD   Y9, Y5, Y9
+	VPMULLD   Y10, Y6, Y10
+	VPMULLD   Y11, Y7, Y11
+	VPADDD    Y8, Y0, Y0
+	VPADDD    Y9, Y1, Y1
+	VPADDD    Y10, Y2, Y2
+	VPADDD    Y11, Y3, Y3
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 32(AX), DI
+	MOVQ 48(AX), AX
+
+	PCALIGN $32
 frame:
-	VCVTPS2DQ (BX), Y4
-	VCVTPS2DQ 32(BX), Y5
-	VCVTPS2DQ 64(BX), Y6
-	VCVTPS2DQ 96(BX), Y7
-	VPMULLD   (DX), Y4, Y4
-	VPMULLD   32(DX), Y5, Y5
-	VPMULLD   64(DX), Y6, Y6
-	VPMULLD   96(DX), Y7, Y7
+	VCVTPS2DQ (SI), Y4
+	VCVTPS2DQ 32(SI), Y5
+	VCVTPS2DQ 64(SI), Y6
+	VCVTPS2DQ 96(SI), Y7
+	VPMULLD   (BX), Y4, Y4
+	VPMULLD   32(BX), Y5, Y5
+	VPMULLD   64(BX), Y6, Y6
+	VPMULLD   96(BX), Y7, Y7
 	VPADDD    Y4, Y0, Y0
 	VPADDD    Y5, Y1, Y1
 	VPADDD    Y6, Y2, Y2
 	VPADDD    Y7, Y3, Y3
-	ADDQ      SI, DX
 	ADDQ      DI, BX
+	ADDQ      AX, SI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y3, 96(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2SineOfPhaseAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2SineOfPhaseAlong(SB), NOSPLIT, $32-8
+TEXT ·avx2SineOfPhaseAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          32(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	VBROADCASTSS (DX), Y0
+	MOVQ         40(AX), AX
+	VMOVUPS      all2f800000<>+0(SB), Y1
+	VMOVUPS      all7fffffff<>+0(SB), Y2
+	VMOVUPS      all3f000000<>+0(SB), Y3
+	VMOVUPS      all80000000<>+0(SB), Y4
+	VMOVUPS      all421ed7ed<>+0(SB), Y5
+	VMOVUPS      allc2992665<>+0(SB), Y6
+	VMOVUPS      all42a33458<>+0(SB), Y7
+	VMOVUPS      allc2255de1<>+0(SB), Y8
+	VMOVUPS      all40c90fdb<>+0(SB), Y9
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y10
+	VMULPS      Y1, Y10, Y10
+	VROUNDPS    $0x08, Y10, Y11
+	VSUBPS      Y11, Y10, Y10
+	VANDPS      Y2, Y10, Y11
+	VSUBPS      Y11, Y3, Y12
+	VMINPS      Y12, Y11, Y11
+	VANDPS      Y4, Y10, Y10
+	VXORPS      Y10, Y11, Y10
+	VMULPS      Y10, Y10, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y11, Y5, Y12
+	VFMADD213PS Y7, Y11, Y12
+	VFMADD213PS Y8, Y11, Y12
+	VFMADD213PS Y9, Y11, Y12
+	VMULPS      Y12, Y10, Y10
+	VMOVUPS     Y10, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         32(AX), SI
-	MOVQ         48(AX), AX
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), AX
 	SHLQ         $0x03, SI
 	CMOVQEQ      AX, DX
+	VMOVUPS      all2f800000<>+0(SB), Y0
+	VMOVUPS      all7fffffff<>+0(SB), Y1
+	VMOVUPS      all3f000000<>+0(SB), Y2
+	VMOVUPS      all80000000<>+0(SB), Y3
+	VMOVUPS      all421ed7ed<>+0(SB), Y4
+	VMOVUPS      allc2992665<>+0(SB), Y5
+	VMOVUPS      all42a33458<>+0(SB), Y6
+	VMOVUPS      allc2255de1<>+0(SB), Y7
+	VMOVUPS      all40c90fdb<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   (DX), Y0
-	VMULPS      all2f800000<>+0(SB), Y0, Y0
-	VROUNDPS    $0x08, Y0, Y1
-	VSUBPS      Y1, Y0, Y0
-	VANDPS      all7fffffff<>+0(SB), Y0, Y1
-	VMOVUPS     all3f000000<>+0(SB), Y2
-	VSUBPS      Y1, Y2, Y2
-	VMINPS      Y2, Y1, Y1
-	VANDPS      all80000000<>+0(SB), Y0, Y0
-	VXORPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     allc2992665<>+0(SB), Y2
-	VFMADD231PS all421ed7ed<>+0(SB), Y1, Y2
-	VFMADD213PS all42a33458<>+0(SB), Y1, Y2
-	VFMADD213PS allc2255de1<>+0(SB), Y1, Y2
-	VFMADD213PS all40c90fdb<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VCVTDQ2PS   (DX), Y9
+	VMULPS      Y0, Y9, Y9
+	VROUNDPS    $0x08, Y9, Y10
+	VSUBPS      Y10, Y9, Y9
+	VANDPS      Y1, Y9, Y10
+	VSUBPS      Y10, Y2, Y11
+	VMINPS      Y11, Y10, Y10
+	VANDPS      Y3, Y9, Y9
+	VXORPS      Y9, Y10, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y10, Y4, Y11
+	VFMADD213PS Y6, Y10, Y11
+	VFMADD213PS Y7, Y10, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y9, (BX)
 	ADDQ        SI, DX
 	ADDQ        $0x20, BX
 	SUBQ        $0x08, CX
@@ -8770,32 +13100,84 @@ frame:
 // func avx2SineOfPhaseWide8(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SineOfPhaseWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    40(AX), DX
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y1
+	VMOVUPS all7fffffff<>+0(SB), Y2
+	VMOVUPS all3f000000<>+0(SB), Y3
+	VMOVUPS all80000000<>+0(SB), Y4
+	VMOVUPS all421ed7ed<>+0(SB), Y5
+	VMOVUPS allc2992665<>+0(SB), Y6
+	VMOVUPS all42a33458<>+0(SB), Y7
+	VMOVUPS allc2255de1<>+0(SB), Y8
+	VMOVUPS all40c90fdb<>+0(SB), Y9
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y10
+	VMULPS      Y1, Y10, Y10
+	VROUNDPS    $0x08, Y10, Y11
+	VSUBPS      Y11, Y10, Y10
+	VANDPS      Y2, Y10, Y11
+	VSUBPS      Y11, Y3, Y12
+	VMINPS      Y12, Y11, Y11
+	VANDPS      Y4, Y10, Y10
+	VXORPS      Y10, Y11, Y10
+	VMULPS      Y10, Y10, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y11, Y5, Y12
+	VFMADD213PS Y7, Y11, Y12
+	VFMADD213PS Y8, Y11, Y12
+	VFMADD213PS Y9, Y11, Y12
+	VMULPS      Y12, Y10, Y10
+	VMOVUPS     Y10, (DX)
+	ADDQ        AX, DX
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y0
+	VMOVUPS all7fffffff<>+0(SB), Y1
+	VMOVUPS all3f000000<>+0(SB), Y2
+	VMOVUPS all80000000<>+0(SB), Y3
+	VMOVUPS all421ed7ed<>+0(SB), Y4
+	VMOVUPS allc2992665<>+0(SB), Y5
+	VMOVUPS all42a33458<>+0(SB), Y6
+	VMOVUPS allc2255de1<>+0(SB), Y7
+	VMOVUPS all40c90fdb<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   (DX), Y0
-	VMULPS      all2f800000<>+0(SB), Y0, Y0
-	VROUNDPS    $0x08, Y0, Y1
-	VSUBPS      Y1, Y0, Y0
-	VANDPS      all7fffffff<>+0(SB), Y0, Y1
-	VMOVUPS     all3f000000<>+0(SB), Y2
-	VSUBPS      Y1, Y2, Y2
-	VMINPS      Y2, Y1, Y1
-	VANDPS      all80000000<>+0(SB), Y0, Y0
-	VXORPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     allc2992665<>+0(SB), Y2
-	VFMADD231PS all421ed7ed<>+0(SB), Y1, Y2
-	VFMADD213PS all42a33458<>+0(SB), Y1, Y2
-	VFMADD213PS allc2255de1<>+0(SB), Y1, Y2
-	VFMADD213PS all40c90fdb<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     Y0, (BX)
+	VCVTDQ2PS   (DX), Y9
+	VMULPS      Y0, Y9, Y9
+	VROUNDPS    $0x08, Y9, Y10
+	VSUBPS      Y10, Y9, Y9
+	VANDPS      Y1, Y9, Y10
+	VSUBPS      Y10, Y2, Y11
+	VMINPS      Y11, Y10, Y10
+	VANDPS      Y3, Y9, Y9
+	VXORPS      Y9, Y10, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y10, Y4, Y11
+	VFMADD213PS Y6, Y10, Y11
+	VFMADD213PS Y7, Y10, Y11
+	VFMADD213PS Y8, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y9, (BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -8806,50 +13188,113 @@ frame:
 // func avx2SineOfPhaseWide16(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SineOfPhaseWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    40(AX), DX
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+	VMOVUPS all3f000000<>+0(SB), Y4
+	VMOVUPS all80000000<>+0(SB), Y5
+	VMOVUPS all421ed7ed<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y7
+	VCVTDQ2PS   Y1, Y8
+	VMULPS      Y2, Y7, Y7
+	VMULPS      Y2, Y8, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VANDPS      Y3, Y7, Y9
+	VANDPS      Y3, Y8, Y10
+	VSUBPS      Y9, Y4, Y11
+	VSUBPS      Y10, Y4, Y12
+	VMINPS      Y11, Y9, Y9
+	VMINPS      Y12, Y10, Y10
+	VANDPS      Y5, Y7, Y7
+	VANDPS      Y5, Y8, Y8
+	VXORPS      Y7, Y9, Y7
+	VXORPS      Y8, Y10, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     allc2992665<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc2992665<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS all42a33458<>+0(SB), Y9, Y11
+	VFMADD213PS all42a33458<>+0(SB), Y10, Y12
+	VFMADD213PS allc2255de1<>+0(SB), Y9, Y11
+	VFMADD213PS allc2255de1<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90fdb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90fdb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     Y7, (DX)
+	VMOVUPS     Y8, 32(DX)
+	ADDQ        AX, DX
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y0
+	VMOVUPS all7fffffff<>+0(SB), Y1
+	VMOVUPS all3f000000<>+0(SB), Y2
+	VMOVUPS all80000000<>+0(SB), Y3
+	VMOVUPS all421ed7ed<>+0(SB), Y4
+	VMOVUPS allc2992665<>+0(SB), Y5
+	VMOVUPS all42a33458<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VCVTDQ2PS   (DX), Y0
-	VCVTDQ2PS   32(DX), Y1
-	VMULPS      all2f800000<>+0(SB), Y0, Y0
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VROUNDPS    $0x08, Y0, Y2
-	VROUNDPS    $0x08, Y1, Y3
-	VSUBPS      Y2, Y0, Y0
-	VSUBPS      Y3, Y1, Y1
-	VANDPS      all7fffffff<>+0(SB), Y0, Y2
-	VANDPS      all7fffffff<>+0(SB), Y1, Y3
-	VMOVUPS     all3f000000<>+0(SB), Y4
-	VSUBPS      Y2, Y4, Y4
-	VMOVUPS     all3f000000<>+0(SB), Y5
-	VSUBPS      Y3, Y5, Y5
-	VMINPS      Y4, Y2, Y2
-	VMINPS      Y5, Y3, Y3
-	VANDPS      all80000000<>+0(SB), Y0, Y0
-	VANDPS      all80000000<>+0(SB), Y1, Y1
-	VXORPS      Y0, Y2, Y0
-	VXORPS      Y1, Y3, Y1
-	VMULPS      Y0, Y0, Y2
-	VMULPS      Y1, Y1, Y3
-	VMOVUPS     allc2992665<>+0(SB), Y4
-	VFMADD231PS all421ed7ed<>+0(SB), Y2, Y4
-	VMOVUPS     allc2992665<>+0(SB), Y5
-	VFMADD231PS all421ed7ed<>+0(SB), Y3, Y5
-	VFMADD213PS all42a33458<>+0(SB), Y2, Y4
-	VFMADD213PS all42a33458<>+0(SB), Y3, Y5
-	VFMADD213PS allc2255de1<>+0(SB), Y2, Y4
-	VFMADD213PS allc2255de1<>+0(SB), Y3, Y5
-	VFMADD213PS all40c90fdb<>+0(SB), Y2, Y4
-	VFMADD213PS all40c90fdb<>+0(SB), Y3, Y5
-	VMULPS      Y4, Y0, Y0
-	VMULPS      Y5, Y1, Y1
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
+	VCVTDQ2PS   (DX), Y7
+	VCVTDQ2PS   32(DX), Y8
+	VMULPS      Y0, Y7, Y7
+	VMULPS      Y0, Y8, Y8
+	VROUNDPS    $0x08, Y7, Y9
+	VROUNDPS    $0x08, Y8, Y10
+	VSUBPS      Y9, Y7, Y7
+	VSUBPS      Y10, Y8, Y8
+	VANDPS      Y1, Y7, Y9
+	VANDPS      Y1, Y8, Y10
+	VSUBPS      Y9, Y2, Y11
+	VSUBPS      Y10, Y2, Y12
+	VMINPS      Y11, Y9, Y9
+	VMINPS      Y12, Y10, Y10
+	VANDPS      Y3, Y7, Y7
+	VANDPS      Y3, Y8, Y8
+	VXORPS      Y7, Y9, Y7
+	VXORPS      Y8, Y10, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y5, Y11
+	VFMADD231PS Y9, Y4, Y11
+	VMOVUPS     Y5, Y12
+	VFMADD231PS Y10, Y4, Y12
+	VFMADD213PS Y6, Y9, Y11
+	VFMADD213PS Y6, Y10, Y12
+	VFMADD213PS allc2255de1<>+0(SB), Y9, Y11
+	VFMADD213PS allc2255de1<>+0(SB), Y10, Y12
+	VFMADD213PS all40c90fdb<>+0(SB), Y9, Y11
+	VFMADD213PS all40c90fdb<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     Y7, (BX)
+	VMOVUPS     Y8, 32(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -8860,86 +13305,177 @@ frame:
 // func avx2SineOfPhaseWide32(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2SineOfPhaseWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 32(AX), SI
-	MOVQ 48(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y0
 
-frame:
-	VCVTDQ2PS   (DX), Y0
-	VCVTDQ2PS   32(DX), Y1
-	VCVTDQ2PS   64(DX), Y2
-	VCVTDQ2PS   96(DX), Y3
-	VMULPS      all2f800000<>+0(SB), Y0, Y0
-	VMULPS      all2f800000<>+0(SB), Y1, Y1
-	VMULPS      all2f800000<>+0(SB), Y2, Y2
-	VMULPS      all2f800000<>+0(SB), Y3, Y3
-	VROUNDPS    $0x08, Y0, Y4
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   (DX), Y1
+	VCVTDQ2PS   32(DX), Y2
+	VCVTDQ2PS   64(DX), Y3
+	VCVTDQ2PS   96(DX), Y4
+	VMULPS      Y0, Y1, Y1
+	VMULPS      Y0, Y2, Y2
+	VMULPS      Y0, Y3, Y3
+	VMULPS      Y0, Y4, Y4
 	VROUNDPS    $0x08, Y1, Y5
 	VROUNDPS    $0x08, Y2, Y6
 	VROUNDPS    $0x08, Y3, Y7
-	VSUBPS      Y4, Y0, Y0
+	VROUNDPS    $0x08, Y4, Y8
 	VSUBPS      Y5, Y1, Y1
 	VSUBPS      Y6, Y2, Y2
 	VSUBPS      Y7, Y3, Y3
-	VANDPS      all7fffffff<>+0(SB), Y0, Y4
+	VSUBPS      Y8, Y4, Y4
 	VANDPS      all7fffffff<>+0(SB), Y1, Y5
 	VANDPS      all7fffffff<>+0(SB), Y2, Y6
 	VANDPS      all7fffffff<>+0(SB), Y3, Y7
-	VMOVUPS     all3f000000<>+0(SB), Y8
-	VSUBPS      Y4, Y8, Y8
+	VANDPS      all7fffffff<>+0(SB), Y4, Y8
 	VMOVUPS     all3f000000<>+0(SB), Y9
 	VSUBPS      Y5, Y9, Y9
 	VMOVUPS     all3f000000<>+0(SB), Y10
 	VSUBPS      Y6, Y10, Y10
 	VMOVUPS     all3f000000<>+0(SB), Y11
 	VSUBPS      Y7, Y11, Y11
-	VMINPS      Y8, Y4, Y4
+	VMOVUPS     all3f000000<>+0(SB), Y12
+	VSUBPS      Y8, Y12, Y12
 	VMINPS      Y9, Y5, Y5
 	VMINPS      Y10, Y6, Y6
 	VMINPS      Y11, Y7, Y7
-	VANDPS      all80000000<>+0(SB), Y0, Y0
+	VMINPS      Y12, Y8, Y8
 	VANDPS      all80000000<>+0(SB), Y1, Y1
 	VANDPS      all80000000<>+0(SB), Y2, Y2
 	VANDPS      all80000000<>+0(SB), Y3, Y3
-	VXORPS      Y0, Y4, Y0
+	VANDPS      all80000000<>+0(SB), Y4, Y4
 	VXORPS      Y1, Y5, Y1
 	VXORPS      Y2, Y6, Y2
 	VXORPS      Y3, Y7, Y3
-	VMULPS      Y0, Y0, Y4
+	VXORPS      Y4, Y8, Y4
 	VMULPS      Y1, Y1, Y5
 	VMULPS      Y2, Y2, Y6
 	VMULPS      Y3, Y3, Y7
-	VMOVUPS     allc2992665<>+0(SB), Y8
-	VFMADD231PS all421ed7ed<>+0(SB), Y4, Y8
+	VMULPS      Y4, Y4, Y8
 	VMOVUPS     allc2992665<>+0(SB), Y9
 	VFMADD231PS all421ed7ed<>+0(SB), Y5, Y9
 	VMOVUPS     allc2992665<>+0(SB), Y10
 	VFMADD231PS all421ed7ed<>+0(SB), Y6, Y10
 	VMOVUPS     allc2992665<>+0(SB), Y11
 	VFMADD231PS all421ed7ed<>+0(SB), Y7, Y11
-	VFMADD213PS all42a33458<>+0(SB), Y4, Y8
+	VMOVUPS     allc2992665<>+0(SB), Y12
+	VFMADD231PS all421ed7ed<>+0(SB), Y8, Y12
 	VFMADD213PS all42a33458<>+0(SB), Y5, Y9
 	VFMADD213PS all42a33458<>+0(SB), Y6, Y10
 	VFMADD213PS all42a33458<>+0(SB), Y7, Y11
-	VFMADD213PS allc2255de1<>+0(SB), Y4, Y8
+	VFMADD213PS all42a33458<>+0(SB), Y8, Y12
 	VFMADD213PS allc2255de1<>+0(SB), Y5, Y9
 	VFMADD213PS allc2255de1<>+0(SB), Y6, Y10
 	VFMADD213PS allc2255de1<>+0(SB), Y7, Y11
-	VFMADD213PS all40c90fdb<>+0(SB), Y4, Y8
+	VFMADD213PS allc2255de1<>+0(SB), Y8, Y12
 	VFMADD213PS all40c90fdb<>+0(SB), Y5, Y9
 	VFMADD213PS all40c90fdb<>+0(SB), Y6, Y10
 	VFMADD213PS all40c90fdb<>+0(SB), Y7, Y11
-	VMULPS      Y8, Y0, Y0
+	VFMADD213PS all40c90fdb<>+0(SB), Y8, Y12
 	VMULPS      Y9, Y1, Y1
 	VMULPS      Y10, Y2, Y2
 	VMULPS      Y11, Y3, Y3
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
-	VMOVUPS     Y2, 64(BX)
-	VMOVUPS     Y3, 96(BX)
+	VMULPS      Y12, Y4, Y4
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    48(AX), AX
+	VMOVUPS all2f800000<>+0(SB), Y0
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   (DX), Y1
+	VCVTDQ2PS   32(DX), Y2
+	VCVTDQ2PS   64(DX), Y3
+	VCVTDQ2PS   96(DX), Y4
+	VMULPS      Y0, Y1, Y1
+	VMULPS      Y0, Y2, Y2
+	VMULPS      Y0, Y3, Y3
+	VMULPS      Y0, Y4, Y4
+	VROUNDPS    $0x08, Y1, Y5
+	VROUNDPS    $0x08, Y2, Y6
+	VROUNDPS    $0x08, Y3, Y7
+	VROUNDPS    $0x08, Y4, Y8
+	VSUBPS      Y5, Y1, Y1
+	VSUBPS      Y6, Y2, Y2
+	VSUBPS      Y7, Y3, Y3
+	VSUBPS      Y8, Y4, Y4
+	VANDPS      all7fffffff<>+0(SB), Y1, Y5
+	VANDPS      all7fffffff<>+0(SB), Y2, Y6
+	VANDPS      all7fffffff<>+0(SB), Y3, Y7
+	VANDPS      all7fffffff<>+0(SB), Y4, Y8
+	VMOVUPS     all3f000000<>+0(SB), Y9
+	VSUBPS      Y5, Y9, Y9
+	VMOVUPS     all3f000000<>+0(SB), Y10
+	VSUBPS      Y6, Y10, Y10
+	VMOVUPS     all3f000000<>+0(SB), Y11
+	VSUBPS      Y7, Y11, Y11
+	VMOVUPS     all3f000000<>+0(SB), Y12
+	VSUBPS      Y8, Y12, Y12
+	VMINPS      Y9, Y5, Y5
+	VMINPS      Y10, Y6, Y6
+	VMINPS      Y11, Y7, Y7
+	VMINPS      Y12, Y8, Y8
+	VANDPS      all80000000<>+0(SB), Y1, Y1
+	VANDPS      all80000000<>+0(SB), Y2, Y2
+	VANDPS      all80000000<>+0(SB), Y3, Y3
+	VANDPS      all80000000<>+0(SB), Y4, Y4
+	VXORPS      Y1, Y5, Y1
+	VXORPS      Y2, Y6, Y2
+	VXORPS      Y3, Y7, Y3
+	VXORPS      Y4, Y8, Y4
+	VMULPS      Y1, Y1, Y5
+	VMULPS      Y2, Y2, Y6
+	VMULPS      Y3, Y3, Y7
+	VMULPS      Y4, Y4, Y8
+	VMOVUPS     allc2992665<>+0(SB), Y9
+	VFMADD231PS all421ed7ed<>+0(SB), Y5, Y9
+	VMOVUPS     allc2992665<>+0(SB), Y10
+	VFMADD231PS all421ed7ed<>+0(SB), Y6, Y10
+	VMOVUPS     allc2992665<>+0(SB), Y11
+	VFMADD231PS all421ed7ed<>+0(SB), Y7, Y11
+	VMOVUPS     allc2992665<>+0(SB), Y12
+	VFMADD231PS all421ed7ed<>+0(SB), Y8, Y12
+	VFMADD213PS all42a33458<>+0(SB), Y5, Y9
+	VFMADD213PS all42a33458<>+0(SB), Y6, Y10
+	VFMADD213PS all42a33458<>+0(SB), Y7, Y11
+	VFMADD213PS all42a33458<>+0(SB), Y8, Y12
+	VFMADD213PS allc2255de1<>+0(SB), Y5, Y9
+	VFMADD213PS allc2255de1<>+0(SB), Y6, Y10
+	VFMADD213PS allc2255de1<>+0(SB), Y7, Y11
+	VFMADD213PS allc2255de1<>+0(SB), Y8, Y12
+	VFMADD213PS all40c90fdb<>+0(SB), Y5, Y9
+	VFMADD213PS all40c90fdb<>+0(SB), Y6, Y10
+	VFMADD213PS all40c90fdb<>+0(SB), Y7, Y11
+	VFMADD213PS all40c90fdb<>+0(SB), Y8, Y12
+	VMULPS      Y9, Y1, Y1
+	VMULPS      Y10, Y2, Y2
+	VMULPS      Y11, Y3, Y3
+	VMULPS      Y12, Y4, Y4
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
 	ADDQ        SI, DX
 	ADDQ        AX, BX
 	DECQ        CX
@@ -8949,62 +13485,136 @@ frame:
 
 // func avx2TwoPoleTuningAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2TwoPoleTuningAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2TwoPoleTuningAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          48(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	VBROADCASTSS (BX), Y0
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         104(AX), R8
+	MOVQ         32(AX), R10
+	VBROADCASTSS (DX), Y1
+	VMOVUPS      Y1, 192(AX)
+	LEAQ         192(AX), R9
+	SHLQ         $0x03, R10
+	CMOVQEQ      R9, DX
+	MOVQ         64(AX), R9
+	VBROADCASTSS (BX), Y1
+	VMOVUPS      Y1, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, R9
+	CMOVQEQ      AX, BX
+	VMOVUPS      all40000000<>+0(SB), Y1
+	VMOVUPS      all358637bd<>+0(SB), Y2
+	VMOVUPS      all3fc66666<>+0(SB), Y3
+	VMOVUPS      all3f800000<>+0(SB), Y4
+	VMOVUPS      allc2d20000<>+0(SB), Y5
+	VMOVUPS      all446c4000<>+0(SB), Y6
+	VMOVUPS      all41700000<>+0(SB), Y7
+	VMOVUPS      allc3d20000<>+0(SB), Y8
+	VMOVUPS      all3f000000<>+0(SB), Y9
+
+	PCALIGN $32
+steady:
+	VMULPS      (DX), Y0, Y10
+	VMAXPS      Y2, Y10, Y10
+	VMINPS      Y3, Y10, Y10
+	VMULPS      Y10, Y10, Y11
+	VMOVUPS     Y5, Y12
+	VFMADD231PS Y11, Y4, Y12
+	VFMADD213PS Y6, Y11, Y12
+	VMULPS      Y12, Y10, Y10
+	VMOVUPS     Y8, Y12
+	VFMADD231PS Y11, Y7, Y12
+	VFMADD213PS Y6, Y11, Y12
+	VDIVPS      Y12, Y10, Y10
+	VMOVUPS     Y10, Y11
+	VFMADD231PS (BX), Y1, Y11
+	VFMADD213PS Y4, Y10, Y11
+	VDIVPS      Y11, Y1, Y11
+	VMULPS      Y10, Y11, Y12
+	VMULPS      Y9, Y10, Y10
+	VMOVUPS     Y11, (SI)
+	VMOVUPS     Y12, (DI)
+	VMOVUPS     Y10, (R8)
+	ADDQ        R10, DX
+	ADDQ        R9, BX
+	ADDQ        $0x20, SI
+	ADDQ        $0x20, DI
+	ADDQ        $0x20, R8
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
 	MOVQ         88(AX), R8
 	MOVQ         104(AX), R9
-	MOVQ         32(AX), R10
-	MOVQ         48(AX), R11
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R11
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), R12
-	SHLQ         $0x03, R10
-	CMOVQEQ      R12, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), R12
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R10
 	SHLQ         $0x03, R11
-	CMOVQEQ      R12, BX
+	CMOVQEQ      R10, DX
+	MOVQ         48(AX), R12
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R10
+	SHLQ         $0x03, R12
+	CMOVQEQ      R10, BX
+	MOVQ         64(AX), R10
 	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), R12
-	SHLQ         $0x03, AX
-	CMOVQEQ      R12, SI
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, R10
+	CMOVQEQ      AX, SI
+	VMOVUPS      all40000000<>+0(SB), Y0
+	VMOVUPS      all358637bd<>+0(SB), Y1
+	VMOVUPS      all3fc66666<>+0(SB), Y2
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVUPS      allc2d20000<>+0(SB), Y4
+	VMOVUPS      all446c4000<>+0(SB), Y5
+	VMOVUPS      all41700000<>+0(SB), Y6
+	VMOVUPS      allc3d20000<>+0(SB), Y7
+	VMOVUPS      all3f000000<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (BX), Y0
-	VMULPS      (DX), Y0, Y0
-	VMAXPS      all358637bd<>+0(SB), Y0, Y0
-	VMINPS      all3fc66666<>+0(SB), Y0, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     allc2d20000<>+0(SB), Y2
-	VFMADD231PS all3f800000<>+0(SB), Y1, Y2
-	VFMADD213PS all446c4000<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     allc3d20000<>+0(SB), Y2
-	VFMADD231PS all41700000<>+0(SB), Y1, Y2
-	VFMADD213PS all446c4000<>+0(SB), Y1, Y2
-	VDIVPS      Y2, Y0, Y0
-	VMOVUPS     Y0, Y1
-	VMOVUPS     all40000000<>+0(SB), Y2
-	VFMADD231PS (SI), Y2, Y1
-	VFMADD213PS all3f800000<>+0(SB), Y0, Y1
-	VMOVUPS     all40000000<>+0(SB), Y2
-	VDIVPS      Y1, Y2, Y1
-	VMULPS      Y0, Y1, Y2
-	VMULPS      all3f000000<>+0(SB), Y0, Y0
-	VMOVUPS     Y1, (DI)
-	VMOVUPS     Y2, (R8)
-	VMOVUPS     Y0, (R9)
-	ADDQ        R10, DX
-	ADDQ        R11, BX
-	ADDQ        AX, SI
+	VMOVUPS     (BX), Y9
+	VMULPS      (DX), Y9, Y9
+	VMAXPS      Y1, Y9, Y9
+	VMINPS      Y2, Y9, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y4, Y11
+	VFMADD231PS Y10, Y3, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y7, Y11
+	VFMADD231PS Y10, Y6, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VDIVPS      Y11, Y9, Y9
+	VMOVUPS     Y9, Y10
+	VFMADD231PS (SI), Y0, Y10
+	VFMADD213PS Y3, Y9, Y10
+	VDIVPS      Y10, Y0, Y10
+	VMULPS      Y9, Y10, Y11
+	VMULPS      Y8, Y9, Y9
+	VMOVUPS     Y10, (DI)
+	VMOVUPS     Y11, (R8)
+	VMOVUPS     Y9, (R9)
+	ADDQ        R11, DX
+	ADDQ        R12, BX
+	ADDQ        R10, SI
 	ADDQ        $0x20, DI
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
@@ -9037,58 +13647,124 @@ DATA all446c4000<>+16(SB)/8, $0x446c4000446c4000
 DATA all446c4000<>+24(SB)/8, $0x446c4000446c4000
 GLOBL all446c4000<>(SB), RODATA|NOPTR, $32
 
-DATA allc3d20000<>+0(SB)/8, $0xc3d20000c3d20000
-DATA allc3d20000<>+8(SB)/8, $0xc3d20000c3d20000
-DATA allc3d20000<>+16(SB)/8, $0xc3d20000c3d20000
-DATA allc3d20000<>+24(SB)/8, $0xc3d20000c3d20000
-GLOBL allc3d20000<>(SB), RODATA|NOPTR, $32
-
 DATA all41700000<>+0(SB)/8, $0x4170000041700000
 DATA all41700000<>+8(SB)/8, $0x4170000041700000
 DATA all41700000<>+16(SB)/8, $0x4170000041700000
 DATA all41700000<>+24(SB)/8, $0x4170000041700000
 GLOBL all41700000<>(SB), RODATA|NOPTR, $32
 
+DATA allc3d20000<>+0(SB)/8, $0xc3d20000c3d20000
+DATA allc3d20000<>+8(SB)/8, $0xc3d20000c3d20000
+DATA allc3d20000<>+16(SB)/8, $0xc3d20000c3d20000
+DATA allc3d20000<>+24(SB)/8, $0xc3d20000c3d20000
+GLOBL allc3d20000<>(SB), RODATA|NOPTR, $32
+
 // func avx2TwoPoleTuningWide8(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TwoPoleTuningWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 32(AX), R10
-	MOVQ 48(AX), R11
-	MOVQ 64(AX), R12
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    88(AX), DI
+	MOVQ    104(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), R12
+	VMOVUPS all40000000<>+0(SB), Y1
+	VMOVUPS all358637bd<>+0(SB), Y2
+	VMOVUPS all3fc66666<>+0(SB), Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+	VMOVUPS allc2d20000<>+0(SB), Y5
+	VMOVUPS all446c4000<>+0(SB), Y6
+	VMOVUPS all41700000<>+0(SB), Y7
+	VMOVUPS allc3d20000<>+0(SB), Y8
+	VMOVUPS all3f000000<>+0(SB), Y9
 
+	PCALIGN $32
+steady:
+	VMULPS      (DX), Y0, Y10
+	VMAXPS      Y2, Y10, Y10
+	VMINPS      Y3, Y10, Y10
+	VMULPS      Y10, Y10, Y11
+	VMOVUPS     Y5, Y12
+	VFMADD231PS Y11, Y4, Y12
+	VFMADD213PS Y6, Y11, Y12
+	VMULPS      Y12, Y10, Y10
+	VMOVUPS     Y8, Y12
+	VFMADD231PS Y11, Y7, Y12
+	VFMADD213PS Y6, Y11, Y12
+	VDIVPS      Y12, Y10, Y10
+	VMOVUPS     Y10, Y11
+	VFMADD231PS (BX), Y1, Y11
+	VFMADD213PS Y4, Y10, Y11
+	VDIVPS      Y11, Y1, Y11
+	VMULPS      Y10, Y11, Y12
+	VMULPS      Y9, Y10, Y10
+	VMOVUPS     Y11, (SI)
+	VMOVUPS     Y12, (DI)
+	VMOVUPS     Y10, (R8)
+	ADDQ        R9, DX
+	ADDQ        R10, BX
+	ADDQ        R11, SI
+	ADDQ        R12, DI
+	ADDQ        112(AX), R8
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS all40000000<>+0(SB), Y0
+	VMOVUPS all358637bd<>+0(SB), Y1
+	VMOVUPS all3fc66666<>+0(SB), Y2
+	VMOVUPS all3f800000<>+0(SB), Y3
+	VMOVUPS allc2d20000<>+0(SB), Y4
+	VMOVUPS all446c4000<>+0(SB), Y5
+	VMOVUPS all41700000<>+0(SB), Y6
+	VMOVUPS allc3d20000<>+0(SB), Y7
+	VMOVUPS all3f000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VMOVUPS     (BX), Y0
-	VMULPS      (DX), Y0, Y0
-	VMAXPS      all358637bd<>+0(SB), Y0, Y0
-	VMINPS      all3fc66666<>+0(SB), Y0, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     allc2d20000<>+0(SB), Y2
-	VFMADD231PS all3f800000<>+0(SB), Y1, Y2
-	VFMADD213PS all446c4000<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     allc3d20000<>+0(SB), Y2
-	VFMADD231PS all41700000<>+0(SB), Y1, Y2
-	VFMADD213PS all446c4000<>+0(SB), Y1, Y2
-	VDIVPS      Y2, Y0, Y0
-	VMOVUPS     Y0, Y1
-	VMOVUPS     all40000000<>+0(SB), Y2
-	VFMADD231PS (SI), Y2, Y1
-	VFMADD213PS all3f800000<>+0(SB), Y0, Y1
-	VMOVUPS     all40000000<>+0(SB), Y2
-	VDIVPS      Y1, Y2, Y1
-	VMULPS      Y0, Y1, Y2
-	VMULPS      all3f000000<>+0(SB), Y0, Y0
-	VMOVUPS     Y1, (DI)
-	VMOVUPS     Y2, (R8)
-	VMOVUPS     Y0, (R9)
+	VMOVUPS     (BX), Y9
+	VMULPS      (DX), Y9, Y9
+	VMAXPS      Y1, Y9, Y9
+	VMINPS      Y2, Y9, Y9
+	VMULPS      Y9, Y9, Y10
+	VMOVUPS     Y4, Y11
+	VFMADD231PS Y10, Y3, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y7, Y11
+	VFMADD231PS Y10, Y6, Y11
+	VFMADD213PS Y5, Y10, Y11
+	VDIVPS      Y11, Y9, Y9
+	VMOVUPS     Y9, Y10
+	VFMADD231PS (SI), Y0, Y10
+	VFMADD213PS Y3, Y9, Y10
+	VDIVPS      Y10, Y0, Y10
+	VMULPS      Y9, Y10, Y11
+	VMULPS      Y8, Y9, Y9
+	VMOVUPS     Y10, (DI)
+	VMOVUPS     Y11, (R8)
+	VMOVUPS     Y9, (R9)
 	ADDQ        R10, DX
 	ADDQ        R11, BX
 	ADDQ        R12, SI
@@ -9103,67 +13779,147 @@ frame:
 // func avx2TwoPoleTuningWide16(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TwoPoleTuningWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 32(AX), R10
-	MOVQ 48(AX), R11
-	MOVQ 64(AX), R12
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	MOVQ    88(AX), DI
+	MOVQ    104(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), R12
+	VMOVUPS all40000000<>+0(SB), Y2
+	VMOVUPS all358637bd<>+0(SB), Y3
+	VMOVUPS all3fc66666<>+0(SB), Y4
+	VMOVUPS all3f800000<>+0(SB), Y5
+	VMOVUPS allc2d20000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VMULPS      (DX), Y0, Y7
+	VMULPS      32(DX), Y1, Y8
+	VMAXPS      Y3, Y7, Y7
+	VMAXPS      Y3, Y8, Y8
+	VMINPS      Y4, Y7, Y7
+	VMINPS      Y4, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y6, Y11
+	VFMADD231PS Y9, Y5, Y11
+	VMOVUPS     Y6, Y12
+	VFMADD231PS Y10, Y5, Y12
+	VFMADD213PS all446c4000<>+0(SB), Y9, Y11
+	VFMADD213PS all446c4000<>+0(SB), Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     allc3d20000<>+0(SB), Y11
+	VFMADD231PS all41700000<>+0(SB), Y9, Y11
+	VMOVUPS     allc3d20000<>+0(SB), Y12
+	VFMADD231PS all41700000<>+0(SB), Y10, Y12
+	VFMADD213PS all446c4000<>+0(SB), Y9, Y11
+	VFMADD213PS all446c4000<>+0(SB), Y10, Y12
+	VDIVPS      Y11, Y7, Y7
+	VDIVPS      Y12, Y8, Y8
+	VMOVUPS     Y7, Y9
+	VFMADD231PS (BX), Y2, Y9
+	VMOVUPS     Y8, Y10
+	VFMADD231PS 32(BX), Y2, Y10
+	VFMADD213PS Y5, Y7, Y9
+	VFMADD213PS Y5, Y8, Y10
+	VDIVPS      Y9, Y2, Y9
+	VDIVPS      Y10, Y2, Y10
+	VMULPS      Y7, Y9, Y11
+	VMULPS      Y8, Y10, Y12
+	VMULPS      all3f000000<>+0(SB), Y7, Y7
+	VMULPS      all3f000000<>+0(SB), Y8, Y8
+	VMOVUPS     Y9, (SI)
+	VMOVUPS     Y11, (DI)
+	VMOVUPS     Y7, (R8)
+	VMOVUPS     Y10, 32(SI)
+	VMOVUPS     Y12, 32(DI)
+	VMOVUPS     Y8, 32(R8)
+	ADDQ        R9, DX
+	ADDQ        R10, BX
+	ADDQ        R11, SI
+	ADDQ        R12, DI
+	ADDQ        112(AX), R8
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS all40000000<>+0(SB), Y0
+	VMOVUPS all358637bd<>+0(SB), Y1
+	VMOVUPS all3fc66666<>+0(SB), Y2
+	VMOVUPS all3f800000<>+0(SB), Y3
+	VMOVUPS allc2d20000<>+0(SB), Y4
+	VMOVUPS all446c4000<>+0(SB), Y5
+	VMOVUPS all41700000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VMOVUPS     (BX), Y0
-	VMULPS      (DX), Y0, Y0
-	VMOVUPS     32(BX), Y1
-	VMULPS      32(DX), Y1, Y1
-	VMAXPS      all358637bd<>+0(SB), Y0, Y0
-	VMAXPS      all358637bd<>+0(SB), Y1, Y1
-	VMINPS      all3fc66666<>+0(SB), Y0, Y0
-	VMINPS      all3fc66666<>+0(SB), Y1, Y1
-	VMULPS      Y0, Y0, Y2
-	VMULPS      Y1, Y1, Y3
-	VMOVUPS     allc2d20000<>+0(SB), Y4
-	VFMADD231PS all3f800000<>+0(SB), Y2, Y4
-	VMOVUPS     allc2d20000<>+0(SB), Y5
-	VFMADD231PS all3f800000<>+0(SB), Y3, Y5
-	VFMADD213PS all446c4000<>+0(SB), Y2, Y4
-	VFMADD213PS all446c4000<>+0(SB), Y3, Y5
-	VMULPS      Y4, Y0, Y0
-	VMULPS      Y5, Y1, Y1
-	VMOVUPS     allc3d20000<>+0(SB), Y4
-	VFMADD231PS all41700000<>+0(SB), Y2, Y4
-	VMOVUPS     allc3d20000<>+0(SB), Y5
-	VFMADD231PS all41700000<>+0(SB), Y3, Y5
-	VFMADD213PS all446c4000<>+0(SB), Y2, Y4
-	VFMADD213PS all446c4000<>+0(SB), Y3, Y5
-	VDIVPS      Y4, Y0, Y0
-	VDIVPS      Y5, Y1, Y1
-	VMOVUPS     Y0, Y2
-	VMOVUPS     all40000000<>+0(SB), Y3
-	VFMADD231PS (SI), Y3, Y2
-	VMOVUPS     Y1, Y3
-	VMOVUPS     all40000000<>+0(SB), Y4
-	VFMADD231PS 32(SI), Y4, Y3
-	VFMADD213PS all3f800000<>+0(SB), Y0, Y2
-	VFMADD213PS all3f800000<>+0(SB), Y1, Y3
-	VMOVUPS     all40000000<>+0(SB), Y4
-	VDIVPS      Y2, Y4, Y2
-	VMOVUPS     all40000000<>+0(SB), Y4
-	VDIVPS      Y3, Y4, Y3
-	VMULPS      Y0, Y2, Y4
-	VMULPS      Y1, Y3, Y5
-	VMULPS      all3f000000<>+0(SB), Y0, Y0
-	VMULPS      all3f000000<>+0(SB), Y1, Y1
-	VMOVUPS     Y2, (DI)
-	VMOVUPS     Y4, (R8)
-	VMOVUPS     Y0, (R9)
-	VMOVUPS     Y3, 32(DI)
-	VMOVUPS     Y5, 32(R8)
-	VMOVUPS     Y1, 32(R9)
+	VMOVUPS     (BX), Y7
+	VMULPS      (DX), Y7, Y7
+	VMOVUPS     32(BX), Y8
+	VMULPS      32(DX), Y8, Y8
+	VMAXPS      Y1, Y7, Y7
+	VMAXPS      Y1, Y8, Y8
+	VMINPS      Y2, Y7, Y7
+	VMINPS      Y2, Y8, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y8, Y8, Y10
+	VMOVUPS     Y4, Y11
+	VFMADD231PS Y9, Y3, Y11
+	VMOVUPS     Y4, Y12
+	VFMADD231PS Y10, Y3, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VMULPS      Y11, Y7, Y7
+	VMULPS      Y12, Y8, Y8
+	VMOVUPS     allc3d20000<>+0(SB), Y11
+	VFMADD231PS Y9, Y6, Y11
+	VMOVUPS     allc3d20000<>+0(SB), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y5, Y10, Y12
+	VDIVPS      Y11, Y7, Y7
+	VDIVPS      Y12, Y8, Y8
+	VMOVUPS     Y7, Y9
+	VFMADD231PS (SI), Y0, Y9
+	VMOVUPS     Y8, Y10
+	VFMADD231PS 32(SI), Y0, Y10
+	VFMADD213PS Y3, Y7, Y9
+	VFMADD213PS Y3, Y8, Y10
+	VDIVPS      Y9, Y0, Y9
+	VDIVPS      Y10, Y0, Y10
+	VMULPS      Y7, Y9, Y11
+	VMULPS      Y8, Y10, Y12
+	VMULPS      all3f000000<>+0(SB), Y7, Y7
+	VMULPS      all3f000000<>+0(SB), Y8, Y8
+	VMOVUPS     Y9, (DI)
+	VMOVUPS     Y11, (R8)
+	VMOVUPS     Y7, (R9)
+	VMOVUPS     Y10, 32(DI)
+	VMOVUPS     Y12, 32(R8)
+	VMOVUPS     Y8, 32(R9)
 	ADDQ        R10, DX
 	ADDQ        R11, BX
 	ADDQ        R12, SI
@@ -9178,115 +13934,224 @@ frame:
 // func avx2TwoPoleTuningWide32(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TwoPoleTuningWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 32(AX), R10
-	MOVQ 48(AX), R11
-	MOVQ 64(AX), R12
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), R12
+	VMOVUPS all40000000<>+0(SB), Y0
 
-frame:
-	VMOVUPS     (BX), Y0
-	VMULPS      (DX), Y0, Y0
-	VMOVUPS     32(BX), Y1
-	VMULPS      32(DX), Y1, Y1
-	VMOVUPS     64(BX), Y2
-	VMULPS      64(DX), Y2, Y2
-	VMOVUPS     96(BX), Y3
-	VMULPS      96(DX), Y3, Y3
-	VMAXPS      all358637bd<>+0(SB), Y0, Y0
+	PCALIGN $32
+steady:
+	VMOVUPS     (BX), Y1
+	VMULPS      (DX), Y1, Y1
+	VMOVUPS     32(BX), Y2
+	VMULPS      32(DX), Y2, Y2
+	VMOVUPS     64(BX), Y3
+	VMULPS      64(DX), Y3, Y3
+	VMOVUPS     96(BX), Y4
+	VMULPS      96(DX), Y4, Y4
 	VMAXPS      all358637bd<>+0(SB), Y1, Y1
 	VMAXPS      all358637bd<>+0(SB), Y2, Y2
 	VMAXPS      all358637bd<>+0(SB), Y3, Y3
-	VMINPS      all3fc66666<>+0(SB), Y0, Y0
+	VMAXPS      all358637bd<>+0(SB), Y4, Y4
 	VMINPS      all3fc66666<>+0(SB), Y1, Y1
 	VMINPS      all3fc66666<>+0(SB), Y2, Y2
 	VMINPS      all3fc66666<>+0(SB), Y3, Y3
-	VMULPS      Y0, Y0, Y4
+	VMINPS      all3fc66666<>+0(SB), Y4, Y4
 	VMULPS      Y1, Y1, Y5
 	VMULPS      Y2, Y2, Y6
 	VMULPS      Y3, Y3, Y7
-	VMOVUPS     allc2d20000<>+0(SB), Y8
-	VFMADD231PS all3f800000<>+0(SB), Y4, Y8
+	VMULPS      Y4, Y4, Y8
 	VMOVUPS     allc2d20000<>+0(SB), Y9
 	VFMADD231PS all3f800000<>+0(SB), Y5, Y9
 	VMOVUPS     allc2d20000<>+0(SB), Y10
 	VFMADD231PS all3f800000<>+0(SB), Y6, Y10
 	VMOVUPS     allc2d20000<>+0(SB), Y11
 	VFMADD231PS all3f800000<>+0(SB), Y7, Y11
-	VFMADD213PS all446c4000<>+0(SB), Y4, Y8
+	VMOVUPS     allc2d20000<>+0(SB), Y12
+	VFMADD231PS all3f800000<>+0(SB), Y8, Y12
 	VFMADD213PS all446c4000<>+0(SB), Y5, Y9
 	VFMADD213PS all446c4000<>+0(SB), Y6, Y10
 	VFMADD213PS all446c4000<>+0(SB), Y7, Y11
-	VMULPS      Y8, Y0, Y0
+	VFMADD213PS all446c4000<>+0(SB), Y8, Y12
 	VMULPS      Y9, Y1, Y1
 	VMULPS      Y10, Y2, Y2
 	VMULPS      Y11, Y3, Y3
-	VMOVUPS     allc3d20000<>+0(SB), Y8
-	VFMADD231PS all41700000<>+0(SB), Y4, Y8
+	VMULPS      Y12, Y4, Y4
 	VMOVUPS     allc3d20000<>+0(SB), Y9
 	VFMADD231PS all41700000<>+0(SB), Y5, Y9
 	VMOVUPS     allc3d20000<>+0(SB), Y10
 	VFMADD231PS all41700000<>+0(SB), Y6, Y10
 	VMOVUPS     allc3d20000<>+0(SB), Y11
 	VFMADD231PS all41700000<>+0(SB), Y7, Y11
-	VFMADD213PS all446c4000<>+0(SB), Y4, Y8
+	VMOVUPS     allc3d20000<>+0(SB), Y12
+	VFMADD231PS all41700000<>+0(SB), Y8, Y12
 	VFMADD213PS all446c4000<>+0(SB), Y5, Y9
 	VFMADD213PS all446c4000<>+0(SB), Y6, Y10
 	VFMADD213PS all446c4000<>+0(SB), Y7, Y11
-	VDIVPS      Y8, Y0, Y0
+	VFMADD213PS all446c4000<>+0(SB), Y8, Y12
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	VMOVUPS     Y0, Y4
-	VMOVUPS     all40000000<>+0(SB), Y5
-	VFMADD231PS (SI), Y5, Y4
+	VDIVPS      Y12, Y4, Y4
 	VMOVUPS     Y1, Y5
-	VMOVUPS     all40000000<>+0(SB), Y6
-	VFMADD231PS 32(SI), Y6, Y5
+	VFMADD231PS (SI), Y0, Y5
 	VMOVUPS     Y2, Y6
-	VMOVUPS     all40000000<>+0(SB), Y7
-	VFMADD231PS 64(SI), Y7, Y6
+	VFMADD231PS 32(SI), Y0, Y6
 	VMOVUPS     Y3, Y7
-	VMOVUPS     all40000000<>+0(SB), Y8
-	VFMADD231PS 96(SI), Y8, Y7
-	VFMADD213PS all3f800000<>+0(SB), Y0, Y4
+	VFMADD231PS 64(SI), Y0, Y7
+	VMOVUPS     Y4, Y8
+	VFMADD231PS 96(SI), Y0, Y8
 	VFMADD213PS all3f800000<>+0(SB), Y1, Y5
 	VFMADD213PS all3f800000<>+0(SB), Y2, Y6
 	VFMADD213PS all3f800000<>+0(SB), Y3, Y7
-	VMOVUPS     all40000000<>+0(SB), Y8
-	VDIVPS      Y4, Y8, Y4
-	VMOVUPS     all40000000<>+0(SB), Y8
-	VDIVPS      Y5, Y8, Y5
-	VMOVUPS     all40000000<>+0(SB), Y8
-	VDIVPS      Y6, Y8, Y6
-	VMOVUPS     all40000000<>+0(SB), Y8
-	VDIVPS      Y7, Y8, Y7
-	VMULPS      Y0, Y4, Y8
+	VFMADD213PS all3f800000<>+0(SB), Y4, Y8
+	VDIVPS      Y5, Y0, Y5
+	VDIVPS      Y6, Y0, Y6
+	VDIVPS      Y7, Y0, Y7
+	VDIVPS      Y8, Y0, Y8
 	VMULPS      Y1, Y5, Y9
 	VMULPS      Y2, Y6, Y10
 	VMULPS      Y3, Y7, Y11
-	VMULPS      all3f000000<>+0(SB), Y0, Y0
+	VMULPS      Y4, Y8, Y12
 	VMULPS      all3f000000<>+0(SB), Y1, Y1
 	VMULPS      all3f000000<>+0(SB), Y2, Y2
 	VMULPS      all3f000000<>+0(SB), Y3, Y3
-	VMOVUPS     Y4, (DI)
-	VMOVUPS     Y8, (R8)
-	VMOVUPS     Y0, (R9)
-	VMOVUPS     Y5, 32(DI)
-	VMOVUPS     Y9, 32(R8)
-	VMOVUPS     Y1, 32(R9)
-	VMOVUPS     Y6, 64(DI)
-	VMOVUPS     Y10, 64(R8)
-	VMOVUPS     Y2, 64(R9)
-	VMOVUPS     Y7, 96(DI)
-	VMOVUPS     Y11, 96(R8)
-	VMOVUPS     Y3, 96(R9)
+	VMULPS      all3f000000<>+0(SB), Y4, Y4
+	VMOVUPS     Y5, (DI)
+	VMOVUPS     Y9, (R8)
+	VMOVUPS     Y1, (R9)
+	VMOVUPS     Y6, 32(DI)
+	VMOVUPS     Y10, 32(R8)
+	VMOVUPS     Y2, 32(R9)
+	VMOVUPS     Y7, 64(DI)
+	VMOVUPS     Y11, 64(R8)
+	VMOVUPS     Y3, 64(R9)
+	VMOVUPS     Y8, 96(DI)
+	VMOVUPS     Y12, 96(R8)
+	VMOVUPS     Y4, 96(R9)
+	ADDQ        R10, DX
+	ADDQ        R11, SI
+	ADDQ        R12, DI
+	ADDQ        96(AX), R8
+	ADDQ        112(AX), R9
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS all40000000<>+0(SB), Y0
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (BX), Y1
+	VMULPS      (DX), Y1, Y1
+	VMOVUPS     32(BX), Y2
+	VMULPS      32(DX), Y2, Y2
+	VMOVUPS     64(BX), Y3
+	VMULPS      64(DX), Y3, Y3
+	VMOVUPS     96(BX), Y4
+	VMULPS      96(DX), Y4, Y4
+	VMAXPS      all358637bd<>+0(SB), Y1, Y1
+	VMAXPS      all358637bd<>+0(SB), Y2, Y2
+	VMAXPS      all358637bd<>+0(SB), Y3, Y3
+	VMAXPS      all358637bd<>+0(SB), Y4, Y4
+	VMINPS      all3fc66666<>+0(SB), Y1, Y1
+	VMINPS      all3fc66666<>+0(SB), Y2, Y2
+	VMINPS      all3fc66666<>+0(SB), Y3, Y3
+	VMINPS      all3fc66666<>+0(SB), Y4, Y4
+	VMULPS      Y1, Y1, Y5
+	VMULPS      Y2, Y2, Y6
+	VMULPS      Y3, Y3, Y7
+	VMULPS      Y4, Y4, Y8
+	VMOVUPS     allc2d20000<>+0(SB), Y9
+	VFMADD231PS all3f800000<>+0(SB), Y5, Y9
+	VMOVUPS     allc2d20000<>+0(SB), Y10
+	VFMADD231PS all3f800000<>+0(SB), Y6, Y10
+	VMOVUPS     allc2d20000<>+0(SB), Y11
+	VFMADD231PS all3f800000<>+0(SB), Y7, Y11
+	VMOVUPS     allc2d20000<>+0(SB), Y12
+	VFMADD231PS all3f800000<>+0(SB), Y8, Y12
+	VFMADD213PS all446c4000<>+0(SB), Y5, Y9
+	VFMADD213PS all446c4000<>+0(SB), Y6, Y10
+	VFMADD213PS all446c4000<>+0(SB), Y7, Y11
+	VFMADD213PS all446c4000<>+0(SB), Y8, Y12
+	VMULPS      Y9, Y1, Y1
+	VMULPS      Y10, Y2, Y2
+	VMULPS      Y11, Y3, Y3
+	VMULPS      Y12, Y4, Y4
+	VMOVUPS     allc3d20000<>+0(SB), Y9
+	VFMADD231PS all41700000<>+0(SB), Y5, Y9
+	VMOVUPS     allc3d20000<>+0(SB), Y10
+	VFMADD231PS all41700000<>+0(SB), Y6, Y10
+	VMOVUPS     allc3d20000<>+0(SB), Y11
+	VFMADD231PS all41700000<>+0(SB), Y7, Y11
+	VMOVUPS     allc3d20000<>+0(SB), Y12
+	VFMADD231PS all41700000<>+0(SB), Y8, Y12
+	VFMADD213PS all446c4000<>+0(SB), Y5, Y9
+	VFMADD213PS all446c4000<>+0(SB), Y6, Y10
+	VFMADD213PS all446c4000<>+0(SB), Y7, Y11
+	VFMADD213PS all446c4000<>+0(SB), Y8, Y12
+	VDIVPS      Y9, Y1, Y1
+	VDIVPS      Y10, Y2, Y2
+	VDIVPS      Y11, Y3, Y3
+	VDIVPS      Y12, Y4, Y4
+	VMOVUPS     Y1, Y5
+	VFMADD231PS (SI), Y0, Y5
+	VMOVUPS     Y2, Y6
+	VFMADD231PS 32(SI), Y0, Y6
+	VMOVUPS     Y3, Y7
+	VFMADD231PS 64(SI), Y0, Y7
+	VMOVUPS     Y4, Y8
+	VFMADD231PS 96(SI), Y0, Y8
+	VFMADD213PS all3f800000<>+0(SB), Y1, Y5
+	VFMADD213PS all3f800000<>+0(SB), Y2, Y6
+	VFMADD213PS all3f800000<>+0(SB), Y3, Y7
+	VFMADD213PS all3f800000<>+0(SB), Y4, Y8
+	VDIVPS      Y5, Y0, Y5
+	VDIVPS      Y6, Y0, Y6
+	VDIVPS      Y7, Y0, Y7
+	VDIVPS      Y8, Y0, Y8
+	VMULPS      Y1, Y5, Y9
+	VMULPS      Y2, Y6, Y10
+	VMULPS      Y3, Y7, Y11
+	VMULPS      Y4, Y8, Y12
+	VMULPS      all3f000000<>+0(SB), Y1, Y1
+	VMULPS      all3f000000<>+0(SB), Y2, Y2
+	VMULPS      all3f000000<>+0(SB), Y3, Y3
+	VMULPS      all3f000000<>+0(SB), Y4, Y4
+	VMOVUPS     Y5, (DI)
+	VMOVUPS     Y9, (R8)
+	VMOVUPS     Y1, (R9)
+	VMOVUPS     Y6, 32(DI)
+	VMOVUPS     Y10, 32(R8)
+	VMOVUPS     Y2, 32(R9)
+	VMOVUPS     Y7, 64(DI)
+	VMOVUPS     Y11, 64(R8)
+	VMOVUPS     Y3, 64(R9)
+	VMOVUPS     Y8, 96(DI)
+	VMOVUPS     Y12, 96(R8)
+	VMOVUPS     Y4, 96(R9)
 	ADDQ        R10, DX
 	ADDQ        R11, BX
 	ADDQ        R12, SI
@@ -9303,41 +14168,82 @@ frame:
 TEXT ·avx2LowpassSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	ORQ    80(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   32(AX), R9
-	MOVQ   48(AX), R10
-	MOVQ   64(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
-	VMOVSS 128(R13), X1
+	VMOVSS (SI), X3
+	MOVQ   72(AX), SI
+	VMOVSS (SI), X4
+	MOVQ   88(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   96(AX), AX
+	VMOVSS all40000000<>+0(SB), X5
 
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X6
+	VFNMADD231PS X5, X1, X6
+	VMULPS       X2, X0, X7
+	VFMADD231PS  X3, X6, X7
+	VMOVUPS      X1, X6
+	VFMADD231PS  X4, X7, X6
+	VADDPS       X6, X1, X1
+	VSUBPS       X0, X7, X0
+	VMOVSS       X1, (SI)
+	VMOVUPS      X6, X1
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   48(AX), R11
+	MOVQ   64(AX), R12
+	MOVQ   80(AX), R13
+	VMOVSS all40000000<>+0(SB), X2
+
+	PCALIGN $32
 frame:
-	VMOVSS       (DX), X2
-	VFNMADD231PS all40000000<>+0(SB), X1, X2
 	VMOVSS       (BX), X3
-	VMULPS       X3, X0, X3
+	VFNMADD231PS X2, X1, X3
 	VMOVSS       (SI), X4
-	VFMADD231PS  X4, X2, X3
-	VMOVSS       (DI), X2
-	VFMADD213PS  X1, X3, X2
-	VADDPS       X2, X1, X1
-	VSUBPS       X0, X3, X0
-	VMOVSS       X1, (R8)
-	VMOVUPS      X2, X1
-	ADDQ         R9, DX
+	VMULPS       X4, X0, X4
+	VMOVSS       (DI), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSS       (R8), X3
+	VFMADD213PS  X1, X4, X3
+	VADDPS       X3, X1, X1
+	VSUBPS       X0, X4, X0
+	VMOVSS       X1, (R9)
+	VMOVUPS      X3, X1
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
-	VMOVSS       X1, 128(R13)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -9346,39 +14252,80 @@ frame:
 TEXT ·avx2LowpassWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y1
+	VMOVUPS (SI), Y3
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y4
+	MOVQ    88(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y5
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y6
+	VFNMADD231PS Y5, Y1, Y6
+	VMULPS       Y2, Y0, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y1, Y6
+	VFMADD231PS  Y4, Y7, Y6
+	VADDPS       Y6, Y1, Y1
+	VSUBPS       Y0, Y7, Y0
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y6, Y1
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y2
-	VFNMADD231PS all40000000<>+0(SB), Y1, Y2
-	VMULPS       (BX), Y0, Y3
-	VFMADD231PS  (SI), Y2, Y3
-	VMOVUPS      Y1, Y2
-	VFMADD231PS  (DI), Y3, Y2
-	VADDPS       Y2, Y1, Y1
-	VSUBPS       Y0, Y3, Y0
-	VMOVUPS      Y1, (R8)
-	VMOVUPS      Y2, Y1
-	ADDQ         R9, DX
+	VMOVUPS      (BX), Y3
+	VFNMADD231PS Y2, Y1, Y3
+	VMULPS       (SI), Y0, Y4
+	VFMADD231PS  (DI), Y3, Y4
+	VMOVUPS      Y1, Y3
+	VFMADD231PS  (R8), Y4, Y3
+	VADDPS       Y3, Y1, Y1
+	VSUBPS       Y0, Y4, Y0
+	VMOVUPS      Y1, (R9)
+	VMOVUPS      Y3, Y1
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 128(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -9387,53 +14334,105 @@ frame:
 TEXT ·avx2LowpassWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y2
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y3
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y6
 
-frame:
-	VMOVUPS      (DX), Y4
-	VFNMADD231PS all40000000<>+0(SB), Y2, Y4
-	VMOVUPS      32(DX), Y5
-	VFNMADD231PS all40000000<>+0(SB), Y3, Y5
-	VMULPS       (BX), Y0, Y6
-	VMULPS       32(BX), Y1, Y7
-	VFMADD231PS  (SI), Y4, Y6
-	VFMADD231PS  32(SI), Y5, Y7
-	VMOVUPS      Y2, Y4
-	VFMADD231PS  (DI), Y6, Y4
-	VMOVUPS      Y3, Y5
-	VFMADD231PS  32(DI), Y7, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y1, Y7, Y1
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y7
+	VFNMADD231PS Y6, Y2, Y7
+	VMOVUPS      32(BX), Y8
+	VFNMADD231PS Y6, Y3, Y8
+	VMULPS       Y4, Y0, Y9
+	VMULPS       Y5, Y1, Y10
+	VFMADD231PS  (SI), Y7, Y9
+	VFMADD231PS  32(SI), Y8, Y10
+	VMOVUPS      Y2, Y7
+	VFMADD231PS  (DI), Y9, Y7
+	VMOVUPS      Y3, Y8
+	VFMADD231PS  32(DI), Y10, Y8
+	VADDPS       Y7, Y2, Y2
+	VADDPS       Y8, Y3, Y3
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
 	VMOVUPS      Y2, (R8)
-	VMOVUPS      Y4, Y2
+	VMOVUPS      Y7, Y2
 	VMOVUPS      Y3, 32(R8)
-	VMOVUPS      Y5, Y3
-	ADDQ         R9, DX
+	VMOVUPS      Y8, Y3
+	ADDQ         R9, BX
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Y5
+	VFNMADD231PS Y4, Y2, Y5
+	VMOVUPS      32(BX), Y6
+	VFNMADD231PS Y4, Y3, Y6
+	VMULPS       (SI), Y0, Y7
+	VMULPS       32(SI), Y1, Y8
+	VFMADD231PS  (DI), Y5, Y7
+	VFMADD231PS  32(DI), Y6, Y8
+	VMOVUPS      Y2, Y5
+	VFMADD231PS  (R8), Y7, Y5
+	VMOVUPS      Y3, Y6
+	VFMADD231PS  32(R8), Y8, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VSUBPS       Y0, Y7, Y0
+	VSUBPS       Y1, Y8, Y1
+	VMOVUPS      Y2, (R9)
+	VMOVUPS      Y5, Y2
+	VMOVUPS      Y3, 32(R9)
+	VMOVUPS      Y6, Y3
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y2, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y3, 160(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -9442,81 +14441,155 @@ frame:
 TEXT ·avx2LowpassWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y4
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y5
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 192(R13), Y6
-	VMOVUPS 96(R13), Y3
-	VMOVUPS 224(R13), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VMOVUPS      Y4, Y9
+	VFMADD231PS  (R8), Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VSUBPS       Y0, Y10, Y0
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      Y9, Y4
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VMOVUPS      Y5, Y9
+	VFMADD231PS  32(R8), Y10, Y9
+	VADDPS       Y9, Y5, Y5
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y5, 32(R9)
+	VMOVUPS      Y9, Y5
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VMOVUPS      Y6, Y9
+	VFMADD231PS  64(R8), Y10, Y9
+	VADDPS       Y9, Y6, Y6
+	VSUBPS       Y2, Y10, Y2
+	VMOVUPS      Y6, 64(R9)
+	VMOVUPS      Y9, Y6
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VMOVUPS      Y7, Y9
+	VFMADD231PS  96(R8), Y10, Y9
+	VADDPS       Y9, Y7, Y7
+	VSUBPS       Y3, Y10, Y3
+	VMOVUPS      Y7, 96(R9)
+	VMOVUPS      Y9, Y7
+	ADDQ         R10, BX
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y4, Y8
-	VMULPS       (BX), Y0, Y9
-	VFMADD231PS  (SI), Y8, Y9
-	VMOVUPS      Y4, Y8
-	VFMADD231PS  (DI), Y9, Y8
-	VADDPS       Y8, Y4, Y4
-	VSUBPS       Y0, Y9, Y0
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      Y8, Y4
-	VMOVUPS      32(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y5, Y8
-	VMULPS       32(BX), Y1, Y9
-	VFMADD231PS  32(SI), Y8, Y9
-	VMOVUPS      Y5, Y8
-	VFMADD231PS  32(DI), Y9, Y8
-	VADDPS       Y8, Y5, Y5
-	VSUBPS       Y1, Y9, Y1
-	VMOVUPS      Y5, 32(R8)
-	VMOVUPS      Y8, Y5
-	VMOVUPS      64(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y6, Y8
-	VMULPS       64(BX), Y2, Y9
-	VFMADD231PS  64(SI), Y8, Y9
-	VMOVUPS      Y6, Y8
-	VFMADD231PS  64(DI), Y9, Y8
-	VADDPS       Y8, Y6, Y6
-	VSUBPS       Y2, Y9, Y2
-	VMOVUPS      Y6, 64(R8)
-	VMOVUPS      Y8, Y6
-	VMOVUPS      96(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y7, Y8
-	VMULPS       96(BX), Y3, Y9
-	VFMADD231PS  96(SI), Y8, Y9
-	VMOVUPS      Y7, Y8
-	VFMADD231PS  96(DI), Y9, Y8
-	VADDPS       Y8, Y7, Y7
-	VSUBPS       Y3, Y9, Y3
-	VMOVUPS      Y7, 96(R8)
-	VMOVUPS      Y8, Y7
-	ADDQ         R9, DX
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VMOVUPS      Y4, Y9
+	VFMADD231PS  (R8), Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VSUBPS       Y0, Y10, Y0
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      Y9, Y4
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VMOVUPS      Y5, Y9
+	VFMADD231PS  32(R8), Y10, Y9
+	VADDPS       Y9, Y5, Y5
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y5, 32(R9)
+	VMOVUPS      Y9, Y5
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VMOVUPS      Y6, Y9
+	VFMADD231PS  64(R8), Y10, Y9
+	VADDPS       Y9, Y6, Y6
+	VSUBPS       Y2, Y10, Y2
+	VMOVUPS      Y6, 64(R9)
+	VMOVUPS      Y9, Y6
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VMOVUPS      Y7, Y9
+	VFMADD231PS  96(R8), Y10, Y9
+	VADDPS       Y9, Y7, Y7
+	VSUBPS       Y3, Y10, Y3
+	VMOVUPS      Y7, 96(R9)
+	VMOVUPS      Y9, Y7
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y4, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y5, 160(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y6, 192(R13)
-	VMOVUPS      Y3, 96(R13)
-	VMOVUPS      Y7, 224(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -9525,46 +14598,96 @@ frame:
 TEXT ·avx2LowpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	ORQ    80(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   104(AX), R9
-	MOVQ   120(AX), R10
-	MOVQ   32(AX), R11
-	MOVQ   48(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
-	VMOVSS 128(R13), X1
+	VMOVSS (SI), X3
+	MOVQ   72(AX), SI
+	VMOVSS (SI), X4
+	MOVQ   88(AX), SI
+	MOVQ   104(AX), DI
+	MOVQ   120(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   96(AX), R10
+	MOVQ   112(AX), R11
+	MOVQ   128(AX), AX
+	VMOVSS all40000000<>+0(SB), X5
 
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X6
+	VFNMADD231PS X5, X1, X6
+	VMULPS       X2, X0, X7
+	VFMADD231PS  X3, X6, X7
+	VMOVUPS      X1, X6
+	VFMADD231PS  X4, X7, X6
+	VADDPS       X6, X1, X1
+	VMOVSS       (DI), X8
+	VMOVSS       (SI), X9
+	VFMADD231PS  X9, X1, X8
+	VSUBPS       X0, X7, X0
+	VMOVSS       X8, (R8)
+	VMOVUPS      X6, X1
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   104(AX), R10
+	MOVQ   120(AX), R11
+	MOVQ   32(AX), R12
+	MOVQ   48(AX), R13
+	VMOVSS all40000000<>+0(SB), X2
+
+	PCALIGN $32
 frame:
-	VMOVSS       (DX), X2
-	VFNMADD231PS all40000000<>+0(SB), X1, X2
 	VMOVSS       (BX), X3
-	VMULPS       X3, X0, X3
+	VFNMADD231PS X2, X1, X3
 	VMOVSS       (SI), X4
-	VFMADD231PS  X4, X2, X3
-	VMOVSS       (DI), X2
-	VFMADD213PS  X1, X3, X2
-	VADDPS       X2, X1, X1
-	VMOVSS       (R9), X4
-	VMOVSS       (R8), X5
-	VFMADD231PS  X5, X1, X4
-	VSUBPS       X0, X3, X0
-	VMOVSS       X4, (R10)
-	VMOVUPS      X2, X1
-	ADDQ         R11, DX
+	VMULPS       X4, X0, X4
+	VMOVSS       (DI), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSS       (R8), X3
+	VFMADD213PS  X1, X4, X3
+	VADDPS       X3, X1, X1
+	VMOVSS       (R10), X5
+	VMOVSS       (R9), X6
+	VFMADD231PS  X6, X1, X5
+	VSUBPS       X0, X4, X0
+	VMOVSS       X5, (R11)
+	VMOVUPS      X3, X1
 	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
-	VMOVSS       X1, 128(R13)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -9573,43 +14696,92 @@ frame:
 TEXT ·avx2LowpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    120(AX), R10
-	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y1
+	VMOVUPS (SI), Y3
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y4
+	MOVQ    88(AX), SI
+	MOVQ    104(AX), DI
+	MOVQ    120(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    96(AX), R10
+	MOVQ    112(AX), R11
+	MOVQ    128(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y5
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y6
+	VFNMADD231PS Y5, Y1, Y6
+	VMULPS       Y2, Y0, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y1, Y6
+	VFMADD231PS  Y4, Y7, Y6
+	VADDPS       Y6, Y1, Y1
+	VMOVUPS      (DI), Y8
+	VFMADD132PS  (SI), Y8, Y1
+	VSUBPS       Y0, Y7, Y0
+	VMOVUPS      Y1, (R8)
+	VMOVUPS      Y6, Y1
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    48(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y2
-	VFNMADD231PS all40000000<>+0(SB), Y1, Y2
-	VMULPS       (BX), Y0, Y3
-	VFMADD231PS  (SI), Y2, Y3
-	VMOVUPS      Y1, Y2
-	VFMADD231PS  (DI), Y3, Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      (R9), Y4
-	VFMADD132PS  (R8), Y4, Y1
-	VSUBPS       Y0, Y3, Y0
-	VMOVUPS      Y1, (R10)
-	VMOVUPS      Y2, Y1
-	ADDQ         R11, DX
+	VMOVUPS      (BX), Y3
+	VFNMADD231PS Y2, Y1, Y3
+	VMULPS       (SI), Y0, Y4
+	VFMADD231PS  (DI), Y3, Y4
+	VMOVUPS      Y1, Y3
+	VFMADD231PS  (R8), Y4, Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      (R10), Y5
+	VFMADD132PS  (R9), Y5, Y1
+	VSUBPS       Y0, Y4, Y0
+	VMOVUPS      Y1, (R11)
+	VMOVUPS      Y3, Y1
 	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 128(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -9618,59 +14790,120 @@ frame:
 TEXT ·avx2LowpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    104(AX), R9
 	MOVQ    120(AX), R10
 	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y2
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y3
+	MOVQ    96(AX), R12
+	MOVQ    112(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y6
 
-frame:
-	VMOVUPS      (DX), Y4
-	VFNMADD231PS all40000000<>+0(SB), Y2, Y4
-	VMOVUPS      32(DX), Y5
-	VFNMADD231PS all40000000<>+0(SB), Y3, Y5
-	VMULPS       (BX), Y0, Y6
-	VMULPS       32(BX), Y1, Y7
-	VFMADD231PS  (SI), Y4, Y6
-	VFMADD231PS  32(SI), Y5, Y7
-	VMOVUPS      Y2, Y4
-	VFMADD231PS  (DI), Y6, Y4
-	VMOVUPS      Y3, Y5
-	VFMADD231PS  32(DI), Y7, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VMOVUPS      (R9), Y8
-	VFMADD132PS  (R8), Y8, Y2
-	VMOVUPS      32(R9), Y8
-	VFMADD132PS  32(R8), Y8, Y3
-	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y1, Y7, Y1
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y7
+	VFNMADD231PS Y6, Y2, Y7
+	VMOVUPS      32(BX), Y8
+	VFNMADD231PS Y6, Y3, Y8
+	VMULPS       Y4, Y0, Y9
+	VMULPS       Y5, Y1, Y10
+	VFMADD231PS  (SI), Y7, Y9
+	VFMADD231PS  32(SI), Y8, Y10
+	VMOVUPS      Y2, Y7
+	VFMADD231PS  (DI), Y9, Y7
+	VMOVUPS      Y3, Y8
+	VFMADD231PS  32(DI), Y10, Y8
+	VADDPS       Y7, Y2, Y2
+	VADDPS       Y8, Y3, Y3
+	VMOVUPS      (R9), Y11
+	VFMADD132PS  (R8), Y11, Y2
+	VMOVUPS      32(R9), Y11
+	VFMADD132PS  32(R8), Y11, Y3
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
 	VMOVUPS      Y2, (R10)
-	VMOVUPS      Y4, Y2
+	VMOVUPS      Y7, Y2
 	VMOVUPS      Y3, 32(R10)
-	VMOVUPS      Y5, Y3
-	ADDQ         R11, DX
-	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	VMOVUPS      Y8, Y3
+	ADDQ         R11, BX
+	ADDQ         R12, R8
+	ADDQ         R13, R9
 	ADDQ         128(AX), R10
 	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    48(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Y5
+	VFNMADD231PS Y4, Y2, Y5
+	VMOVUPS      32(BX), Y6
+	VFNMADD231PS Y4, Y3, Y6
+	VMULPS       (SI), Y0, Y7
+	VMULPS       32(SI), Y1, Y8
+	VFMADD231PS  (DI), Y5, Y7
+	VFMADD231PS  32(DI), Y6, Y8
+	VMOVUPS      Y2, Y5
+	VFMADD231PS  (R8), Y7, Y5
+	VMOVUPS      Y3, Y6
+	VFMADD231PS  32(R8), Y8, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      (R10), Y9
+	VFMADD132PS  (R9), Y9, Y2
+	VMOVUPS      32(R10), Y9
+	VFMADD132PS  32(R9), Y9, Y3
+	VSUBPS       Y0, Y7, Y0
+	VSUBPS       Y1, Y8, Y1
+	VMOVUPS      Y2, (R11)
+	VMOVUPS      Y5, Y2
+	VMOVUPS      Y3, 32(R11)
+	VMOVUPS      Y6, Y3
+	ADDQ         R12, BX
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y2, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y3, 160(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -9679,91 +14912,177 @@ frame:
 TEXT ·avx2LowpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    120(AX), R10
-	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y4
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y5
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 192(R13), Y6
-	VMOVUPS 96(R13), Y3
-	VMOVUPS 224(R13), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    96(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
 
-frame:
-	VMOVUPS      (DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y4, Y8
-	VMULPS       (BX), Y0, Y9
-	VFMADD231PS  (SI), Y8, Y9
-	VMOVUPS      Y4, Y8
-	VFMADD231PS  (DI), Y9, Y8
-	VADDPS       Y8, Y4, Y4
-	VMOVUPS      (R9), Y10
-	VFMADD132PS  (R8), Y10, Y4
-	VSUBPS       Y0, Y9, Y0
-	VMOVUPS      Y4, (R10)
-	VMOVUPS      Y8, Y4
-	VMOVUPS      32(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y5, Y8
-	VMULPS       32(BX), Y1, Y9
-	VFMADD231PS  32(SI), Y8, Y9
-	VMOVUPS      Y5, Y8
-	VFMADD231PS  32(DI), Y9, Y8
-	VADDPS       Y8, Y5, Y5
-	VMOVUPS      32(R9), Y10
-	VFMADD132PS  32(R8), Y10, Y5
-	VSUBPS       Y1, Y9, Y1
-	VMOVUPS      Y5, 32(R10)
-	VMOVUPS      Y8, Y5
-	VMOVUPS      64(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y6, Y8
-	VMULPS       64(BX), Y2, Y9
-	VFMADD231PS  64(SI), Y8, Y9
-	VMOVUPS      Y6, Y8
-	VFMADD231PS  64(DI), Y9, Y8
-	VADDPS       Y8, Y6, Y6
-	VMOVUPS      64(R9), Y10
-	VFMADD132PS  64(R8), Y10, Y6
-	VSUBPS       Y2, Y9, Y2
-	VMOVUPS      Y6, 64(R10)
-	VMOVUPS      Y8, Y6
-	VMOVUPS      96(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y7, Y8
-	VMULPS       96(BX), Y3, Y9
-	VFMADD231PS  96(SI), Y8, Y9
-	VMOVUPS      Y7, Y8
-	VFMADD231PS  96(DI), Y9, Y8
-	VADDPS       Y8, Y7, Y7
-	VMOVUPS      96(R9), Y10
-	VFMADD132PS  96(R8), Y10, Y7
-	VSUBPS       Y3, Y9, Y3
-	VMOVUPS      Y7, 96(R10)
-	VMOVUPS      Y8, Y7
-	ADDQ         R11, DX
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VMOVUPS      Y4, Y9
+	VFMADD231PS  (R8), Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VMOVUPS      (R10), Y11
+	VFMADD132PS  (R9), Y11, Y4
+	VSUBPS       Y0, Y10, Y0
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      Y9, Y4
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VMOVUPS      Y5, Y9
+	VFMADD231PS  32(R8), Y10, Y9
+	VADDPS       Y9, Y5, Y5
+	VMOVUPS      32(R10), Y11
+	VFMADD132PS  32(R9), Y11, Y5
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y5, 32(R11)
+	VMOVUPS      Y9, Y5
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VMOVUPS      Y6, Y9
+	VFMADD231PS  64(R8), Y10, Y9
+	VADDPS       Y9, Y6, Y6
+	VMOVUPS      64(R10), Y11
+	VFMADD132PS  64(R9), Y11, Y6
+	VSUBPS       Y2, Y10, Y2
+	VMOVUPS      Y6, 64(R11)
+	VMOVUPS      Y9, Y6
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VMOVUPS      Y7, Y9
+	VFMADD231PS  96(R8), Y10, Y9
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      96(R10), Y11
+	VFMADD132PS  96(R9), Y11, Y7
+	VSUBPS       Y3, Y10, Y3
+	VMOVUPS      Y7, 96(R11)
+	VMOVUPS      Y9, Y7
 	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
+	ADDQ         R13, R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    48(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VMOVUPS      Y4, Y9
+	VFMADD231PS  (R8), Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VMOVUPS      (R10), Y11
+	VFMADD132PS  (R9), Y11, Y4
+	VSUBPS       Y0, Y10, Y0
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      Y9, Y4
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VMOVUPS      Y5, Y9
+	VFMADD231PS  32(R8), Y10, Y9
+	VADDPS       Y9, Y5, Y5
+	VMOVUPS      32(R10), Y11
+	VFMADD132PS  32(R9), Y11, Y5
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y5, 32(R11)
+	VMOVUPS      Y9, Y5
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VMOVUPS      Y6, Y9
+	VFMADD231PS  64(R8), Y10, Y9
+	VADDPS       Y9, Y6, Y6
+	VMOVUPS      64(R10), Y11
+	VFMADD132PS  64(R9), Y11, Y6
+	VSUBPS       Y2, Y10, Y2
+	VMOVUPS      Y6, 64(R11)
+	VMOVUPS      Y9, Y6
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VMOVUPS      Y7, Y9
+	VFMADD231PS  96(R8), Y10, Y9
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      96(R10), Y11
+	VFMADD132PS  96(R9), Y11, Y7
+	VSUBPS       Y3, Y10, Y3
+	VMOVUPS      Y7, 96(R11)
+	VMOVUPS      Y9, Y7
+	ADDQ         R12, BX
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y4, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y5, 160(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y6, 192(R13)
-	VMOVUPS      Y3, 96(R13)
-	VMOVUPS      Y7, 224(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -9772,39 +15091,77 @@ frame:
 TEXT ·avx2BandpassSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	ORQ    80(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   32(AX), R9
-	MOVQ   48(AX), R10
-	MOVQ   64(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
-	VMOVSS 128(R13), X1
+	VMOVSS (SI), X3
+	MOVQ   72(AX), SI
+	VMOVSS (SI), X4
+	MOVQ   88(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   96(AX), AX
+	VMOVSS all40000000<>+0(SB), X5
 
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X6
+	VFNMADD231PS X5, X1, X6
+	VMULPS       X2, X0, X7
+	VFMADD231PS  X3, X6, X7
+	VSUBPS       X0, X7, X0
+	VFMADD231PS  X4, X7, X1
+	VMOVSS       X7, (SI)
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   48(AX), R11
+	MOVQ   64(AX), R12
+	MOVQ   80(AX), R13
+	VMOVSS all40000000<>+0(SB), X2
+
+	PCALIGN $32
 frame:
-	VMOVSS       (DX), X2
-	VFNMADD231PS all40000000<>+0(SB), X1, X2
 	VMOVSS       (BX), X3
-	VMULPS       X3, X0, X3
+	VFNMADD231PS X2, X1, X3
 	VMOVSS       (SI), X4
-	VFMADD231PS  X4, X2, X3
-	VSUBPS       X0, X3, X0
-	VMOVSS       (DI), X2
-	VFMADD231PS  X3, X2, X1
-	VMOVSS       X3, (R8)
-	ADDQ         R9, DX
+	VMULPS       X4, X0, X4
+	VMOVSS       (DI), X5
+	VFMADD231PS  X5, X3, X4
+	VSUBPS       X0, X4, X0
+	VMOVSS       (R8), X3
+	VFMADD231PS  X4, X3, X1
+	VMOVSS       X4, (R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
-	VMOVSS       X1, 128(R13)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -9813,36 +15170,74 @@ frame:
 TEXT ·avx2BandpassWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y1
+	VMOVUPS (SI), Y3
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y4
+	MOVQ    88(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y5
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y6
+	VFNMADD231PS Y5, Y1, Y6
+	VMULPS       Y2, Y0, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VSUBPS       Y0, Y7, Y0
+	VFMADD231PS  Y4, Y7, Y1
+	VMOVUPS      Y7, (SI)
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y2
-	VFNMADD231PS all40000000<>+0(SB), Y1, Y2
-	VMULPS       (BX), Y0, Y3
-	VFMADD231PS  (SI), Y2, Y3
-	VSUBPS       Y0, Y3, Y0
-	VFMADD231PS  (DI), Y3, Y1
-	VMOVUPS      Y3, (R8)
-	ADDQ         R9, DX
+	VMOVUPS      (BX), Y3
+	VFNMADD231PS Y2, Y1, Y3
+	VMULPS       (SI), Y0, Y4
+	VFMADD231PS  (DI), Y3, Y4
+	VSUBPS       Y0, Y4, Y0
+	VFMADD231PS  (R8), Y4, Y1
+	VMOVUPS      Y4, (R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 128(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -9851,47 +15246,93 @@ frame:
 TEXT ·avx2BandpassWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y2
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y3
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y7
+	VFNMADD231PS Y6, Y2, Y7
+	VMOVUPS      32(BX), Y8
+	VFNMADD231PS Y6, Y3, Y8
+	VMULPS       Y4, Y0, Y9
+	VMULPS       Y5, Y1, Y10
+	VFMADD231PS  (SI), Y7, Y9
+	VFMADD231PS  32(SI), Y8, Y10
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
+	VFMADD231PS  (DI), Y9, Y2
+	VFMADD231PS  32(DI), Y10, Y3
+	VMOVUPS      Y9, (R8)
+	VMOVUPS      Y10, 32(R8)
+	ADDQ         R9, BX
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y4
-	VFNMADD231PS all40000000<>+0(SB), Y2, Y4
-	VMOVUPS      32(DX), Y5
-	VFNMADD231PS all40000000<>+0(SB), Y3, Y5
-	VMULPS       (BX), Y0, Y6
-	VMULPS       32(BX), Y1, Y7
-	VFMADD231PS  (SI), Y4, Y6
-	VFMADD231PS  32(SI), Y5, Y7
-	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y1, Y7, Y1
-	VFMADD231PS  (DI), Y6, Y2
-	VFMADD231PS  32(DI), Y7, Y3
-	VMOVUPS      Y6, (R8)
-	VMOVUPS      Y7, 32(R8)
-	ADDQ         R9, DX
+	VMOVUPS      (BX), Y5
+	VFNMADD231PS Y4, Y2, Y5
+	VMOVUPS      32(BX), Y6
+	VFNMADD231PS Y4, Y3, Y6
+	VMULPS       (SI), Y0, Y7
+	VMULPS       32(SI), Y1, Y8
+	VFMADD231PS  (DI), Y5, Y7
+	VFMADD231PS  32(DI), Y6, Y8
+	VSUBPS       Y0, Y7, Y0
+	VSUBPS       Y1, Y8, Y1
+	VFMADD231PS  (R8), Y7, Y2
+	VFMADD231PS  32(R8), Y8, Y3
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      Y8, 32(R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y2, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y3, 160(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -9900,69 +15341,131 @@ frame:
 TEXT ·avx2BandpassWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y4
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y5
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 192(R13), Y6
-	VMOVUPS 96(R13), Y3
-	VMOVUPS 224(R13), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    96(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VSUBPS       Y0, Y10, Y0
+	VFMADD231PS  (R8), Y10, Y4
+	VMOVUPS      Y10, (R9)
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VSUBPS       Y1, Y10, Y1
+	VFMADD231PS  32(R8), Y10, Y5
+	VMOVUPS      Y10, 32(R9)
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VSUBPS       Y2, Y10, Y2
+	VFMADD231PS  64(R8), Y10, Y6
+	VMOVUPS      Y10, 64(R9)
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VSUBPS       Y3, Y10, Y3
+	VFMADD231PS  96(R8), Y10, Y7
+	VMOVUPS      Y10, 96(R9)
+	ADDQ         R10, BX
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y4, Y8
-	VMULPS       (BX), Y0, Y9
-	VFMADD231PS  (SI), Y8, Y9
-	VSUBPS       Y0, Y9, Y0
-	VFMADD231PS  (DI), Y9, Y4
-	VMOVUPS      Y9, (R8)
-	VMOVUPS      32(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y5, Y8
-	VMULPS       32(BX), Y1, Y9
-	VFMADD231PS  32(SI), Y8, Y9
-	VSUBPS       Y1, Y9, Y1
-	VFMADD231PS  32(DI), Y9, Y5
-	VMOVUPS      Y9, 32(R8)
-	VMOVUPS      64(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y6, Y8
-	VMULPS       64(BX), Y2, Y9
-	VFMADD231PS  64(SI), Y8, Y9
-	VSUBPS       Y2, Y9, Y2
-	VFMADD231PS  64(DI), Y9, Y6
-	VMOVUPS      Y9, 64(R8)
-	VMOVUPS      96(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y7, Y8
-	VMULPS       96(BX), Y3, Y9
-	VFMADD231PS  96(SI), Y8, Y9
-	VSUBPS       Y3, Y9, Y3
-	VFMADD231PS  96(DI), Y9, Y7
-	VMOVUPS      Y9, 96(R8)
-	ADDQ         R9, DX
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VSUBPS       Y0, Y10, Y0
+	VFMADD231PS  (R8), Y10, Y4
+	VMOVUPS      Y10, (R9)
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VSUBPS       Y1, Y10, Y1
+	VFMADD231PS  32(R8), Y10, Y5
+	VMOVUPS      Y10, 32(R9)
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VSUBPS       Y2, Y10, Y2
+	VFMADD231PS  64(R8), Y10, Y6
+	VMOVUPS      Y10, 64(R9)
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VSUBPS       Y3, Y10, Y3
+	VFMADD231PS  96(R8), Y10, Y7
+	VMOVUPS      Y10, 96(R9)
 	ADDQ         R10, BX
 	ADDQ         R11, SI
 	ADDQ         R12, DI
-	ADDQ         96(AX), R8
+	ADDQ         R13, R8
+	ADDQ         96(AX), R9
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y4, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y5, 160(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y6, 192(R13)
-	VMOVUPS      Y3, 96(R13)
-	VMOVUPS      Y7, 224(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -9971,44 +15474,91 @@ frame:
 TEXT ·avx2BandpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	ORQ    80(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   104(AX), R9
-	MOVQ   120(AX), R10
-	MOVQ   32(AX), R11
-	MOVQ   48(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
-	VMOVSS 128(R13), X1
+	VMOVSS (SI), X3
+	MOVQ   72(AX), SI
+	VMOVSS (SI), X4
+	MOVQ   88(AX), SI
+	MOVQ   104(AX), DI
+	MOVQ   120(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   96(AX), R10
+	MOVQ   112(AX), R11
+	MOVQ   128(AX), AX
+	VMOVSS all40000000<>+0(SB), X5
 
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X6
+	VFNMADD231PS X5, X1, X6
+	VMULPS       X2, X0, X7
+	VFMADD231PS  X3, X6, X7
+	VMOVSS       (DI), X6
+	VMOVSS       (SI), X8
+	VFMADD231PS  X7, X8, X6
+	VSUBPS       X0, X7, X0
+	VFMADD231PS  X4, X7, X1
+	VMOVSS       X6, (R8)
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   104(AX), R10
+	MOVQ   120(AX), R11
+	MOVQ   32(AX), R12
+	MOVQ   48(AX), R13
+	VMOVSS all40000000<>+0(SB), X2
+
+	PCALIGN $32
 frame:
-	VMOVSS       (DX), X2
-	VFNMADD231PS all40000000<>+0(SB), X1, X2
 	VMOVSS       (BX), X3
-	VMULPS       X3, X0, X3
+	VFNMADD231PS X2, X1, X3
 	VMOVSS       (SI), X4
-	VFMADD231PS  X4, X2, X3
-	VMOVSS       (R9), X2
-	VMOVSS       (R8), X4
-	VFMADD231PS  X3, X4, X2
-	VSUBPS       X0, X3, X0
-	VMOVSS       (DI), X4
-	VFMADD231PS  X4, X3, X1
-	VMOVSS       X2, (R10)
-	ADDQ         R11, DX
+	VMULPS       X4, X0, X4
+	VMOVSS       (DI), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSS       (R10), X3
+	VMOVSS       (R9), X5
+	VFMADD231PS  X4, X5, X3
+	VSUBPS       X0, X4, X0
+	VMOVSS       (R8), X5
+	VFMADD231PS  X5, X4, X1
+	VMOVSS       X3, (R11)
 	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
-	VMOVSS       X1, 128(R13)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -10017,40 +15567,86 @@ frame:
 TEXT ·avx2BandpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    120(AX), R10
-	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y1
+	VMOVUPS (SI), Y3
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y4
+	MOVQ    88(AX), SI
+	MOVQ    104(AX), DI
+	MOVQ    120(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    96(AX), R10
+	MOVQ    112(AX), R11
+	MOVQ    128(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y5
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y6
+	VFNMADD231PS Y5, Y1, Y6
+	VMULPS       Y2, Y0, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  (SI), Y7, Y6
+	VSUBPS       Y0, Y7, Y0
+	VFMADD231PS  Y4, Y7, Y1
+	VMOVUPS      Y6, (R8)
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    48(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y2
-	VFNMADD231PS all40000000<>+0(SB), Y1, Y2
-	VMULPS       (BX), Y0, Y3
-	VFMADD231PS  (SI), Y2, Y3
-	VMOVUPS      (R9), Y2
-	VFMADD231PS  (R8), Y3, Y2
-	VSUBPS       Y0, Y3, Y0
-	VFMADD231PS  (DI), Y3, Y1
-	VMOVUPS      Y2, (R10)
-	ADDQ         R11, DX
+	VMOVUPS      (BX), Y3
+	VFNMADD231PS Y2, Y1, Y3
+	VMULPS       (SI), Y0, Y4
+	VFMADD231PS  (DI), Y3, Y4
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  (R9), Y4, Y3
+	VSUBPS       Y0, Y4, Y0
+	VFMADD231PS  (R8), Y4, Y1
+	VMOVUPS      Y3, (R11)
 	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 128(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -10059,53 +15655,108 @@ frame:
 TEXT ·avx2BandpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    104(AX), R9
 	MOVQ    120(AX), R10
 	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y2
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y3
+	MOVQ    96(AX), R12
+	MOVQ    112(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y6
 
-frame:
-	VMOVUPS      (DX), Y4
-	VFNMADD231PS all40000000<>+0(SB), Y2, Y4
-	VMOVUPS      32(DX), Y5
-	VFNMADD231PS all40000000<>+0(SB), Y3, Y5
-	VMULPS       (BX), Y0, Y6
-	VMULPS       32(BX), Y1, Y7
-	VFMADD231PS  (SI), Y4, Y6
-	VFMADD231PS  32(SI), Y5, Y7
-	VMOVUPS      (R9), Y4
-	VFMADD231PS  (R8), Y6, Y4
-	VMOVUPS      32(R9), Y5
-	VFMADD231PS  32(R8), Y7, Y5
-	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y1, Y7, Y1
-	VFMADD231PS  (DI), Y6, Y2
-	VFMADD231PS  32(DI), Y7, Y3
-	VMOVUPS      Y4, (R10)
-	VMOVUPS      Y5, 32(R10)
-	ADDQ         R11, DX
-	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y7
+	VFNMADD231PS Y6, Y2, Y7
+	VMOVUPS      32(BX), Y8
+	VFNMADD231PS Y6, Y3, Y8
+	VMULPS       Y4, Y0, Y9
+	VMULPS       Y5, Y1, Y10
+	VFMADD231PS  (SI), Y7, Y9
+	VFMADD231PS  32(SI), Y8, Y10
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  (R8), Y9, Y7
+	VMOVUPS      32(R9), Y8
+	VFMADD231PS  32(R8), Y10, Y8
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
+	VFMADD231PS  (DI), Y9, Y2
+	VFMADD231PS  32(DI), Y10, Y3
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y8, 32(R10)
+	ADDQ         R11, BX
+	ADDQ         R12, R8
+	ADDQ         R13, R9
 	ADDQ         128(AX), R10
 	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    48(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Y5
+	VFNMADD231PS Y4, Y2, Y5
+	VMOVUPS      32(BX), Y6
+	VFNMADD231PS Y4, Y3, Y6
+	VMULPS       (SI), Y0, Y7
+	VMULPS       32(SI), Y1, Y8
+	VFMADD231PS  (DI), Y5, Y7
+	VFMADD231PS  32(DI), Y6, Y8
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  (R9), Y7, Y5
+	VMOVUPS      32(R10), Y6
+	VFMADD231PS  32(R9), Y8, Y6
+	VSUBPS       Y0, Y7, Y0
+	VSUBPS       Y1, Y8, Y1
+	VFMADD231PS  (R8), Y7, Y2
+	VFMADD231PS  32(R8), Y8, Y3
+	VMOVUPS      Y5, (R11)
+	VMOVUPS      Y6, 32(R11)
+	ADDQ         R12, BX
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y2, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y3, 160(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -10114,79 +15765,153 @@ frame:
 TEXT ·avx2BandpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    120(AX), R10
-	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y4
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y5
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 192(R13), Y6
-	VMOVUPS 96(R13), Y3
-	VMOVUPS 224(R13), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    96(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
 
-frame:
-	VMOVUPS      (DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y4, Y8
-	VMULPS       (BX), Y0, Y9
-	VFMADD231PS  (SI), Y8, Y9
-	VMOVUPS      (R9), Y8
-	VFMADD231PS  (R8), Y9, Y8
-	VSUBPS       Y0, Y9, Y0
-	VFMADD231PS  (DI), Y9, Y4
-	VMOVUPS      Y8, (R10)
-	VMOVUPS      32(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y5, Y8
-	VMULPS       32(BX), Y1, Y9
-	VFMADD231PS  32(SI), Y8, Y9
-	VMOVUPS      32(R9), Y8
-	VFMADD231PS  32(R8), Y9, Y8
-	VSUBPS       Y1, Y9, Y1
-	VFMADD231PS  32(DI), Y9, Y5
-	VMOVUPS      Y8, 32(R10)
-	VMOVUPS      64(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y6, Y8
-	VMULPS       64(BX), Y2, Y9
-	VFMADD231PS  64(SI), Y8, Y9
-	VMOVUPS      64(R9), Y8
-	VFMADD231PS  64(R8), Y9, Y8
-	VSUBPS       Y2, Y9, Y2
-	VFMADD231PS  64(DI), Y9, Y6
-	VMOVUPS      Y8, 64(R10)
-	VMOVUPS      96(DX), Y8
-	VFNMADD231PS all40000000<>+0(SB), Y7, Y8
-	VMULPS       96(BX), Y3, Y9
-	VFMADD231PS  96(SI), Y8, Y9
-	VMOVUPS      96(R9), Y8
-	VFMADD231PS  96(R8), Y9, Y8
-	VSUBPS       Y3, Y9, Y3
-	VFMADD231PS  96(DI), Y9, Y7
-	VMOVUPS      Y8, 96(R10)
-	ADDQ         R11, DX
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VMOVUPS      (R10), Y9
+	VFMADD231PS  (R9), Y10, Y9
+	VSUBPS       Y0, Y10, Y0
+	VFMADD231PS  (R8), Y10, Y4
+	VMOVUPS      Y9, (R11)
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VMOVUPS      32(R10), Y9
+	VFMADD231PS  32(R9), Y10, Y9
+	VSUBPS       Y1, Y10, Y1
+	VFMADD231PS  32(R8), Y10, Y5
+	VMOVUPS      Y9, 32(R11)
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VMOVUPS      64(R10), Y9
+	VFMADD231PS  64(R9), Y10, Y9
+	VSUBPS       Y2, Y10, Y2
+	VFMADD231PS  64(R8), Y10, Y6
+	VMOVUPS      Y9, 64(R11)
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VMOVUPS      96(R10), Y9
+	VFMADD231PS  96(R9), Y10, Y9
+	VSUBPS       Y3, Y10, Y3
+	VFMADD231PS  96(R8), Y10, Y7
+	VMOVUPS      Y9, 96(R11)
 	ADDQ         R12, BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
+	ADDQ         R13, R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    32(AX), R12
+	MOVQ    48(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Y9
+	VFNMADD231PS Y8, Y4, Y9
+	VMULPS       (SI), Y0, Y10
+	VFMADD231PS  (DI), Y9, Y10
+	VMOVUPS      (R10), Y9
+	VFMADD231PS  (R9), Y10, Y9
+	VSUBPS       Y0, Y10, Y0
+	VFMADD231PS  (R8), Y10, Y4
+	VMOVUPS      Y9, (R11)
+	VMOVUPS      32(BX), Y9
+	VFNMADD231PS Y8, Y5, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  32(DI), Y9, Y10
+	VMOVUPS      32(R10), Y9
+	VFMADD231PS  32(R9), Y10, Y9
+	VSUBPS       Y1, Y10, Y1
+	VFMADD231PS  32(R8), Y10, Y5
+	VMOVUPS      Y9, 32(R11)
+	VMOVUPS      64(BX), Y9
+	VFNMADD231PS Y8, Y6, Y9
+	VMULPS       64(SI), Y2, Y10
+	VFMADD231PS  64(DI), Y9, Y10
+	VMOVUPS      64(R10), Y9
+	VFMADD231PS  64(R9), Y10, Y9
+	VSUBPS       Y2, Y10, Y2
+	VFMADD231PS  64(R8), Y10, Y6
+	VMOVUPS      Y9, 64(R11)
+	VMOVUPS      96(BX), Y9
+	VFNMADD231PS Y8, Y7, Y9
+	VMULPS       96(SI), Y3, Y10
+	VFMADD231PS  96(DI), Y9, Y10
+	VMOVUPS      96(R10), Y9
+	VFMADD231PS  96(R9), Y10, Y9
+	VSUBPS       Y3, Y10, Y3
+	VFMADD231PS  96(R8), Y10, Y7
+	VMOVUPS      Y9, 96(R11)
+	ADDQ         R12, BX
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y4, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y5, 160(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y6, 192(R13)
-	VMOVUPS      Y3, 96(R13)
-	VMOVUPS      Y7, 224(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -10195,46 +15920,93 @@ frame:
 TEXT ·avx2HighpassSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	ORQ    80(AX), BX
+	ORQ    96(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   104(AX), R9
-	MOVQ   32(AX), R10
-	MOVQ   48(AX), R11
-	MOVQ   64(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
-	VMOVSS 128(R13), X1
+	VMOVSS (SI), X3
+	MOVQ   72(AX), SI
+	VMOVSS (SI), X4
+	MOVQ   88(AX), SI
+	VMOVSS (SI), X5
+	MOVQ   104(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   112(AX), AX
+	VMOVSS all40000000<>+0(SB), X6
 
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X7
+	VMOVUPS      X7, X8
+	VFNMADD231PS X6, X1, X8
+	VMULPS       X2, X0, X9
+	VFMADD231PS  X3, X8, X9
+	VFNMADD231PS X5, X9, X7
+	VMOVUPS      X1, X8
+	VFMADD231PS  X4, X9, X8
+	VADDPS       X8, X1, X1
+	VSUBPS       X1, X7, X1
+	VSUBPS       X0, X9, X0
+	VMOVSS       X1, (SI)
+	VMOVUPS      X8, X1
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   104(AX), R10
+	MOVQ   32(AX), R11
+	MOVQ   48(AX), R12
+	MOVQ   64(AX), R13
+	VMOVSS all40000000<>+0(SB), X2
+
+	PCALIGN $32
 frame:
-	VMOVSS       (DX), X2
-	VMOVUPS      X2, X3
-	VFNMADD231PS all40000000<>+0(SB), X1, X3
-	VMOVSS       (BX), X4
-	VMULPS       X4, X0, X4
+	VMOVSS       (BX), X3
+	VMOVUPS      X3, X4
+	VFNMADD231PS X2, X1, X4
 	VMOVSS       (SI), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSS       (R8), X3
-	VFNMADD231PS X4, X3, X2
-	VMOVSS       (DI), X3
-	VFMADD213PS  X1, X4, X3
-	VADDPS       X3, X1, X1
-	VSUBPS       X1, X2, X1
-	VSUBPS       X0, X4, X0
-	VMOVSS       X1, (R9)
-	VMOVUPS      X3, X1
-	ADDQ         R10, DX
+	VMULPS       X5, X0, X5
+	VMOVSS       (DI), X6
+	VFMADD231PS  X6, X4, X5
+	VMOVSS       (R9), X4
+	VFNMADD231PS X5, X4, X3
+	VMOVSS       (R8), X4
+	VFMADD213PS  X1, X5, X4
+	VADDPS       X4, X1, X1
+	VSUBPS       X1, X3, X1
+	VSUBPS       X0, X5, X0
+	VMOVSS       X1, (R10)
+	VMOVUPS      X4, X1
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
-	VMOVSS       X1, 128(R13)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -10243,43 +16015,90 @@ frame:
 TEXT ·avx2HighpassWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y1
+	VMOVUPS (SI), Y3
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y4
+	MOVQ    88(AX), SI
+	VMOVUPS (SI), Y5
+	MOVQ    104(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    112(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y1, Y8
+	VMULPS       Y2, Y0, Y9
+	VFMADD231PS  Y3, Y8, Y9
+	VFNMADD231PS Y5, Y9, Y7
+	VMOVUPS      Y1, Y8
+	VFMADD231PS  Y4, Y9, Y8
+	VADDPS       Y8, Y1, Y1
+	VSUBPS       Y1, Y7, Y1
+	VSUBPS       Y0, Y9, Y0
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y8, Y1
+	ADDQ         DI, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y2
-	VMOVUPS      Y2, Y3
-	VFNMADD231PS all40000000<>+0(SB), Y1, Y3
-	VMULPS       (BX), Y0, Y4
-	VFMADD231PS  (SI), Y3, Y4
-	VFNMADD231PS (R8), Y4, Y2
-	VMOVUPS      Y1, Y3
-	VFMADD231PS  (DI), Y4, Y3
-	VADDPS       Y3, Y1, Y1
-	VSUBPS       Y1, Y2, Y1
-	VSUBPS       Y0, Y4, Y0
-	VMOVUPS      Y1, (R9)
-	VMOVUPS      Y3, Y1
-	ADDQ         R10, DX
+	VMOVUPS      (BX), Y3
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y2, Y1, Y4
+	VMULPS       (SI), Y0, Y5
+	VFMADD231PS  (DI), Y4, Y5
+	VFNMADD231PS (R9), Y5, Y3
+	VMOVUPS      Y1, Y4
+	VFMADD231PS  (R8), Y5, Y4
+	VADDPS       Y4, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VSUBPS       Y0, Y5, Y0
+	VMOVUPS      Y1, (R10)
+	VMOVUPS      Y4, Y1
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 128(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -10288,60 +16107,118 @@ frame:
 TEXT ·avx2HighpassWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y2
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    112(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y4, Y2, Y6
+	VMOVUPS      32(BX), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y4, Y3, Y8
+	VMULPS       (SI), Y0, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  (DI), Y6, Y9
+	VFMADD231PS  32(DI), Y8, Y10
+	VFNMADD231PS (R9), Y9, Y5
+	VFNMADD231PS 32(R9), Y10, Y7
+	VMOVUPS      Y2, Y6
+	VFMADD231PS  (R8), Y9, Y6
+	VMOVUPS      Y3, Y8
+	VFMADD231PS  32(R8), Y10, Y8
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y8, Y3, Y3
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y3, Y7, Y3
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y6, Y2
+	VMOVUPS      Y3, 32(R10)
+	VMOVUPS      Y8, Y3
+	ADDQ         R11, BX
+	ADDQ         AX, R10
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS all40000000<>+0(SB), Y2, Y5
-	VMOVUPS      32(DX), Y6
-	VMOVUPS      Y6, Y7
-	VFNMADD231PS all40000000<>+0(SB), Y3, Y7
-	VMULPS       (BX), Y0, Y8
-	VMULPS       32(BX), Y1, Y9
-	VFMADD231PS  (SI), Y5, Y8
-	VFMADD231PS  32(SI), Y7, Y9
-	VFNMADD231PS (R8), Y8, Y4
-	VFNMADD231PS 32(R8), Y9, Y6
-	VMOVUPS      Y2, Y5
-	VFMADD231PS  (DI), Y8, Y5
-	VMOVUPS      Y3, Y7
-	VFMADD231PS  32(DI), Y9, Y7
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VSUBPS       Y2, Y4, Y2
-	VSUBPS       Y3, Y6, Y3
-	VSUBPS       Y0, Y8, Y0
-	VSUBPS       Y1, Y9, Y1
-	VMOVUPS      Y2, (R9)
-	VMOVUPS      Y5, Y2
-	VMOVUPS      Y3, 32(R9)
-	VMOVUPS      Y7, Y3
-	ADDQ         R10, DX
+	VMOVUPS      (BX), Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y4, Y2, Y6
+	VMOVUPS      32(BX), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y4, Y3, Y8
+	VMULPS       (SI), Y0, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  (DI), Y6, Y9
+	VFMADD231PS  32(DI), Y8, Y10
+	VFNMADD231PS (R9), Y9, Y5
+	VFNMADD231PS 32(R9), Y10, Y7
+	VMOVUPS      Y2, Y6
+	VFMADD231PS  (R8), Y9, Y6
+	VMOVUPS      Y3, Y8
+	VFMADD231PS  32(R8), Y10, Y8
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y8, Y3, Y3
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y3, Y7, Y3
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y6, Y2
+	VMOVUPS      Y3, 32(R10)
+	VMOVUPS      Y8, Y3
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y2, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y3, 160(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -10350,94 +16227,182 @@ frame:
 TEXT ·avx2HighpassWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y4
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y5
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 192(R13), Y6
-	VMOVUPS 96(R13), Y3
-	VMOVUPS 224(R13), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    112(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y4, Y10
+	VMULPS       (SI), Y0, Y11
+	VFMADD231PS  (DI), Y10, Y11
+	VFNMADD231PS (R9), Y11, Y9
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  (R8), Y11, Y10
+	VADDPS       Y10, Y4, Y4
+	VSUBPS       Y4, Y9, Y4
+	VSUBPS       Y0, Y11, Y0
+	VMOVUPS      Y4, (R10)
+	VMOVUPS      Y10, Y4
+	VMOVUPS      32(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y5, Y10
+	VMULPS       32(SI), Y1, Y11
+	VFMADD231PS  32(DI), Y10, Y11
+	VFNMADD231PS 32(R9), Y11, Y9
+	VMOVUPS      Y5, Y10
+	VFMADD231PS  32(R8), Y11, Y10
+	VADDPS       Y10, Y5, Y5
+	VSUBPS       Y5, Y9, Y5
+	VSUBPS       Y1, Y11, Y1
+	VMOVUPS      Y5, 32(R10)
+	VMOVUPS      Y10, Y5
+	VMOVUPS      64(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y6, Y10
+	VMULPS       64(SI), Y2, Y11
+	VFMADD231PS  64(DI), Y10, Y11
+	VFNMADD231PS 64(R9), Y11, Y9
+	VMOVUPS      Y6, Y10
+	VFMADD231PS  64(R8), Y11, Y10
+	VADDPS       Y10, Y6, Y6
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y2, Y11, Y2
+	VMOVUPS      Y6, 64(R10)
+	VMOVUPS      Y10, Y6
+	VMOVUPS      96(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y7, Y10
+	VMULPS       96(SI), Y3, Y11
+	VFMADD231PS  96(DI), Y10, Y11
+	VFNMADD231PS 96(R9), Y11, Y9
+	VMOVUPS      Y7, Y10
+	VFMADD231PS  96(R8), Y11, Y10
+	VADDPS       Y10, Y7, Y7
+	VSUBPS       Y7, Y9, Y7
+	VSUBPS       Y3, Y11, Y3
+	VMOVUPS      Y7, 96(R10)
+	VMOVUPS      Y10, Y7
+	ADDQ         R11, BX
+	ADDQ         AX, R10
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y4, Y9
-	VMULPS       (BX), Y0, Y10
-	VFMADD231PS  (SI), Y9, Y10
-	VFNMADD231PS (R8), Y10, Y8
-	VMOVUPS      Y4, Y9
-	VFMADD231PS  (DI), Y10, Y9
-	VADDPS       Y9, Y4, Y4
-	VSUBPS       Y4, Y8, Y4
-	VSUBPS       Y0, Y10, Y0
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      Y9, Y4
-	VMOVUPS      32(DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y5, Y9
-	VMULPS       32(BX), Y1, Y10
-	VFMADD231PS  32(SI), Y9, Y10
-	VFNMADD231PS 32(R8), Y10, Y8
-	VMOVUPS      Y5, Y9
-	VFMADD231PS  32(DI), Y10, Y9
-	VADDPS       Y9, Y5, Y5
-	VSUBPS       Y5, Y8, Y5
-	VSUBPS       Y1, Y10, Y1
-	VMOVUPS      Y5, 32(R9)
-	VMOVUPS      Y9, Y5
-	VMOVUPS      64(DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y6, Y9
-	VMULPS       64(BX), Y2, Y10
-	VFMADD231PS  64(SI), Y9, Y10
-	VFNMADD231PS 64(R8), Y10, Y8
-	VMOVUPS      Y6, Y9
-	VFMADD231PS  64(DI), Y10, Y9
-	VADDPS       Y9, Y6, Y6
-	VSUBPS       Y6, Y8, Y6
-	VSUBPS       Y2, Y10, Y2
-	VMOVUPS      Y6, 64(R9)
-	VMOVUPS      Y9, Y6
-	VMOVUPS      96(DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y7, Y9
-	VMULPS       96(BX), Y3, Y10
-	VFMADD231PS  96(SI), Y9, Y10
-	VFNMADD231PS 96(R8), Y10, Y8
-	VMOVUPS      Y7, Y9
-	VFMADD231PS  96(DI), Y10, Y9
-	VADDPS       Y9, Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VSUBPS       Y3, Y10, Y3
-	VMOVUPS      Y7, 96(R9)
-	VMOVUPS      Y9, Y7
-	ADDQ         R10, DX
+	VMOVUPS      (BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y4, Y10
+	VMULPS       (SI), Y0, Y11
+	VFMADD231PS  (DI), Y10, Y11
+	VFNMADD231PS (R9), Y11, Y9
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  (R8), Y11, Y10
+	VADDPS       Y10, Y4, Y4
+	VSUBPS       Y4, Y9, Y4
+	VSUBPS       Y0, Y11, Y0
+	VMOVUPS      Y4, (R10)
+	VMOVUPS      Y10, Y4
+	VMOVUPS      32(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y5, Y10
+	VMULPS       32(SI), Y1, Y11
+	VFMADD231PS  32(DI), Y10, Y11
+	VFNMADD231PS 32(R9), Y11, Y9
+	VMOVUPS      Y5, Y10
+	VFMADD231PS  32(R8), Y11, Y10
+	VADDPS       Y10, Y5, Y5
+	VSUBPS       Y5, Y9, Y5
+	VSUBPS       Y1, Y11, Y1
+	VMOVUPS      Y5, 32(R10)
+	VMOVUPS      Y10, Y5
+	VMOVUPS      64(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y6, Y10
+	VMULPS       64(SI), Y2, Y11
+	VFMADD231PS  64(DI), Y10, Y11
+	VFNMADD231PS 64(R9), Y11, Y9
+	VMOVUPS      Y6, Y10
+	VFMADD231PS  64(R8), Y11, Y10
+	VADDPS       Y10, Y6, Y6
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y2, Y11, Y2
+	VMOVUPS      Y6, 64(R10)
+	VMOVUPS      Y10, Y6
+	VMOVUPS      96(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y7, Y10
+	VMULPS       96(SI), Y3, Y11
+	VFMADD231PS  96(DI), Y10, Y11
+	VFNMADD231PS 96(R9), Y11, Y9
+	VMOVUPS      Y7, Y10
+	VFMADD231PS  96(R8), Y11, Y10
+	VADDPS       Y10, Y7, Y7
+	VSUBPS       Y7, Y9, Y7
+	VSUBPS       Y3, Y11, Y3
+	VMOVUPS      Y7, 96(R10)
+	VMOVUPS      Y10, Y7
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y4, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y5, 160(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y6, 192(R13)
-	VMOVUPS      Y3, 96(R13)
-	VMOVUPS      Y7, 224(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -10446,51 +16411,107 @@ frame:
 TEXT ·avx2HighpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	ORQ    80(AX), BX
+	ORQ    96(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   88(AX), R8
-	MOVQ   104(AX), R9
-	MOVQ   120(AX), R10
-	MOVQ   136(AX), R11
-	MOVQ   32(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
-	VMOVSS 128(R13), X1
+	VMOVSS (SI), X3
+	MOVQ   72(AX), SI
+	VMOVSS (SI), X4
+	MOVQ   88(AX), SI
+	VMOVSS (SI), X5
+	MOVQ   104(AX), SI
+	MOVQ   120(AX), DI
+	MOVQ   136(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   112(AX), R10
+	MOVQ   128(AX), R11
+	MOVQ   144(AX), AX
+	VMOVSS all40000000<>+0(SB), X6
 
+	PCALIGN $32
+steady:
+	VMOVSS       (BX), X7
+	VMOVUPS      X7, X8
+	VFNMADD231PS X6, X1, X8
+	VMULPS       X2, X0, X9
+	VFMADD231PS  X3, X8, X9
+	VFNMADD231PS X5, X9, X7
+	VMOVUPS      X1, X8
+	VFMADD231PS  X4, X9, X8
+	VADDPS       X8, X1, X1
+	VSUBPS       X1, X7, X1
+	VMOVSS       (DI), X7
+	VMOVSS       (SI), X10
+	VFMADD231PS  X10, X1, X7
+	VSUBPS       X0, X9, X0
+	VMOVSS       X7, (R8)
+	VMOVUPS      X8, X1
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   104(AX), R10
+	MOVQ   120(AX), R11
+	MOVQ   136(AX), R12
+	MOVQ   32(AX), R13
+	VMOVSS all40000000<>+0(SB), X2
+
+	PCALIGN $32
 frame:
-	VMOVSS       (DX), X2
-	VMOVUPS      X2, X3
-	VFNMADD231PS all40000000<>+0(SB), X1, X3
-	VMOVSS       (BX), X4
-	VMULPS       X4, X0, X4
+	VMOVSS       (BX), X3
+	VMOVUPS      X3, X4
+	VFNMADD231PS X2, X1, X4
 	VMOVSS       (SI), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSS       (R8), X3
-	VFNMADD231PS X4, X3, X2
-	VMOVSS       (DI), X3
-	VFMADD213PS  X1, X4, X3
-	VADDPS       X3, X1, X1
-	VSUBPS       X1, X2, X1
-	VMOVSS       (R10), X2
-	VMOVSS       (R9), X5
-	VFMADD231PS  X5, X1, X2
-	VSUBPS       X0, X4, X0
-	VMOVSS       X2, (R11)
-	VMOVUPS      X3, X1
-	ADDQ         R12, DX
-	ADDQ         48(AX), BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
-	ADDQ         144(AX), R11
+	VMULPS       X5, X0, X5
+	VMOVSS       (DI), X6
+	VFMADD231PS  X6, X4, X5
+	VMOVSS       (R9), X4
+	VFNMADD231PS X5, X4, X3
+	VMOVSS       (R8), X4
+	VFMADD213PS  X1, X5, X4
+	VADDPS       X4, X1, X1
+	VSUBPS       X1, X3, X1
+	VMOVSS       (R11), X3
+	VMOVSS       (R10), X6
+	VFMADD231PS  X6, X1, X3
+	VSUBPS       X0, X5, X0
+	VMOVSS       X3, (R12)
+	VMOVUPS      X4, X1
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
-	VMOVSS       X1, 128(R13)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -10499,47 +16520,102 @@ frame:
 TEXT ·avx2HighpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    120(AX), R10
-	MOVQ    136(AX), R11
-	MOVQ    32(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y1
+	VMOVUPS (SI), Y3
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y4
+	MOVQ    88(AX), SI
+	VMOVUPS (SI), Y5
+	MOVQ    104(AX), SI
+	MOVQ    120(AX), DI
+	MOVQ    136(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    112(AX), R10
+	MOVQ    128(AX), R11
+	MOVQ    144(AX), AX
+	VMOVUPS all40000000<>+0(SB), Y6
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y1, Y8
+	VMULPS       Y2, Y0, Y9
+	VFMADD231PS  Y3, Y8, Y9
+	VFNMADD231PS Y5, Y9, Y7
+	VMOVUPS      Y1, Y8
+	VFMADD231PS  Y4, Y9, Y8
+	VADDPS       Y8, Y1, Y1
+	VSUBPS       Y1, Y7, Y1
+	VMOVUPS      (DI), Y7
+	VFMADD132PS  (SI), Y7, Y1
+	VSUBPS       Y0, Y9, Y0
+	VMOVUPS      Y1, (R8)
+	VMOVUPS      Y8, Y1
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    136(AX), R12
+	MOVQ    32(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y2
-	VMOVUPS      Y2, Y3
-	VFNMADD231PS all40000000<>+0(SB), Y1, Y3
-	VMULPS       (BX), Y0, Y4
-	VFMADD231PS  (SI), Y3, Y4
-	VFNMADD231PS (R8), Y4, Y2
-	VMOVUPS      Y1, Y3
-	VFMADD231PS  (DI), Y4, Y3
-	VADDPS       Y3, Y1, Y1
-	VSUBPS       Y1, Y2, Y1
-	VMOVUPS      (R10), Y2
-	VFMADD132PS  (R9), Y2, Y1
-	VSUBPS       Y0, Y4, Y0
-	VMOVUPS      Y1, (R11)
-	VMOVUPS      Y3, Y1
-	ADDQ         R12, DX
-	ADDQ         48(AX), BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
-	ADDQ         144(AX), R11
+	VMOVUPS      (BX), Y3
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y2, Y1, Y4
+	VMULPS       (SI), Y0, Y5
+	VFMADD231PS  (DI), Y4, Y5
+	VFNMADD231PS (R9), Y5, Y3
+	VMOVUPS      Y1, Y4
+	VFMADD231PS  (R8), Y5, Y4
+	VADDPS       Y4, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VMOVUPS      (R11), Y3
+	VFMADD132PS  (R10), Y3, Y1
+	VSUBPS       Y0, Y5, Y0
+	VMOVUPS      Y1, (R12)
+	VMOVUPS      Y4, Y1
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 128(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -10548,66 +16624,131 @@ frame:
 TEXT ·avx2HighpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    120(AX), R10
-	MOVQ    136(AX), R11
-	MOVQ    32(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y2
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    136(AX), R12
+	MOVQ    32(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y4, Y2, Y6
+	VMOVUPS      32(BX), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y4, Y3, Y8
+	VMULPS       (SI), Y0, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  (DI), Y6, Y9
+	VFMADD231PS  32(DI), Y8, Y10
+	VFNMADD231PS (R9), Y9, Y5
+	VFNMADD231PS 32(R9), Y10, Y7
+	VMOVUPS      Y2, Y6
+	VFMADD231PS  (R8), Y9, Y6
+	VMOVUPS      Y3, Y8
+	VFMADD231PS  32(R8), Y10, Y8
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y8, Y3, Y3
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y3, Y7, Y3
+	VMOVUPS      (R11), Y5
+	VFMADD132PS  (R10), Y5, Y2
+	VMOVUPS      32(R11), Y5
+	VFMADD132PS  32(R10), Y5, Y3
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y2, (R12)
+	VMOVUPS      Y6, Y2
+	VMOVUPS      Y3, 32(R12)
+	VMOVUPS      Y8, Y3
+	ADDQ         R13, BX
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    136(AX), R12
+	MOVQ    32(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      Y4, Y5
-	VFNMADD231PS all40000000<>+0(SB), Y2, Y5
-	VMOVUPS      32(DX), Y6
-	VMOVUPS      Y6, Y7
-	VFNMADD231PS all40000000<>+0(SB), Y3, Y7
-	VMULPS       (BX), Y0, Y8
-	VMULPS       32(BX), Y1, Y9
-	VFMADD231PS  (SI), Y5, Y8
-	VFMADD231PS  32(SI), Y7, Y9
-	VFNMADD231PS (R8), Y8, Y4
-	VFNMADD231PS 32(R8), Y9, Y6
-	VMOVUPS      Y2, Y5
-	VFMADD231PS  (DI), Y8, Y5
-	VMOVUPS      Y3, Y7
-	VFMADD231PS  32(DI), Y9, Y7
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VSUBPS       Y2, Y4, Y2
-	VSUBPS       Y3, Y6, Y3
-	VMOVUPS      (R10), Y4
-	VFMADD132PS  (R9), Y4, Y2
-	VMOVUPS      32(R10), Y4
-	VFMADD132PS  32(R9), Y4, Y3
-	VSUBPS       Y0, Y8, Y0
-	VSUBPS       Y1, Y9, Y1
-	VMOVUPS      Y2, (R11)
-	VMOVUPS      Y5, Y2
-	VMOVUPS      Y3, 32(R11)
-	VMOVUPS      Y7, Y3
-	ADDQ         R12, DX
-	ADDQ         48(AX), BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
-	ADDQ         144(AX), R11
+	VMOVUPS      (BX), Y5
+	VMOVUPS      Y5, Y6
+	VFNMADD231PS Y4, Y2, Y6
+	VMOVUPS      32(BX), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y4, Y3, Y8
+	VMULPS       (SI), Y0, Y9
+	VMULPS       32(SI), Y1, Y10
+	VFMADD231PS  (DI), Y6, Y9
+	VFMADD231PS  32(DI), Y8, Y10
+	VFNMADD231PS (R9), Y9, Y5
+	VFNMADD231PS 32(R9), Y10, Y7
+	VMOVUPS      Y2, Y6
+	VFMADD231PS  (R8), Y9, Y6
+	VMOVUPS      Y3, Y8
+	VFMADD231PS  32(R8), Y10, Y8
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y8, Y3, Y3
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y3, Y7, Y3
+	VMOVUPS      (R11), Y5
+	VFMADD132PS  (R10), Y5, Y2
+	VMOVUPS      32(R11), Y5
+	VFMADD132PS  32(R10), Y5, Y3
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      Y2, (R12)
+	VMOVUPS      Y6, Y2
+	VMOVUPS      Y3, 32(R12)
+	VMOVUPS      Y8, Y3
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y2, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y3, 160(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -10616,104 +16757,203 @@ frame:
 TEXT ·avx2HighpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    120(AX), R10
-	MOVQ    136(AX), R11
-	MOVQ    32(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y4
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y5
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 192(R13), Y6
-	VMOVUPS 96(R13), Y3
-	VMOVUPS 224(R13), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     80(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    136(AX), R12
+	MOVQ    32(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y4, Y10
+	VMULPS       (SI), Y0, Y11
+	VFMADD231PS  (DI), Y10, Y11
+	VFNMADD231PS (R9), Y11, Y9
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  (R8), Y11, Y10
+	VADDPS       Y10, Y4, Y4
+	VSUBPS       Y4, Y9, Y4
+	VMOVUPS      (R11), Y9
+	VFMADD132PS  (R10), Y9, Y4
+	VSUBPS       Y0, Y11, Y0
+	VMOVUPS      Y4, (R12)
+	VMOVUPS      Y10, Y4
+	VMOVUPS      32(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y5, Y10
+	VMULPS       32(SI), Y1, Y11
+	VFMADD231PS  32(DI), Y10, Y11
+	VFNMADD231PS 32(R9), Y11, Y9
+	VMOVUPS      Y5, Y10
+	VFMADD231PS  32(R8), Y11, Y10
+	VADDPS       Y10, Y5, Y5
+	VSUBPS       Y5, Y9, Y5
+	VMOVUPS      32(R11), Y9
+	VFMADD132PS  32(R10), Y9, Y5
+	VSUBPS       Y1, Y11, Y1
+	VMOVUPS      Y5, 32(R12)
+	VMOVUPS      Y10, Y5
+	VMOVUPS      64(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y6, Y10
+	VMULPS       64(SI), Y2, Y11
+	VFMADD231PS  64(DI), Y10, Y11
+	VFNMADD231PS 64(R9), Y11, Y9
+	VMOVUPS      Y6, Y10
+	VFMADD231PS  64(R8), Y11, Y10
+	VADDPS       Y10, Y6, Y6
+	VSUBPS       Y6, Y9, Y6
+	VMOVUPS      64(R11), Y9
+	VFMADD132PS  64(R10), Y9, Y6
+	VSUBPS       Y2, Y11, Y2
+	VMOVUPS      Y6, 64(R12)
+	VMOVUPS      Y10, Y6
+	VMOVUPS      96(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y7, Y10
+	VMULPS       96(SI), Y3, Y11
+	VFMADD231PS  96(DI), Y10, Y11
+	VFNMADD231PS 96(R9), Y11, Y9
+	VMOVUPS      Y7, Y10
+	VFMADD231PS  96(R8), Y11, Y10
+	VADDPS       Y10, Y7, Y7
+	VSUBPS       Y7, Y9, Y7
+	VMOVUPS      96(R11), Y9
+	VFMADD132PS  96(R10), Y9, Y7
+	VSUBPS       Y3, Y11, Y3
+	VMOVUPS      Y7, 96(R12)
+	VMOVUPS      Y10, Y7
+	ADDQ         R13, BX
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    120(AX), R11
+	MOVQ    136(AX), R12
+	MOVQ    32(AX), R13
+	VMOVUPS all40000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y4, Y9
-	VMULPS       (BX), Y0, Y10
-	VFMADD231PS  (SI), Y9, Y10
-	VFNMADD231PS (R8), Y10, Y8
-	VMOVUPS      Y4, Y9
-	VFMADD231PS  (DI), Y10, Y9
-	VADDPS       Y9, Y4, Y4
-	VSUBPS       Y4, Y8, Y4
-	VMOVUPS      (R10), Y8
-	VFMADD132PS  (R9), Y8, Y4
-	VSUBPS       Y0, Y10, Y0
-	VMOVUPS      Y4, (R11)
-	VMOVUPS      Y9, Y4
-	VMOVUPS      32(DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y5, Y9
-	VMULPS       32(BX), Y1, Y10
-	VFMADD231PS  32(SI), Y9, Y10
-	VFNMADD231PS 32(R8), Y10, Y8
-	VMOVUPS      Y5, Y9
-	VFMADD231PS  32(DI), Y10, Y9
-	VADDPS       Y9, Y5, Y5
-	VSUBPS       Y5, Y8, Y5
-	VMOVUPS      32(R10), Y8
-	VFMADD132PS  32(R9), Y8, Y5
-	VSUBPS       Y1, Y10, Y1
-	VMOVUPS      Y5, 32(R11)
-	VMOVUPS      Y9, Y5
-	VMOVUPS      64(DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y6, Y9
-	VMULPS       64(BX), Y2, Y10
-	VFMADD231PS  64(SI), Y9, Y10
-	VFNMADD231PS 64(R8), Y10, Y8
-	VMOVUPS      Y6, Y9
-	VFMADD231PS  64(DI), Y10, Y9
-	VADDPS       Y9, Y6, Y6
-	VSUBPS       Y6, Y8, Y6
-	VMOVUPS      64(R10), Y8
-	VFMADD132PS  64(R9), Y8, Y6
-	VSUBPS       Y2, Y10, Y2
-	VMOVUPS      Y6, 64(R11)
-	VMOVUPS      Y9, Y6
-	VMOVUPS      96(DX), Y8
-	VMOVUPS      Y8, Y9
-	VFNMADD231PS all40000000<>+0(SB), Y7, Y9
-	VMULPS       96(BX), Y3, Y10
-	VFMADD231PS  96(SI), Y9, Y10
-	VFNMADD231PS 96(R8), Y10, Y8
-	VMOVUPS      Y7, Y9
-	VFMADD231PS  96(DI), Y10, Y9
-	VADDPS       Y9, Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VMOVUPS      96(R10), Y8
-	VFMADD132PS  96(R9), Y8, Y7
-	VSUBPS       Y3, Y10, Y3
-	VMOVUPS      Y7, 96(R11)
-	VMOVUPS      Y9, Y7
-	ADDQ         R12, DX
-	ADDQ         48(AX), BX
-	ADDQ         64(AX), SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
-	ADDQ         144(AX), R11
+	VMOVUPS      (BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y4, Y10
+	VMULPS       (SI), Y0, Y11
+	VFMADD231PS  (DI), Y10, Y11
+	VFNMADD231PS (R9), Y11, Y9
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  (R8), Y11, Y10
+	VADDPS       Y10, Y4, Y4
+	VSUBPS       Y4, Y9, Y4
+	VMOVUPS      (R11), Y9
+	VFMADD132PS  (R10), Y9, Y4
+	VSUBPS       Y0, Y11, Y0
+	VMOVUPS      Y4, (R12)
+	VMOVUPS      Y10, Y4
+	VMOVUPS      32(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y5, Y10
+	VMULPS       32(SI), Y1, Y11
+	VFMADD231PS  32(DI), Y10, Y11
+	VFNMADD231PS 32(R9), Y11, Y9
+	VMOVUPS      Y5, Y10
+	VFMADD231PS  32(R8), Y11, Y10
+	VADDPS       Y10, Y5, Y5
+	VSUBPS       Y5, Y9, Y5
+	VMOVUPS      32(R11), Y9
+	VFMADD132PS  32(R10), Y9, Y5
+	VSUBPS       Y1, Y11, Y1
+	VMOVUPS      Y5, 32(R12)
+	VMOVUPS      Y10, Y5
+	VMOVUPS      64(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y6, Y10
+	VMULPS       64(SI), Y2, Y11
+	VFMADD231PS  64(DI), Y10, Y11
+	VFNMADD231PS 64(R9), Y11, Y9
+	VMOVUPS      Y6, Y10
+	VFMADD231PS  64(R8), Y11, Y10
+	VADDPS       Y10, Y6, Y6
+	VSUBPS       Y6, Y9, Y6
+	VMOVUPS      64(R11), Y9
+	VFMADD132PS  64(R10), Y9, Y6
+	VSUBPS       Y2, Y11, Y2
+	VMOVUPS      Y6, 64(R12)
+	VMOVUPS      Y10, Y6
+	VMOVUPS      96(BX), Y9
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y8, Y7, Y10
+	VMULPS       96(SI), Y3, Y11
+	VFMADD231PS  96(DI), Y10, Y11
+	VFNMADD231PS 96(R9), Y11, Y9
+	VMOVUPS      Y7, Y10
+	VFMADD231PS  96(R8), Y11, Y10
+	VADDPS       Y10, Y7, Y7
+	VSUBPS       Y7, Y9, Y7
+	VMOVUPS      96(R11), Y9
+	VFMADD132PS  96(R10), Y9, Y7
+	VSUBPS       Y3, Y11, Y3
+	VMOVUPS      Y7, 96(R12)
+	VMOVUPS      Y10, Y7
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
+	ADDQ         64(AX), DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y4, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y5, 160(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y6, 192(R13)
-	VMOVUPS      Y3, 96(R13)
-	VMOVUPS      Y7, 224(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -10722,30 +16962,59 @@ frame:
 TEXT ·avx2OnePoleSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X1
 	MOVQ   56(AX), SI
 	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	MOVQ   64(AX), R9
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   64(AX), AX
+	VMOVSS all3f800000<>+0(SB), X2
 
+	PCALIGN $32
+steady:
+	VSUBPS      X1, X2, X3
+	VMOVSS      (BX), X4
+	VMULPS      X3, X4, X3
+	VFMADD231PS X1, X0, X3
+	VMOVSS      X3, (SI)
+	VMOVUPS     X3, X0
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), AX
+	VMOVSS all3f800000<>+0(SB), X1
+
+	PCALIGN $32
 frame:
-	VMOVSS      all3f800000<>+0(SB), X1
-	VMOVSS      (BX), X2
-	VSUBPS      X2, X1, X1
-	VMOVSS      (DX), X3
-	VMULPS      X1, X3, X1
-	VFMADD231PS X2, X0, X1
-	VMOVSS      X1, (SI)
-	VMOVUPS     X1, X0
-	ADDQ        DI, DX
+	VMOVSS      (SI), X3
+	VSUBPS      X3, X1, X2
+	VMOVSS      (BX), X4
+	VMULPS      X2, X4, X2
+	VFMADD231PS X3, X0, X2
+	VMOVSS      X2, (DI)
+	VMOVUPS     X2, X0
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (AX)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -10754,29 +17023,57 @@ frame:
 TEXT ·avx2OnePoleWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y1
 	MOVQ    56(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y2
 
+	PCALIGN $32
+steady:
+	VSUBPS      Y1, Y2, Y3
+	VMULPS      (BX), Y3, Y3
+	VFMADD231PS Y1, Y0, Y3
+	VMOVUPS     Y3, (SI)
+	VMOVUPS     Y3, Y0
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y1
+
+	PCALIGN $32
 frame:
-	VMOVUPS     all3f800000<>+0(SB), Y1
-	VMOVUPS     (BX), Y2
-	VSUBPS      Y2, Y1, Y1
-	VMULPS      (DX), Y1, Y1
-	VFMADD231PS Y2, Y0, Y1
-	VMOVUPS     Y1, (SI)
-	VMOVUPS     Y1, Y0
-	ADDQ        DI, DX
+	VMOVUPS     (SI), Y3
+	VSUBPS      Y3, Y1, Y2
+	VMULPS      (BX), Y2, Y2
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y2, (DI)
+	VMOVUPS     Y2, Y0
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -10785,38 +17082,72 @@ frame:
 TEXT ·avx2OnePoleWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y3
 	MOVQ    56(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VSUBPS      Y2, Y4, Y5
+	VSUBPS      Y3, Y4, Y6
+	VMULPS      (BX), Y5, Y5
+	VMULPS      32(BX), Y6, Y6
+	VFMADD231PS Y2, Y0, Y5
+	VFMADD231PS Y3, Y1, Y6
+	VMOVUPS     Y5, (SI)
+	VMOVUPS     Y5, Y0
+	VMOVUPS     Y6, 32(SI)
+	VMOVUPS     Y6, Y1
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VMOVUPS     all3f800000<>+0(SB), Y2
-	VMOVUPS     (BX), Y3
-	VSUBPS      Y3, Y2, Y2
-	VMOVUPS     all3f800000<>+0(SB), Y4
-	VMOVUPS     32(BX), Y5
-	VSUBPS      Y5, Y4, Y4
-	VMULPS      (DX), Y2, Y2
-	VMULPS      32(DX), Y4, Y4
-	VFMADD231PS Y3, Y0, Y2
-	VFMADD231PS Y5, Y1, Y4
-	VMOVUPS     Y2, (SI)
-	VMOVUPS     Y2, Y0
-	VMOVUPS     Y4, 32(SI)
-	VMOVUPS     Y4, Y1
-	ADDQ        DI, DX
+	VMOVUPS     (SI), Y4
+	VSUBPS      Y4, Y2, Y3
+	VMOVUPS     32(SI), Y6
+	VSUBPS      Y6, Y2, Y5
+	VMULPS      (BX), Y3, Y3
+	VMULPS      32(BX), Y5, Y5
+	VFMADD231PS Y4, Y0, Y3
+	VFMADD231PS Y6, Y1, Y5
+	VMOVUPS     Y3, (DI)
+	VMOVUPS     Y3, Y0
+	VMOVUPS     Y5, 32(DI)
+	VMOVUPS     Y5, Y1
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -10825,56 +17156,102 @@ frame:
 TEXT ·avx2OnePoleWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VMOVUPS     (SI), Y6
+	VSUBPS      Y6, Y4, Y5
+	VMOVUPS     32(SI), Y8
+	VSUBPS      Y8, Y4, Y7
+	VMOVUPS     64(SI), Y10
+	VSUBPS      Y10, Y4, Y9
+	VMOVUPS     96(SI), Y12
+	VSUBPS      Y12, Y4, Y11
+	VMULPS      (BX), Y5, Y5
+	VMULPS      32(BX), Y7, Y7
+	VMULPS      64(BX), Y9, Y9
+	VMULPS      96(BX), Y11, Y11
+	VFMADD231PS Y6, Y0, Y5
+	VFMADD231PS Y8, Y1, Y7
+	VFMADD231PS Y10, Y2, Y9
+	VFMADD231PS Y12, Y3, Y11
+	VMOVUPS     Y5, (DI)
+	VMOVUPS     Y5, Y0
+	VMOVUPS     Y7, 32(DI)
+	VMOVUPS     Y7, Y1
+	VMOVUPS     Y9, 64(DI)
+	VMOVUPS     Y9, Y2
+	VMOVUPS     Y11, 96(DI)
+	VMOVUPS     Y11, Y3
+	ADDQ        R8, BX
+	ADDQ        AX, DI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS     all3f800000<>+0(SB), Y4
-	VMOVUPS     (BX), Y5
-	VSUBPS      Y5, Y4, Y4
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VMOVUPS     32(BX), Y7
-	VSUBPS      Y7, Y6, Y6
-	VMOVUPS     all3f800000<>+0(SB), Y8
-	VMOVUPS     64(BX), Y9
-	VSUBPS      Y9, Y8, Y8
-	VMOVUPS     all3f800000<>+0(SB), Y10
-	VMOVUPS     96(BX), Y11
-	VSUBPS      Y11, Y10, Y10
-	VMULPS      (DX), Y4, Y4
-	VMULPS      32(DX), Y6, Y6
-	VMULPS      64(DX), Y8, Y8
-	VMULPS      96(DX), Y10, Y10
-	VFMADD231PS Y5, Y0, Y4
-	VFMADD231PS Y7, Y1, Y6
-	VFMADD231PS Y9, Y2, Y8
-	VFMADD231PS Y11, Y3, Y10
-	VMOVUPS     Y4, (SI)
-	VMOVUPS     Y4, Y0
-	VMOVUPS     Y6, 32(SI)
-	VMOVUPS     Y6, Y1
-	VMOVUPS     Y8, 64(SI)
-	VMOVUPS     Y8, Y2
-	VMOVUPS     Y10, 96(SI)
-	VMOVUPS     Y10, Y3
-	ADDQ        DI, DX
+	VMOVUPS     (SI), Y6
+	VSUBPS      Y6, Y4, Y5
+	VMOVUPS     32(SI), Y8
+	VSUBPS      Y8, Y4, Y7
+	VMOVUPS     64(SI), Y10
+	VSUBPS      Y10, Y4, Y9
+	VMOVUPS     96(SI), Y12
+	VSUBPS      Y12, Y4, Y11
+	VMULPS      (BX), Y5, Y5
+	VMULPS      32(BX), Y7, Y7
+	VMULPS      64(BX), Y9, Y9
+	VMULPS      96(BX), Y11, Y11
+	VFMADD231PS Y6, Y0, Y5
+	VFMADD231PS Y8, Y1, Y7
+	VFMADD231PS Y10, Y2, Y9
+	VFMADD231PS Y12, Y3, Y11
+	VMOVUPS     Y5, (DI)
+	VMOVUPS     Y5, Y0
+	VMOVUPS     Y7, 32(DI)
+	VMOVUPS     Y7, Y1
+	VMOVUPS     Y9, 64(DI)
+	VMOVUPS     Y9, Y2
+	VMOVUPS     Y11, 96(DI)
+	VMOVUPS     Y11, Y3
 	ADDQ        R8, BX
 	ADDQ        R9, SI
+	ADDQ        AX, DI
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -10883,38 +17260,76 @@ frame:
 TEXT ·avx2OnePoleFoldedSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X1
 	MOVQ   56(AX), SI
 	MOVQ   72(AX), DI
 	MOVQ   88(AX), R8
 	MOVQ   32(AX), R9
-	MOVQ   48(AX), R10
-	MOVQ   64(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
+	MOVQ   64(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   96(AX), AX
+	VMOVSS all3f800000<>+0(SB), X2
 
-frame:
-	VMOVSS      all3f800000<>+0(SB), X1
-	VMOVSS      (BX), X2
-	VSUBPS      X2, X1, X1
-	VMOVSS      (DX), X3
-	VMULPS      X1, X3, X1
-	VFMADD231PS X2, X0, X1
+	PCALIGN $32
+steady:
+	VSUBPS      X1, X2, X3
+	VMOVSS      (BX), X4
+	VMULPS      X3, X4, X3
+	VFMADD231PS X1, X0, X3
 	VMOVSS      (DI), X0
-	VMOVSS      (SI), X2
-	VFMADD231PS X1, X2, X0
+	VMOVSS      (SI), X4
+	VFMADD231PS X3, X4, X0
 	VMOVSS      X0, (R8)
-	VMOVUPS     X1, X0
-	ADDQ        R9, DX
+	VMOVUPS     X3, X0
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   48(AX), R11
+	MOVQ   64(AX), R12
+	MOVQ   80(AX), R13
+	VMOVSS all3f800000<>+0(SB), X1
+
+	PCALIGN $32
+frame:
+	VMOVSS      (SI), X3
+	VSUBPS      X3, X1, X2
+	VMOVSS      (BX), X4
+	VMULPS      X2, X4, X2
+	VFMADD231PS X3, X0, X2
+	VMOVSS      (R8), X0
+	VMOVSS      (DI), X3
+	VFMADD231PS X2, X3, X0
+	VMOVSS      X0, (R9)
+	VMOVUPS     X2, X0
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (R13)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -10923,36 +17338,72 @@ frame:
 TEXT ·avx2OnePoleFoldedWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y1
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y2
 
-frame:
-	VMOVUPS     all3f800000<>+0(SB), Y1
-	VMOVUPS     (BX), Y2
-	VSUBPS      Y2, Y1, Y1
-	VMULPS      (DX), Y1, Y1
-	VFMADD231PS Y2, Y0, Y1
+	PCALIGN $32
+steady:
+	VSUBPS      Y1, Y2, Y3
+	VMULPS      (BX), Y3, Y3
+	VFMADD231PS Y1, Y0, Y3
 	VMOVUPS     (DI), Y0
-	VFMADD231PS (SI), Y1, Y0
+	VFMADD231PS (SI), Y3, Y0
 	VMOVUPS     Y0, (R8)
-	VMOVUPS     Y1, Y0
-	ADDQ        R9, DX
+	VMOVUPS     Y3, Y0
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all3f800000<>+0(SB), Y1
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (SI), Y3
+	VSUBPS      Y3, Y1, Y2
+	VMULPS      (BX), Y2, Y2
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     (R8), Y0
+	VFMADD231PS (DI), Y2, Y0
+	VMOVUPS     Y0, (R9)
+	VMOVUPS     Y2, Y0
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (R13)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -10961,47 +17412,91 @@ frame:
 TEXT ·avx2OnePoleFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y3
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
-	MOVQ    64(AX), R11
-	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
+	MOVQ    64(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    96(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y4
 
-frame:
-	VMOVUPS     all3f800000<>+0(SB), Y2
-	VMOVUPS     (BX), Y3
-	VSUBPS      Y3, Y2, Y2
-	VMOVUPS     all3f800000<>+0(SB), Y4
-	VMOVUPS     32(BX), Y5
-	VSUBPS      Y5, Y4, Y4
-	VMULPS      (DX), Y2, Y2
-	VMULPS      32(DX), Y4, Y4
-	VFMADD231PS Y3, Y0, Y2
-	VFMADD231PS Y5, Y1, Y4
+	PCALIGN $32
+steady:
+	VSUBPS      Y2, Y4, Y5
+	VSUBPS      Y3, Y4, Y6
+	VMULPS      (BX), Y5, Y5
+	VMULPS      32(BX), Y6, Y6
+	VFMADD231PS Y2, Y0, Y5
+	VFMADD231PS Y3, Y1, Y6
 	VMOVUPS     (DI), Y0
-	VFMADD231PS (SI), Y2, Y0
+	VFMADD231PS (SI), Y5, Y0
 	VMOVUPS     32(DI), Y1
-	VFMADD231PS 32(SI), Y4, Y1
+	VFMADD231PS 32(SI), Y6, Y1
 	VMOVUPS     Y0, (R8)
-	VMOVUPS     Y2, Y0
+	VMOVUPS     Y5, Y0
 	VMOVUPS     Y1, 32(R8)
-	VMOVUPS     Y4, Y1
-	ADDQ        R9, DX
+	VMOVUPS     Y6, Y1
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all3f800000<>+0(SB), Y2
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (SI), Y4
+	VSUBPS      Y4, Y2, Y3
+	VMOVUPS     32(SI), Y6
+	VSUBPS      Y6, Y2, Y5
+	VMULPS      (BX), Y3, Y3
+	VMULPS      32(BX), Y5, Y5
+	VFMADD231PS Y4, Y0, Y3
+	VFMADD231PS Y6, Y1, Y5
+	VMOVUPS     (R8), Y0
+	VFMADD231PS (DI), Y3, Y0
+	VMOVUPS     32(R8), Y1
+	VFMADD231PS 32(DI), Y5, Y1
+	VMOVUPS     Y0, (R9)
+	VMOVUPS     Y3, Y0
+	VMOVUPS     Y1, 32(R9)
+	VMOVUPS     Y5, Y1
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (R13)
-	VMOVUPS     Y1, 32(R13)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -11010,69 +17505,129 @@ frame:
 TEXT ·avx2OnePoleFoldedWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    48(AX), R10
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
 	MOVQ    64(AX), R11
 	MOVQ    80(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 96(R13), Y3
+	MOVQ    96(AX), AX
+	VMOVUPS all3f800000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VMOVUPS     (SI), Y6
+	VSUBPS      Y6, Y4, Y5
+	VMOVUPS     32(SI), Y8
+	VSUBPS      Y8, Y4, Y7
+	VMOVUPS     64(SI), Y10
+	VSUBPS      Y10, Y4, Y9
+	VMOVUPS     96(SI), Y12
+	VSUBPS      Y12, Y4, Y11
+	VMULPS      (BX), Y5, Y5
+	VMULPS      32(BX), Y7, Y7
+	VMULPS      64(BX), Y9, Y9
+	VMULPS      96(BX), Y11, Y11
+	VFMADD231PS Y6, Y0, Y5
+	VFMADD231PS Y8, Y1, Y7
+	VFMADD231PS Y10, Y2, Y9
+	VFMADD231PS Y12, Y3, Y11
+	VMOVUPS     (R8), Y0
+	VFMADD231PS (DI), Y5, Y0
+	VMOVUPS     32(R8), Y1
+	VFMADD231PS 32(DI), Y7, Y1
+	VMOVUPS     64(R8), Y2
+	VFMADD231PS 64(DI), Y9, Y2
+	VMOVUPS     96(R8), Y3
+	VFMADD231PS 96(DI), Y11, Y3
+	VMOVUPS     Y0, (R9)
+	VMOVUPS     Y5, Y0
+	VMOVUPS     Y1, 32(R9)
+	VMOVUPS     Y7, Y1
+	VMOVUPS     Y2, 64(R9)
+	VMOVUPS     Y9, Y2
+	VMOVUPS     Y3, 96(R9)
+	VMOVUPS     Y11, Y3
+	ADDQ        R10, BX
+	ADDQ        R11, DI
+	ADDQ        R12, R8
+	ADDQ        AX, R9
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	MOVQ    80(AX), R13
+	VMOVUPS all3f800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS     all3f800000<>+0(SB), Y4
-	VMOVUPS     (BX), Y5
-	VSUBPS      Y5, Y4, Y4
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VMOVUPS     32(BX), Y7
-	VSUBPS      Y7, Y6, Y6
-	VMOVUPS     all3f800000<>+0(SB), Y8
-	VMOVUPS     64(BX), Y9
-	VSUBPS      Y9, Y8, Y8
-	VMOVUPS     all3f800000<>+0(SB), Y10
-	VMOVUPS     96(BX), Y11
-	VSUBPS      Y11, Y10, Y10
-	VMULPS      (DX), Y4, Y4
-	VMULPS      32(DX), Y6, Y6
-	VMULPS      64(DX), Y8, Y8
-	VMULPS      96(DX), Y10, Y10
-	VFMADD231PS Y5, Y0, Y4
-	VFMADD231PS Y7, Y1, Y6
-	VFMADD231PS Y9, Y2, Y8
-	VFMADD231PS Y11, Y3, Y10
-	VMOVUPS     (DI), Y0
-	VFMADD231PS (SI), Y4, Y0
-	VMOVUPS     32(DI), Y1
-	VFMADD231PS 32(SI), Y6, Y1
-	VMOVUPS     64(DI), Y2
-	VFMADD231PS 64(SI), Y8, Y2
-	VMOVUPS     96(DI), Y3
-	VFMADD231PS 96(SI), Y10, Y3
-	VMOVUPS     Y0, (R8)
-	VMOVUPS     Y4, Y0
-	VMOVUPS     Y1, 32(R8)
-	VMOVUPS     Y6, Y1
-	VMOVUPS     Y2, 64(R8)
-	VMOVUPS     Y8, Y2
-	VMOVUPS     Y3, 96(R8)
-	VMOVUPS     Y10, Y3
-	ADDQ        R9, DX
+	VMOVUPS     (SI), Y6
+	VSUBPS      Y6, Y4, Y5
+	VMOVUPS     32(SI), Y8
+	VSUBPS      Y8, Y4, Y7
+	VMOVUPS     64(SI), Y10
+	VSUBPS      Y10, Y4, Y9
+	VMOVUPS     96(SI), Y12
+	VSUBPS      Y12, Y4, Y11
+	VMULPS      (BX), Y5, Y5
+	VMULPS      32(BX), Y7, Y7
+	VMULPS      64(BX), Y9, Y9
+	VMULPS      96(BX), Y11, Y11
+	VFMADD231PS Y6, Y0, Y5
+	VFMADD231PS Y8, Y1, Y7
+	VFMADD231PS Y10, Y2, Y9
+	VFMADD231PS Y12, Y3, Y11
+	VMOVUPS     (R8), Y0
+	VFMADD231PS (DI), Y5, Y0
+	VMOVUPS     32(R8), Y1
+	VFMADD231PS 32(DI), Y7, Y1
+	VMOVUPS     64(R8), Y2
+	VFMADD231PS 64(DI), Y9, Y2
+	VMOVUPS     96(R8), Y3
+	VFMADD231PS 96(DI), Y11, Y3
+	VMOVUPS     Y0, (R9)
+	VMOVUPS     Y5, Y0
+	VMOVUPS     Y1, 32(R9)
+	VMOVUPS     Y7, Y1
+	VMOVUPS     Y2, 64(R9)
+	VMOVUPS     Y9, Y2
+	VMOVUPS     Y3, 96(R9)
+	VMOVUPS     Y11, Y3
 	ADDQ        R10, BX
 	ADDQ        R11, SI
 	ADDQ        R12, DI
-	ADDQ        96(AX), R8
+	ADDQ        R13, R8
+	ADDQ        96(AX), R9
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (R13)
-	VMOVUPS     Y1, 32(R13)
-	VMOVUPS     Y2, 64(R13)
-	VMOVUPS     Y3, 96(R13)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -11081,22 +17636,23 @@ frame:
 TEXT ·avx2PreviousSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
-	MOVQ   32(AX), SI
-	MOVQ   48(AX), DI
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), AX
 
+	PCALIGN $32
 frame:
-	VMOVSS  (DX), X1
-	VMOVSS  X0, (BX)
+	VMOVSS  (BX), X1
+	VMOVSS  X0, (SI)
 	VMOVUPS X1, X0
-	ADDQ    SI, DX
 	ADDQ    DI, BX
+	ADDQ    AX, SI
 	DECQ    CX
 	JG      frame
-	VMOVSS  X0, (AX)
+	VMOVSS  X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -11105,22 +17661,23 @@ frame:
 TEXT ·avx2PreviousWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y1
-	VMOVUPS Y0, (BX)
+	VMOVUPS (BX), Y1
+	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, Y0
-	ADDQ    SI, DX
 	ADDQ    DI, BX
+	ADDQ    AX, SI
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -11129,27 +17686,28 @@ frame:
 TEXT ·avx2PreviousWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y2
-	VMOVUPS Y0, (BX)
+	VMOVUPS (BX), Y2
+	VMOVUPS Y0, (SI)
 	VMOVUPS Y2, Y0
-	VMOVUPS 32(DX), Y2
-	VMOVUPS Y1, 32(BX)
+	VMOVUPS 32(BX), Y2
+	VMOVUPS Y1, 32(SI)
 	VMOVUPS Y2, Y1
-	ADDQ    SI, DX
 	ADDQ    DI, BX
+	ADDQ    AX, SI
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -11158,37 +17716,38 @@ frame:
 TEXT ·avx2PreviousWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
 
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y4
-	VMOVUPS Y0, (BX)
+	VMOVUPS (BX), Y4
+	VMOVUPS Y0, (SI)
 	VMOVUPS Y4, Y0
-	VMOVUPS 32(DX), Y4
-	VMOVUPS Y1, 32(BX)
+	VMOVUPS 32(BX), Y4
+	VMOVUPS Y1, 32(SI)
 	VMOVUPS Y4, Y1
-	VMOVUPS 64(DX), Y4
-	VMOVUPS Y2, 64(BX)
+	VMOVUPS 64(BX), Y4
+	VMOVUPS Y2, 64(SI)
 	VMOVUPS Y4, Y2
-	VMOVUPS 96(DX), Y4
-	VMOVUPS Y3, 96(BX)
+	VMOVUPS 96(BX), Y4
+	VMOVUPS Y3, 96(SI)
 	VMOVUPS Y4, Y3
-	ADDQ    SI, DX
 	ADDQ    DI, BX
+	ADDQ    AX, SI
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -11197,21 +17756,22 @@ frame:
 TEXT ·avx2ImpulseSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   32(AX), BX
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	MOVQ   24(AX), BX
+	MOVQ   32(AX), AX
+	VMOVSS all00000000<>+0(SB), X1
 
+	PCALIGN $32
 frame:
-	VMOVSS  all00000000<>+0(SB), X1
 	VMOVUPS X0, X2
-	VMOVSS  X0, (DX)
+	VMOVSS  X0, (BX)
 	VMOVUPS X1, X0
-	VMOVSS  X2, 128(AX)
-	ADDQ    BX, DX
+	VMOVSS  X2, 128(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVSS  X0, (AX)
+	VMOVSS  X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -11220,21 +17780,22 @@ frame:
 TEXT ·avx2ImpulseWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-
-frame:
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
 	VMOVUPS all00000000<>+0(SB), Y1
+
+	PCALIGN $32
+frame:
 	VMOVUPS Y0, Y2
-	VMOVUPS Y0, (DX)
+	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, Y0
-	VMOVUPS Y2, 128(AX)
-	ADDQ    BX, DX
+	VMOVUPS Y2, 128(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -11243,28 +17804,28 @@ frame:
 TEXT ·avx2ImpulseWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
 
+	PCALIGN $32
 frame:
-	VMOVUPS all00000000<>+0(SB), Y2
 	VMOVUPS Y0, Y3
-	VMOVUPS Y0, (DX)
+	VMOVUPS Y0, (BX)
 	VMOVUPS Y2, Y0
-	VMOVUPS Y3, 128(AX)
-	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS Y3, 128(DX)
 	VMOVUPS Y1, Y3
-	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y2, Y1
-	VMOVUPS Y3, 160(AX)
-	ADDQ    BX, DX
+	VMOVUPS Y3, 160(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -11273,42 +17834,40 @@ frame:
 TEXT ·avx2ImpulseWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
 
+	PCALIGN $32
 frame:
-	VMOVUPS all00000000<>+0(SB), Y4
 	VMOVUPS Y0, Y5
-	VMOVUPS Y0, (DX)
+	VMOVUPS Y0, (BX)
 	VMOVUPS Y4, Y0
-	VMOVUPS Y5, 128(AX)
-	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS Y5, 128(DX)
 	VMOVUPS Y1, Y5
-	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y4, Y1
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS Y5, 160(DX)
 	VMOVUPS Y2, Y5
-	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y2, 64(BX)
 	VMOVUPS Y4, Y2
-	VMOVUPS Y5, 192(AX)
-	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS Y5, 192(DX)
 	VMOVUPS Y3, Y5
-	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y3, 96(BX)
 	VMOVUPS Y4, Y3
-	VMOVUPS Y5, 224(AX)
-	ADDQ    BX, DX
+	VMOVUPS Y5, 224(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -11317,37 +17876,76 @@ frame:
 TEXT ·avx2DecaySingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X2
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	MOVQ   64(AX), R9
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
-	VMOVSS 128(AX), X1
+	VMOVSS (BX), X3
+	MOVQ   56(AX), BX
+	MOVQ   64(AX), AX
+	VMOVSS all33d6bf95<>+0(SB), X4
+	VMOVSS all00000000<>+0(SB), X5
+	VMOVSS all3f800000<>+0(SB), X6
 
-frame:
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), X0, X2
-	VMOVSS       (BX), X3
-	VFNMADD213PS X0, X0, X3
-	VANDNPS      X3, X2, X0
-	VMOVSS       all00000000<>+0(SB), X2
-	VMOVSS       (DX), X3
-	VCMPPS       $0x01, X3, X2, X2
-	VANDNPS      X2, X1, X1
-	VANDPS       all3f800000<>+0(SB), X1, X1
+	PCALIGN $32
+steady:
+	VCMPPS       $0x01, X4, X0, X7
+	VMOVUPS      X0, X8
+	VFNMADD231PS X3, X0, X8
+	VANDNPS      X8, X7, X0
+	VCMPPS       $0x01, X2, X5, X7
+	VANDNPS      X7, X1, X1
+	VANDPS       X6, X1, X1
 	VMAXPS       X1, X0, X0
-	VMOVSS       X0, (SI)
-	VMOVUPS      X2, X1
-	VMOVSS       X0, 256(AX)
-	ADDQ         DI, DX
+	VMOVSS       X0, (BX)
+	VMOVUPS      X7, X1
+	VMOVSS       X0, 256(DX)
+	ADDQ         AX, BX
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), AX
+	VMOVSS all33d6bf95<>+0(SB), X2
+	VMOVSS all00000000<>+0(SB), X3
+	VMOVSS all3f800000<>+0(SB), X4
+
+	PCALIGN $32
+frame:
+	VCMPPS       $0x01, X2, X0, X5
+	VMOVSS       (SI), X6
+	VFNMADD213PS X0, X0, X6
+	VANDNPS      X6, X5, X0
+	VMOVSS       (BX), X5
+	VCMPPS       $0x01, X5, X3, X5
+	VANDNPS      X5, X1, X1
+	VANDPS       X4, X1, X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, (DI)
+	VMOVUPS      X5, X1
+	VMOVSS       X0, 256(DX)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (AX)
-	VMOVSS       X1, 128(AX)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -11362,36 +17960,75 @@ GLOBL all33d6bf95<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2DecayWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y1
+	VMOVUPS (BX), Y3
+	MOVQ    56(AX), BX
+	MOVQ    64(AX), AX
+	VMOVUPS all33d6bf95<>+0(SB), Y4
+	VMOVUPS all00000000<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
 
-frame:
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), Y0, Y2
-	VMOVUPS      Y0, Y3
-	VFNMADD231PS (BX), Y0, Y3
-	VANDNPS      Y3, Y2, Y0
-	VMOVUPS      all00000000<>+0(SB), Y2
-	VCMPPS       $0x01, (DX), Y2, Y2
-	VANDNPS      Y2, Y1, Y1
-	VANDPS       all3f800000<>+0(SB), Y1, Y1
+	PCALIGN $32
+steady:
+	VCMPPS       $0x01, Y4, Y0, Y7
+	VMOVUPS      Y0, Y8
+	VFNMADD231PS Y3, Y0, Y8
+	VANDNPS      Y8, Y7, Y0
+	VCMPPS       $0x01, Y2, Y5, Y7
+	VANDNPS      Y7, Y1, Y1
+	VANDPS       Y6, Y1, Y1
 	VMAXPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y2, Y1
-	VMOVUPS      Y0, 256(AX)
-	ADDQ         DI, DX
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y7, Y1
+	VMOVUPS      Y0, 256(DX)
+	ADDQ         AX, BX
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all33d6bf95<>+0(SB), Y2
+	VMOVUPS all00000000<>+0(SB), Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VCMPPS       $0x01, Y2, Y0, Y5
+	VMOVUPS      Y0, Y6
+	VFNMADD231PS (SI), Y0, Y6
+	VANDNPS      Y6, Y5, Y0
+	VCMPPS       $0x01, (BX), Y3, Y5
+	VANDNPS      Y5, Y1, Y1
+	VANDPS       Y4, Y1, Y1
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y5, Y1
+	VMOVUPS      Y0, 256(DX)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 128(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -11400,52 +18037,103 @@ frame:
 TEXT ·avx2DecayWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y3
+	MOVQ    64(AX), AX
+	VMOVUPS all33d6bf95<>+0(SB), Y6
 
-frame:
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), Y0, Y4
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), Y1, Y5
-	VMOVUPS      Y0, Y6
-	VFNMADD231PS (BX), Y0, Y6
+	PCALIGN $32
+steady:
+	VCMPPS       $0x01, Y6, Y0, Y7
+	VCMPPS       $0x01, Y6, Y1, Y8
+	VMOVUPS      Y0, Y9
+	VFNMADD231PS (BX), Y0, Y9
 	VMOVUPS      Y1, Y0
 	VFNMADD231PS 32(BX), Y1, Y0
-	VANDNPS      Y6, Y4, Y1
-	VANDNPS      Y0, Y5, Y4
+	VANDNPS      Y9, Y7, Y1
+	VANDNPS      Y0, Y8, Y7
 	VMOVUPS      all00000000<>+0(SB), Y0
-	VCMPPS       $0x01, (DX), Y0, Y5
+	VCMPPS       $0x01, Y4, Y0, Y8
 	VMOVUPS      all00000000<>+0(SB), Y0
-	VCMPPS       $0x01, 32(DX), Y0, Y6
-	VANDNPS      Y5, Y2, Y0
-	VANDNPS      Y6, Y3, Y2
+	VCMPPS       $0x01, Y5, Y0, Y9
+	VANDNPS      Y8, Y2, Y0
+	VANDNPS      Y9, Y3, Y2
 	VANDPS       all3f800000<>+0(SB), Y0, Y0
 	VANDPS       all3f800000<>+0(SB), Y2, Y2
 	VMAXPS       Y0, Y1, Y0
-	VMAXPS       Y2, Y4, Y1
+	VMAXPS       Y2, Y7, Y1
 	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y5, Y2
-	VMOVUPS      Y0, 256(AX)
+	VMOVUPS      Y8, Y2
+	VMOVUPS      Y0, 256(DX)
 	VMOVUPS      Y1, 32(SI)
-	VMOVUPS      Y6, Y3
-	VMOVUPS      Y1, 288(AX)
-	ADDQ         DI, DX
+	VMOVUPS      Y9, Y3
+	VMOVUPS      Y1, 288(DX)
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all33d6bf95<>+0(SB), Y4
+	VMOVUPS all00000000<>+0(SB), Y5
+	VMOVUPS all3f800000<>+0(SB), Y6
+
+	PCALIGN $32
+frame:
+	VCMPPS       $0x01, Y4, Y0, Y7
+	VCMPPS       $0x01, Y4, Y1, Y8
+	VMOVUPS      Y0, Y9
+	VFNMADD231PS (SI), Y0, Y9
+	VMOVUPS      Y1, Y0
+	VFNMADD231PS 32(SI), Y1, Y0
+	VANDNPS      Y9, Y7, Y1
+	VANDNPS      Y0, Y8, Y7
+	VCMPPS       $0x01, (BX), Y5, Y8
+	VCMPPS       $0x01, 32(BX), Y5, Y9
+	VANDNPS      Y8, Y2, Y0
+	VANDNPS      Y9, Y3, Y2
+	VANDPS       Y6, Y0, Y0
+	VANDPS       Y6, Y2, Y2
+	VMAXPS       Y0, Y1, Y0
+	VMAXPS       Y2, Y7, Y1
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y8, Y2
+	VMOVUPS      Y0, 256(DX)
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y9, Y3
+	VMOVUPS      Y1, 288(DX)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y2, 128(AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y3, 160(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -11454,84 +18142,155 @@ frame:
 TEXT ·avx2DecayWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 224(AX), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    64(AX), AX
+	VMOVUPS all33d6bf95<>+0(SB), Y8
+	VMOVUPS all00000000<>+0(SB), Y9
 
-frame:
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), Y0, Y8
-	VMOVUPS      Y0, Y9
-	VFNMADD231PS (BX), Y0, Y9
-	VANDNPS      Y9, Y8, Y0
-	VMOVUPS      all00000000<>+0(SB), Y8
-	VCMPPS       $0x01, (DX), Y8, Y8
-	VANDNPS      Y8, Y4, Y4
+	PCALIGN $32
+steady:
+	VCMPPS       $0x01, Y8, Y0, Y10
+	VMOVUPS      Y0, Y11
+	VFNMADD231PS (SI), Y0, Y11
+	VANDNPS      Y11, Y10, Y0
+	VCMPPS       $0x01, (BX), Y9, Y10
+	VANDNPS      Y10, Y4, Y4
 	VANDPS       all3f800000<>+0(SB), Y4, Y4
 	VMAXPS       Y4, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y8, Y4
-	VMOVUPS      Y0, 256(AX)
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), Y1, Y8
-	VMOVUPS      Y1, Y9
-	VFNMADD231PS 32(BX), Y1, Y9
-	VANDNPS      Y9, Y8, Y1
-	VMOVUPS      all00000000<>+0(SB), Y8
-	VCMPPS       $0x01, 32(DX), Y8, Y8
-	VANDNPS      Y8, Y5, Y5
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y10, Y4
+	VMOVUPS      Y0, 256(DX)
+	VCMPPS       $0x01, Y8, Y1, Y10
+	VMOVUPS      Y1, Y11
+	VFNMADD231PS 32(SI), Y1, Y11
+	VANDNPS      Y11, Y10, Y1
+	VCMPPS       $0x01, 32(BX), Y9, Y10
+	VANDNPS      Y10, Y5, Y5
 	VANDPS       all3f800000<>+0(SB), Y5, Y5
 	VMAXPS       Y5, Y1, Y1
-	VMOVUPS      Y1, 32(SI)
-	VMOVUPS      Y8, Y5
-	VMOVUPS      Y1, 288(AX)
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), Y2, Y8
-	VMOVUPS      Y2, Y9
-	VFNMADD231PS 64(BX), Y2, Y9
-	VANDNPS      Y9, Y8, Y2
-	VMOVUPS      all00000000<>+0(SB), Y8
-	VCMPPS       $0x01, 64(DX), Y8, Y8
-	VANDNPS      Y8, Y6, Y6
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y10, Y5
+	VMOVUPS      Y1, 288(DX)
+	VCMPPS       $0x01, Y8, Y2, Y10
+	VMOVUPS      Y2, Y11
+	VFNMADD231PS 64(SI), Y2, Y11
+	VANDNPS      Y11, Y10, Y2
+	VCMPPS       $0x01, 64(BX), Y9, Y10
+	VANDNPS      Y10, Y6, Y6
 	VANDPS       all3f800000<>+0(SB), Y6, Y6
 	VMAXPS       Y6, Y2, Y2
-	VMOVUPS      Y2, 64(SI)
-	VMOVUPS      Y8, Y6
-	VMOVUPS      Y2, 320(AX)
-	VCMPPS       $0x01, all33d6bf95<>+0(SB), Y3, Y8
-	VMOVUPS      Y3, Y9
-	VFNMADD231PS 96(BX), Y3, Y9
-	VANDNPS      Y9, Y8, Y3
-	VMOVUPS      all00000000<>+0(SB), Y8
-	VCMPPS       $0x01, 96(DX), Y8, Y8
-	VANDNPS      Y8, Y7, Y7
+	VMOVUPS      Y2, 64(DI)
+	VMOVUPS      Y10, Y6
+	VMOVUPS      Y2, 320(DX)
+	VCMPPS       $0x01, Y8, Y3, Y10
+	VMOVUPS      Y3, Y11
+	VFNMADD231PS 96(SI), Y3, Y11
+	VANDNPS      Y11, Y10, Y3
+	VCMPPS       $0x01, 96(BX), Y9, Y10
+	VANDNPS      Y10, Y7, Y7
 	VANDPS       all3f800000<>+0(SB), Y7, Y7
 	VMAXPS       Y7, Y3, Y3
-	VMOVUPS      Y3, 96(SI)
-	VMOVUPS      Y8, Y7
-	VMOVUPS      Y3, 352(AX)
-	ADDQ         DI, DX
+	VMOVUPS      Y3, 96(DI)
+	VMOVUPS      Y10, Y7
+	VMOVUPS      Y3, 352(DX)
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all33d6bf95<>+0(SB), Y8
+	VMOVUPS all00000000<>+0(SB), Y9
+
+	PCALIGN $32
+frame:
+	VCMPPS       $0x01, Y8, Y0, Y10
+	VMOVUPS      Y0, Y11
+	VFNMADD231PS (SI), Y0, Y11
+	VANDNPS      Y11, Y10, Y0
+	VCMPPS       $0x01, (BX), Y9, Y10
+	VANDNPS      Y10, Y4, Y4
+	VANDPS       all3f800000<>+0(SB), Y4, Y4
+	VMAXPS       Y4, Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y10, Y4
+	VMOVUPS      Y0, 256(DX)
+	VCMPPS       $0x01, Y8, Y1, Y10
+	VMOVUPS      Y1, Y11
+	VFNMADD231PS 32(SI), Y1, Y11
+	VANDNPS      Y11, Y10, Y1
+	VCMPPS       $0x01, 32(BX), Y9, Y10
+	VANDNPS      Y10, Y5, Y5
+	VANDPS       all3f800000<>+0(SB), Y5, Y5
+	VMAXPS       Y5, Y1, Y1
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y10, Y5
+	VMOVUPS      Y1, 288(DX)
+	VCMPPS       $0x01, Y8, Y2, Y10
+	VMOVUPS      Y2, Y11
+	VFNMADD231PS 64(SI), Y2, Y11
+	VANDNPS      Y11, Y10, Y2
+	VCMPPS       $0x01, 64(BX), Y9, Y10
+	VANDNPS      Y10, Y6, Y6
+	VANDPS       all3f800000<>+0(SB), Y6, Y6
+	VMAXPS       Y6, Y2, Y2
+	VMOVUPS      Y2, 64(DI)
+	VMOVUPS      Y10, Y6
+	VMOVUPS      Y2, 320(DX)
+	VCMPPS       $0x01, Y8, Y3, Y10
+	VMOVUPS      Y3, Y11
+	VFNMADD231PS 96(SI), Y3, Y11
+	VANDNPS      Y11, Y10, Y3
+	VCMPPS       $0x01, 96(BX), Y9, Y10
+	VANDNPS      Y10, Y7, Y7
+	VANDPS       all3f800000<>+0(SB), Y7, Y7
+	VMAXPS       Y7, Y3, Y3
+	VMOVUPS      Y3, 96(DI)
+	VMOVUPS      Y10, Y7
+	VMOVUPS      Y3, 352(DX)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y4, 128(AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y5, 160(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y6, 192(AX)
-	VMOVUPS      Y3, 96(AX)
-	VMOVUPS      Y7, 224(AX)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y3, 96(DX)
+	VMOVUPS      Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -11540,72 +18299,140 @@ frame:
 TEXT ·avx2ADSRSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	VMOVSS 256(DX), X2
+	VMOVSS 384(DX), X3
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	ORQ    96(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X4
 	MOVQ   40(AX), BX
 	MOVQ   56(AX), SI
 	MOVQ   72(AX), DI
 	MOVQ   88(AX), R8
 	MOVQ   104(AX), R9
-	MOVQ   32(AX), R10
-	MOVQ   48(AX), R11
-	MOVQ   64(AX), R12
-	MOVQ   8(AX), R13
-	VMOVSS (R13), X0
-	VMOVSS 128(R13), X1
-	VMOVSS 256(R13), X2
-	VMOVSS 384(R13), X3
+	MOVQ   80(AX), R10
+	MOVQ   112(AX), AX
 
-frame:
-	VMOVSS       all00000000<>+0(SB), X4
-	VMOVSS       (DX), X5
-	VCMPPS       $0x01, X5, X4, X4
-	VANDNPS      X4, X2, X2
+	PCALIGN $32
+steady:
+	VMOVSS       all00000000<>+0(SB), X5
+	VCMPPS       $0x01, X4, X5, X5
+	VANDNPS      X5, X2, X2
 	VORPS        X2, X1, X1
-	VANDPS       X1, X4, X5
+	VANDPS       X1, X5, X6
 	VMOVSS       (BX), X1
 	VADDPS       X1, X0, X1
 	VMINPS       all3f800000<>+0(SB), X1, X1
-	VMOVSS       (DI), X6
-	VANDPS       X6, X4, X2
-	VMOVSS       all3f800000<>+0(SB), X7
-	VSUBPS       X6, X7, X6
-	VANDPS       all7fffffff<>+0(SB), X6, X6
-	VMAXPS       all3dcccccd<>+0(SB), X6, X6
-	VBLENDVPS    X4, X6, X3, X6
-	VSUBPS       X2, X0, X7
-	VANDPS       all7fffffff<>+0(SB), X7, X8
-	VFMADD132PS  all3ca3d70a<>+0(SB), X8, X6
-	VMOVSS       (SI), X9
-	VMOVSS       (R8), X10
-	VBLENDVPS    X4, X9, X10, X9
-	VFNMADD231PS X9, X6, X8
-	VMAXPS       all00000000<>+0(SB), X8, X6
-	VANDPS       all80000000<>+0(SB), X7, X7
-	VXORPS       X7, X6, X6
-	VADDPS       X6, X2, X2
-	VBLENDVPS    X5, X1, X2, X2
+	VMOVSS       (DI), X7
+	VANDPS       X7, X5, X2
+	VMOVSS       all3f800000<>+0(SB), X8
+	VSUBPS       X7, X8, X7
+	VANDPS       all7fffffff<>+0(SB), X7, X7
+	VMAXPS       all3dcccccd<>+0(SB), X7, X7
+	VBLENDVPS    X5, X7, X3, X7
+	VSUBPS       X2, X0, X8
+	VANDPS       all7fffffff<>+0(SB), X8, X9
+	VFMADD132PS  all3ca3d70a<>+0(SB), X9, X7
+	VMOVSS       (SI), X10
+	VMOVSS       (R8), X11
+	VBLENDVPS    X5, X10, X11, X10
+	VFNMADD231PS X10, X7, X9
+	VMAXPS       all00000000<>+0(SB), X9, X7
+	VANDPS       all80000000<>+0(SB), X8, X8
+	VXORPS       X8, X7, X7
+	VADDPS       X7, X2, X2
+	VBLENDVPS    X6, X1, X2, X2
 	VCMPPS       $0x01, all3f800000<>+0(SB), X2, X1
-	VANDPS       X1, X5, X1
-	VANDPS       all7fffffff<>+0(SB), X2, X6
-	VBLENDVPS    X4, X6, X3, X3
+	VANDPS       X1, X6, X1
+	VANDPS       all7fffffff<>+0(SB), X2, X7
+	VBLENDVPS    X5, X7, X3, X3
 	VXORPS       X0, X2, X0
-	VORPS        X0, X5, X5
+	VORPS        X0, X6, X6
 	VMOVSS       X2, (R9)
 	VMOVUPS      X2, X0
-	VMOVUPS      X4, X2
-	VMOVSS       X5, 512(R13)
-	ADDQ         R10, DX
+	VMOVUPS      X5, X2
+	VMOVSS       X6, 512(DX)
+	ADDQ         R10, DI
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VMOVSS       X2, 256(DX)
+	VMOVSS       X3, 384(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   88(AX), R9
+	MOVQ   104(AX), R10
+	MOVQ   32(AX), R11
+	MOVQ   48(AX), R12
+	MOVQ   64(AX), R13
+	VMOVSS all00000000<>+0(SB), X4
+
+	PCALIGN $32
+frame:
+	VMOVSS       (BX), X5
+	VCMPPS       $0x01, X5, X4, X5
+	VANDNPS      X5, X2, X2
+	VORPS        X2, X1, X1
+	VANDPS       X1, X5, X6
+	VMOVSS       (SI), X1
+	VADDPS       X1, X0, X1
+	VMINPS       all3f800000<>+0(SB), X1, X1
+	VMOVSS       (R8), X7
+	VANDPS       X7, X5, X2
+	VMOVSS       all3f800000<>+0(SB), X8
+	VSUBPS       X7, X8, X7
+	VANDPS       all7fffffff<>+0(SB), X7, X7
+	VMAXPS       all3dcccccd<>+0(SB), X7, X7
+	VBLENDVPS    X5, X7, X3, X7
+	VSUBPS       X2, X0, X8
+	VANDPS       all7fffffff<>+0(SB), X8, X9
+	VFMADD132PS  all3ca3d70a<>+0(SB), X9, X7
+	VMOVSS       (DI), X10
+	VMOVSS       (R9), X11
+	VBLENDVPS    X5, X10, X11, X10
+	VFNMADD231PS X10, X7, X9
+	VMAXPS       X4, X9, X7
+	VANDPS       all80000000<>+0(SB), X8, X8
+	VXORPS       X8, X7, X7
+	VADDPS       X7, X2, X2
+	VBLENDVPS    X6, X1, X2, X2
+	VCMPPS       $0x01, all3f800000<>+0(SB), X2, X1
+	VANDPS       X1, X6, X1
+	VANDPS       all7fffffff<>+0(SB), X2, X7
+	VBLENDVPS    X5, X7, X3, X3
+	VXORPS       X0, X2, X0
+	VORPS        X0, X6, X6
+	VMOVSS       X2, (R10)
+	VMOVUPS      X2, X0
+	VMOVUPS      X5, X2
+	VMOVSS       X6, 512(DX)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R13)
-	VMOVSS       X1, 128(R13)
-	VMOVSS       X2, 256(R13)
-	VMOVSS       X3, 384(R13)
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, 128(DX)
+	VMOVSS       X2, 256(DX)
+	VMOVSS       X3, 384(DX)
 	VZEROUPPER
 	RET
 
@@ -11626,69 +18453,135 @@ GLOBL all3ca3d70a<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2ADSRWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	VMOVUPS 256(DX), Y2
+	VMOVUPS 384(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y4
 	MOVQ    40(AX), BX
 	MOVQ    56(AX), SI
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y1
-	VMOVUPS 256(R13), Y2
-	VMOVUPS 384(R13), Y3
+	MOVQ    80(AX), R10
+	MOVQ    112(AX), AX
 
-frame:
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VCMPPS       $0x01, (DX), Y4, Y4
-	VANDNPS      Y4, Y2, Y2
+	PCALIGN $32
+steady:
+	VMOVUPS      all00000000<>+0(SB), Y5
+	VCMPPS       $0x01, Y4, Y5, Y5
+	VANDNPS      Y5, Y2, Y2
 	VORPS        Y2, Y1, Y1
-	VANDPS       Y1, Y4, Y5
+	VANDPS       Y1, Y5, Y6
 	VADDPS       (BX), Y0, Y1
 	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VMOVUPS      (DI), Y6
-	VANDPS       Y6, Y4, Y2
-	VMOVUPS      all3f800000<>+0(SB), Y7
-	VSUBPS       Y6, Y7, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y6
-	VMAXPS       all3dcccccd<>+0(SB), Y6, Y6
-	VBLENDVPS    Y4, Y6, Y3, Y6
-	VSUBPS       Y2, Y0, Y7
-	VANDPS       all7fffffff<>+0(SB), Y7, Y8
-	VFMADD132PS  all3ca3d70a<>+0(SB), Y8, Y6
-	VMOVUPS      (R8), Y9
-	VBLENDVPS    Y4, (SI), Y9, Y9
-	VFNMADD231PS Y9, Y6, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y6
-	VANDPS       all80000000<>+0(SB), Y7, Y7
-	VXORPS       Y7, Y6, Y6
-	VADDPS       Y6, Y2, Y2
-	VBLENDVPS    Y5, Y1, Y2, Y2
+	VMOVUPS      (DI), Y7
+	VANDPS       Y7, Y5, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y8
+	VSUBPS       Y7, Y8, Y7
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VMAXPS       all3dcccccd<>+0(SB), Y7, Y7
+	VBLENDVPS    Y5, Y7, Y3, Y7
+	VSUBPS       Y2, Y0, Y8
+	VANDPS       all7fffffff<>+0(SB), Y8, Y9
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y9, Y7
+	VMOVUPS      (R8), Y10
+	VBLENDVPS    Y5, (SI), Y10, Y10
+	VFNMADD231PS Y10, Y7, Y9
+	VMAXPS       all00000000<>+0(SB), Y9, Y7
+	VANDPS       all80000000<>+0(SB), Y8, Y8
+	VXORPS       Y8, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VBLENDVPS    Y6, Y1, Y2, Y2
 	VCMPPS       $0x01, all3f800000<>+0(SB), Y2, Y1
-	VANDPS       Y1, Y5, Y1
-	VANDPS       all7fffffff<>+0(SB), Y2, Y6
-	VBLENDVPS    Y4, Y6, Y3, Y3
+	VANDPS       Y1, Y6, Y1
+	VANDPS       all7fffffff<>+0(SB), Y2, Y7
+	VBLENDVPS    Y5, Y7, Y3, Y3
 	VXORPS       Y0, Y2, Y0
-	VORPS        Y0, Y5, Y5
+	VORPS        Y0, Y6, Y6
 	VMOVUPS      Y2, (R9)
 	VMOVUPS      Y2, Y0
-	VMOVUPS      Y4, Y2
-	VMOVUPS      Y5, 512(R13)
-	ADDQ         R10, DX
+	VMOVUPS      Y5, Y2
+	VMOVUPS      Y6, 512(DX)
+	ADDQ         R10, DI
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VMOVUPS      Y2, 256(DX)
+	VMOVUPS      Y3, 384(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all00000000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VCMPPS       $0x01, (BX), Y4, Y5
+	VANDNPS      Y5, Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VANDPS       Y1, Y5, Y6
+	VADDPS       (SI), Y0, Y1
+	VMINPS       all3f800000<>+0(SB), Y1, Y1
+	VMOVUPS      (R8), Y7
+	VANDPS       Y7, Y5, Y2
+	VMOVUPS      all3f800000<>+0(SB), Y8
+	VSUBPS       Y7, Y8, Y7
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VMAXPS       all3dcccccd<>+0(SB), Y7, Y7
+	VBLENDVPS    Y5, Y7, Y3, Y7
+	VSUBPS       Y2, Y0, Y8
+	VANDPS       all7fffffff<>+0(SB), Y8, Y9
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y9, Y7
+	VMOVUPS      (R9), Y10
+	VBLENDVPS    Y5, (DI), Y10, Y10
+	VFNMADD231PS Y10, Y7, Y9
+	VMAXPS       Y4, Y9, Y7
+	VANDPS       all80000000<>+0(SB), Y8, Y8
+	VXORPS       Y8, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VBLENDVPS    Y6, Y1, Y2, Y2
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y2, Y1
+	VANDPS       Y1, Y6, Y1
+	VANDPS       all7fffffff<>+0(SB), Y2, Y7
+	VBLENDVPS    Y5, Y7, Y3, Y3
+	VXORPS       Y0, Y2, Y0
+	VORPS        Y0, Y6, Y6
+	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y2, Y0
+	VMOVUPS      Y5, Y2
+	VMOVUPS      Y6, 512(DX)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 128(R13)
-	VMOVUPS      Y2, 256(R13)
-	VMOVUPS      Y3, 384(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 128(DX)
+	VMOVUPS      Y2, 256(DX)
+	VMOVUPS      Y3, 384(DX)
 	VZEROUPPER
 	RET
 
@@ -11697,110 +18590,214 @@ frame:
 TEXT ·avx2ADSRWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 128(R13), Y2
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 160(R13), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    112(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
 
-frame:
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VCMPPS       $0x01, (DX), Y4, Y4
-	VMOVUPS      256(R13), Y5
-	VANDNPS      Y4, Y5, Y5
-	VORPS        Y5, Y2, Y2
-	VANDPS       Y2, Y4, Y5
-	VADDPS       (BX), Y0, Y2
+	PCALIGN $32
+steady:
+	VCMPPS       $0x01, (BX), Y4, Y5
+	VMOVUPS      256(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        Y6, Y2, Y2
+	VANDPS       Y2, Y5, Y6
+	VADDPS       (SI), Y0, Y2
 	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMOVUPS      (DI), Y6
-	VANDPS       Y6, Y4, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VSUBPS       Y6, Y8, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y6
-	VMAXPS       all3dcccccd<>+0(SB), Y6, Y8
-	VMOVUPS      384(R13), Y6
-	VBLENDVPS    Y4, Y8, Y6, Y8
-	VSUBPS       Y7, Y0, Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VFMADD132PS  all3ca3d70a<>+0(SB), Y10, Y8
-	VMOVUPS      (R8), Y11
-	VBLENDVPS    Y4, (SI), Y11, Y11
-	VFNMADD231PS Y11, Y8, Y10
-	VMAXPS       all00000000<>+0(SB), Y10, Y8
-	VANDPS       all80000000<>+0(SB), Y9, Y9
-	VXORPS       Y9, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBLENDVPS    Y5, Y2, Y7, Y7
-	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y2
-	VANDPS       Y2, Y5, Y2
-	VANDPS       all7fffffff<>+0(SB), Y7, Y8
-	VBLENDVPS    Y4, Y8, Y6, Y6
-	VXORPS       Y0, Y7, Y0
-	VORPS        Y0, Y5, Y5
-	VMOVUPS      Y7, (R9)
-	VMOVUPS      Y7, Y0
-	VMOVUPS      Y4, 256(R13)
-	VMOVUPS      Y6, 384(R13)
-	VMOVUPS      Y5, 512(R13)
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VCMPPS       $0x01, 32(DX), Y4, Y4
-	VMOVUPS      288(R13), Y5
-	VANDNPS      Y4, Y5, Y5
-	VORPS        Y5, Y3, Y3
-	VANDPS       Y3, Y4, Y5
-	VADDPS       32(BX), Y1, Y3
+	VMOVUPS      (R8), Y7
+	VANDPS       Y7, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VMAXPS       all3dcccccd<>+0(SB), Y7, Y9
+	VMOVUPS      384(DX), Y7
+	VBLENDVPS    Y5, Y9, Y7, Y9
+	VSUBPS       Y8, Y0, Y10
+	VANDPS       all7fffffff<>+0(SB), Y10, Y11
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y9
+	VMOVUPS      (R9), Y12
+	VBLENDVPS    Y5, (DI), Y12, Y12
+	VFNMADD231PS Y12, Y9, Y11
+	VMAXPS       Y4, Y11, Y9
+	VANDPS       all80000000<>+0(SB), Y10, Y10
+	VXORPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y2, Y8, Y8
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y8, Y2
+	VANDPS       Y2, Y6, Y2
+	VANDPS       all7fffffff<>+0(SB), Y8, Y9
+	VBLENDVPS    Y5, Y9, Y7, Y7
+	VXORPS       Y0, Y8, Y0
+	VORPS        Y0, Y6, Y6
+	VMOVUPS      Y8, (R10)
+	VMOVUPS      Y8, Y0
+	VMOVUPS      Y5, 256(DX)
+	VMOVUPS      Y7, 384(DX)
+	VMOVUPS      Y6, 512(DX)
+	VCMPPS       $0x01, 32(BX), Y4, Y5
+	VMOVUPS      288(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        Y6, Y3, Y3
+	VANDPS       Y3, Y5, Y6
+	VADDPS       32(SI), Y1, Y3
 	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMOVUPS      32(DI), Y6
-	VANDPS       Y6, Y4, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y8
-	VSUBPS       Y6, Y8, Y6
-	VANDPS       all7fffffff<>+0(SB), Y6, Y6
-	VMAXPS       all3dcccccd<>+0(SB), Y6, Y8
-	VMOVUPS      416(R13), Y6
-	VBLENDVPS    Y4, Y8, Y6, Y8
-	VSUBPS       Y7, Y1, Y9
-	VANDPS       all7fffffff<>+0(SB), Y9, Y10
-	VFMADD132PS  all3ca3d70a<>+0(SB), Y10, Y8
-	VMOVUPS      32(R8), Y11
-	VBLENDVPS    Y4, 32(SI), Y11, Y11
-	VFNMADD231PS Y11, Y8, Y10
-	VMAXPS       all00000000<>+0(SB), Y10, Y8
-	VANDPS       all80000000<>+0(SB), Y9, Y9
-	VXORPS       Y9, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBLENDVPS    Y5, Y3, Y7, Y7
-	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y3
-	VANDPS       Y3, Y5, Y3
-	VANDPS       all7fffffff<>+0(SB), Y7, Y8
-	VBLENDVPS    Y4, Y8, Y6, Y6
-	VXORPS       Y1, Y7, Y1
-	VORPS        Y1, Y5, Y5
-	VMOVUPS      Y7, 32(R9)
-	VMOVUPS      Y7, Y1
-	VMOVUPS      Y4, 288(R13)
-	VMOVUPS      Y6, 416(R13)
-	VMOVUPS      Y5, 544(R13)
-	ADDQ         R10, DX
+	VMOVUPS      32(R8), Y7
+	VANDPS       Y7, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VMAXPS       all3dcccccd<>+0(SB), Y7, Y9
+	VMOVUPS      416(DX), Y7
+	VBLENDVPS    Y5, Y9, Y7, Y9
+	VSUBPS       Y8, Y1, Y10
+	VANDPS       all7fffffff<>+0(SB), Y10, Y11
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y9
+	VMOVUPS      32(R9), Y12
+	VBLENDVPS    Y5, 32(DI), Y12, Y12
+	VFNMADD231PS Y12, Y9, Y11
+	VMAXPS       Y4, Y11, Y9
+	VANDPS       all80000000<>+0(SB), Y10, Y10
+	VXORPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y3, Y8, Y8
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y8, Y3
+	VANDPS       Y3, Y6, Y3
+	VANDPS       all7fffffff<>+0(SB), Y8, Y9
+	VBLENDVPS    Y5, Y9, Y7, Y7
+	VXORPS       Y1, Y8, Y1
+	VORPS        Y1, Y6, Y6
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y8, Y1
+	VMOVUPS      Y5, 288(DX)
+	VMOVUPS      Y7, 416(DX)
+	VMOVUPS      Y6, 544(DX)
+	ADDQ         R11, R8
+	ADDQ         AX, R10
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all00000000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VCMPPS       $0x01, (BX), Y4, Y5
+	VMOVUPS      256(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        Y6, Y2, Y2
+	VANDPS       Y2, Y5, Y6
+	VADDPS       (SI), Y0, Y2
+	VMINPS       all3f800000<>+0(SB), Y2, Y2
+	VMOVUPS      (R8), Y7
+	VANDPS       Y7, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VMAXPS       all3dcccccd<>+0(SB), Y7, Y9
+	VMOVUPS      384(DX), Y7
+	VBLENDVPS    Y5, Y9, Y7, Y9
+	VSUBPS       Y8, Y0, Y10
+	VANDPS       all7fffffff<>+0(SB), Y10, Y11
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y9
+	VMOVUPS      (R9), Y12
+	VBLENDVPS    Y5, (DI), Y12, Y12
+	VFNMADD231PS Y12, Y9, Y11
+	VMAXPS       Y4, Y11, Y9
+	VANDPS       all80000000<>+0(SB), Y10, Y10
+	VXORPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y2, Y8, Y8
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y8, Y2
+	VANDPS       Y2, Y6, Y2
+	VANDPS       all7fffffff<>+0(SB), Y8, Y9
+	VBLENDVPS    Y5, Y9, Y7, Y7
+	VXORPS       Y0, Y8, Y0
+	VORPS        Y0, Y6, Y6
+	VMOVUPS      Y8, (R10)
+	VMOVUPS      Y8, Y0
+	VMOVUPS      Y5, 256(DX)
+	VMOVUPS      Y7, 384(DX)
+	VMOVUPS      Y6, 512(DX)
+	VCMPPS       $0x01, 32(BX), Y4, Y5
+	VMOVUPS      288(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        Y6, Y3, Y3
+	VANDPS       Y3, Y5, Y6
+	VADDPS       32(SI), Y1, Y3
+	VMINPS       all3f800000<>+0(SB), Y3, Y3
+	VMOVUPS      32(R8), Y7
+	VANDPS       Y7, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VMAXPS       all3dcccccd<>+0(SB), Y7, Y9
+	VMOVUPS      416(DX), Y7
+	VBLENDVPS    Y5, Y9, Y7, Y9
+	VSUBPS       Y8, Y1, Y10
+	VANDPS       all7fffffff<>+0(SB), Y10, Y11
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y9
+	VMOVUPS      32(R9), Y12
+	VBLENDVPS    Y5, 32(DI), Y12, Y12
+	VFNMADD231PS Y12, Y9, Y11
+	VMAXPS       Y4, Y11, Y9
+	VANDPS       all80000000<>+0(SB), Y10, Y10
+	VXORPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y3, Y8, Y8
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y8, Y3
+	VANDPS       Y3, Y6, Y3
+	VANDPS       all7fffffff<>+0(SB), Y8, Y9
+	VBLENDVPS    Y5, Y9, Y7, Y7
+	VXORPS       Y1, Y8, Y1
+	VORPS        Y1, Y6, Y6
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y8, Y1
+	VMOVUPS      Y5, 288(DX)
+	VMOVUPS      Y7, 416(DX)
+	VMOVUPS      Y6, 544(DX)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y2, 128(R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y3, 160(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -11809,190 +18806,370 @@ frame:
 TEXT ·avx2ADSRWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    88(AX), R8
-	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    8(AX), R13
-	VMOVUPS (R13), Y0
-	VMOVUPS 32(R13), Y1
-	VMOVUPS 64(R13), Y2
-	VMOVUPS 96(R13), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	ORQ     96(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    80(AX), R11
+	MOVQ    112(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VCMPPS       $0x01, (BX), Y4, Y5
+	VMOVUPS      256(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        128(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       (SI), Y0, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      (R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      384(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y0, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      (R9), Y13
+	VBLENDVPS    Y5, (DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y0, Y7, Y0
+	VORPS        Y0, Y6, Y6
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y7, Y0
+	VMOVUPS      Y8, 128(DX)
+	VMOVUPS      Y5, 256(DX)
+	VMOVUPS      Y9, 384(DX)
+	VMOVUPS      Y6, 512(DX)
+	VCMPPS       $0x01, 32(BX), Y4, Y5
+	VMOVUPS      288(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        160(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       32(SI), Y1, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      32(R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      416(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y1, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      32(R9), Y13
+	VBLENDVPS    Y5, 32(DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y1, Y7, Y1
+	VORPS        Y1, Y6, Y6
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y7, Y1
+	VMOVUPS      Y8, 160(DX)
+	VMOVUPS      Y5, 288(DX)
+	VMOVUPS      Y9, 416(DX)
+	VMOVUPS      Y6, 544(DX)
+	VCMPPS       $0x01, 64(BX), Y4, Y5
+	VMOVUPS      320(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        192(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       64(SI), Y2, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      64(R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      448(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y2, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      64(R9), Y13
+	VBLENDVPS    Y5, 64(DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y2, Y7, Y2
+	VORPS        Y2, Y6, Y6
+	VMOVUPS      Y7, 64(R10)
+	VMOVUPS      Y7, Y2
+	VMOVUPS      Y8, 192(DX)
+	VMOVUPS      Y5, 320(DX)
+	VMOVUPS      Y9, 448(DX)
+	VMOVUPS      Y6, 576(DX)
+	VCMPPS       $0x01, 96(BX), Y4, Y5
+	VMOVUPS      352(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        224(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       96(SI), Y3, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      96(R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      480(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y3, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      96(R9), Y13
+	VBLENDVPS    Y5, 96(DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y3, Y7, Y3
+	VORPS        Y3, Y6, Y6
+	VMOVUPS      Y7, 96(R10)
+	VMOVUPS      Y7, Y3
+	VMOVUPS      Y8, 224(DX)
+	VMOVUPS      Y5, 352(DX)
+	VMOVUPS      Y9, 480(DX)
+	VMOVUPS      Y6, 608(DX)
+	ADDQ         R11, R8
+	ADDQ         AX, R10
+	DECQ         CX
+	JG           steady
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    88(AX), R9
+	MOVQ    104(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	MOVQ    64(AX), R13
+	VMOVUPS all00000000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VCMPPS       $0x01, (DX), Y4, Y4
-	VMOVUPS      256(R13), Y5
-	VANDNPS      Y4, Y5, Y5
-	VORPS        128(R13), Y5, Y5
-	VANDPS       Y5, Y4, Y5
-	VADDPS       (BX), Y0, Y6
-	VMINPS       all3f800000<>+0(SB), Y6, Y6
-	VMOVUPS      (DI), Y8
-	VANDPS       Y8, Y4, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y9
-	VSUBPS       Y8, Y9, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y8
-	VMAXPS       all3dcccccd<>+0(SB), Y8, Y8
-	VMOVUPS      384(R13), Y9
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VSUBPS       Y7, Y0, Y10
-	VANDPS       all7fffffff<>+0(SB), Y10, Y11
-	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y8
-	VMOVUPS      (R8), Y12
-	VBLENDVPS    Y4, (SI), Y12, Y12
-	VFNMADD231PS Y12, Y8, Y11
-	VMAXPS       all00000000<>+0(SB), Y11, Y8
-	VANDPS       all80000000<>+0(SB), Y10, Y10
-	VXORPS       Y10, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBLENDVPS    Y5, Y6, Y7, Y6
-	VCMPPS       $0x01, all3f800000<>+0(SB), Y6, Y7
-	VANDPS       Y7, Y5, Y7
-	VANDPS       all7fffffff<>+0(SB), Y6, Y8
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VXORPS       Y0, Y6, Y0
-	VORPS        Y0, Y5, Y5
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      Y6, Y0
-	VMOVUPS      Y7, 128(R13)
-	VMOVUPS      Y4, 256(R13)
-	VMOVUPS      Y8, 384(R13)
-	VMOVUPS      Y5, 512(R13)
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VCMPPS       $0x01, 32(DX), Y4, Y4
-	VMOVUPS      288(R13), Y5
-	VANDNPS      Y4, Y5, Y5
-	VORPS        160(R13), Y5, Y5
-	VANDPS       Y5, Y4, Y5
-	VADDPS       32(BX), Y1, Y6
-	VMINPS       all3f800000<>+0(SB), Y6, Y6
-	VMOVUPS      32(DI), Y8
-	VANDPS       Y8, Y4, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y9
-	VSUBPS       Y8, Y9, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y8
-	VMAXPS       all3dcccccd<>+0(SB), Y8, Y8
-	VMOVUPS      416(R13), Y9
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VSUBPS       Y7, Y1, Y10
-	VANDPS       all7fffffff<>+0(SB), Y10, Y11
-	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y8
-	VMOVUPS      32(R8), Y12
-	VBLENDVPS    Y4, 32(SI), Y12, Y12
-	VFNMADD231PS Y12, Y8, Y11
-	VMAXPS       all00000000<>+0(SB), Y11, Y8
-	VANDPS       all80000000<>+0(SB), Y10, Y10
-	VXORPS       Y10, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBLENDVPS    Y5, Y6, Y7, Y6
-	VCMPPS       $0x01, all3f800000<>+0(SB), Y6, Y7
-	VANDPS       Y7, Y5, Y7
-	VANDPS       all7fffffff<>+0(SB), Y6, Y8
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VXORPS       Y1, Y6, Y1
-	VORPS        Y1, Y5, Y5
-	VMOVUPS      Y6, 32(R9)
-	VMOVUPS      Y6, Y1
-	VMOVUPS      Y7, 160(R13)
-	VMOVUPS      Y4, 288(R13)
-	VMOVUPS      Y8, 416(R13)
-	VMOVUPS      Y5, 544(R13)
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VCMPPS       $0x01, 64(DX), Y4, Y4
-	VMOVUPS      320(R13), Y5
-	VANDNPS      Y4, Y5, Y5
-	VORPS        192(R13), Y5, Y5
-	VANDPS       Y5, Y4, Y5
-	VADDPS       64(BX), Y2, Y6
-	VMINPS       all3f800000<>+0(SB), Y6, Y6
-	VMOVUPS      64(DI), Y8
-	VANDPS       Y8, Y4, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y9
-	VSUBPS       Y8, Y9, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y8
-	VMAXPS       all3dcccccd<>+0(SB), Y8, Y8
-	VMOVUPS      448(R13), Y9
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VSUBPS       Y7, Y2, Y10
-	VANDPS       all7fffffff<>+0(SB), Y10, Y11
-	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y8
-	VMOVUPS      64(R8), Y12
-	VBLENDVPS    Y4, 64(SI), Y12, Y12
-	VFNMADD231PS Y12, Y8, Y11
-	VMAXPS       all00000000<>+0(SB), Y11, Y8
-	VANDPS       all80000000<>+0(SB), Y10, Y10
-	VXORPS       Y10, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBLENDVPS    Y5, Y6, Y7, Y6
-	VCMPPS       $0x01, all3f800000<>+0(SB), Y6, Y7
-	VANDPS       Y7, Y5, Y7
-	VANDPS       all7fffffff<>+0(SB), Y6, Y8
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VXORPS       Y2, Y6, Y2
-	VORPS        Y2, Y5, Y5
-	VMOVUPS      Y6, 64(R9)
-	VMOVUPS      Y6, Y2
-	VMOVUPS      Y7, 192(R13)
-	VMOVUPS      Y4, 320(R13)
-	VMOVUPS      Y8, 448(R13)
-	VMOVUPS      Y5, 576(R13)
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VCMPPS       $0x01, 96(DX), Y4, Y4
-	VMOVUPS      352(R13), Y5
-	VANDNPS      Y4, Y5, Y5
-	VORPS        224(R13), Y5, Y5
-	VANDPS       Y5, Y4, Y5
-	VADDPS       96(BX), Y3, Y6
-	VMINPS       all3f800000<>+0(SB), Y6, Y6
-	VMOVUPS      96(DI), Y8
-	VANDPS       Y8, Y4, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y9
-	VSUBPS       Y8, Y9, Y8
-	VANDPS       all7fffffff<>+0(SB), Y8, Y8
-	VMAXPS       all3dcccccd<>+0(SB), Y8, Y8
-	VMOVUPS      480(R13), Y9
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VSUBPS       Y7, Y3, Y10
-	VANDPS       all7fffffff<>+0(SB), Y10, Y11
-	VFMADD132PS  all3ca3d70a<>+0(SB), Y11, Y8
-	VMOVUPS      96(R8), Y12
-	VBLENDVPS    Y4, 96(SI), Y12, Y12
-	VFNMADD231PS Y12, Y8, Y11
-	VMAXPS       all00000000<>+0(SB), Y11, Y8
-	VANDPS       all80000000<>+0(SB), Y10, Y10
-	VXORPS       Y10, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBLENDVPS    Y5, Y6, Y7, Y6
-	VCMPPS       $0x01, all3f800000<>+0(SB), Y6, Y7
-	VANDPS       Y7, Y5, Y7
-	VANDPS       all7fffffff<>+0(SB), Y6, Y8
-	VBLENDVPS    Y4, Y8, Y9, Y8
-	VXORPS       Y3, Y6, Y3
-	VORPS        Y3, Y5, Y5
-	VMOVUPS      Y6, 96(R9)
-	VMOVUPS      Y6, Y3
-	VMOVUPS      Y7, 224(R13)
-	VMOVUPS      Y4, 352(R13)
-	VMOVUPS      Y8, 480(R13)
-	VMOVUPS      Y5, 608(R13)
-	ADDQ         R10, DX
+	VCMPPS       $0x01, (BX), Y4, Y5
+	VMOVUPS      256(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        128(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       (SI), Y0, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      (R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      384(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y0, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      (R9), Y13
+	VBLENDVPS    Y5, (DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y0, Y7, Y0
+	VORPS        Y0, Y6, Y6
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y7, Y0
+	VMOVUPS      Y8, 128(DX)
+	VMOVUPS      Y5, 256(DX)
+	VMOVUPS      Y9, 384(DX)
+	VMOVUPS      Y6, 512(DX)
+	VCMPPS       $0x01, 32(BX), Y4, Y5
+	VMOVUPS      288(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        160(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       32(SI), Y1, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      32(R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      416(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y1, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      32(R9), Y13
+	VBLENDVPS    Y5, 32(DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y1, Y7, Y1
+	VORPS        Y1, Y6, Y6
+	VMOVUPS      Y7, 32(R10)
+	VMOVUPS      Y7, Y1
+	VMOVUPS      Y8, 160(DX)
+	VMOVUPS      Y5, 288(DX)
+	VMOVUPS      Y9, 416(DX)
+	VMOVUPS      Y6, 544(DX)
+	VCMPPS       $0x01, 64(BX), Y4, Y5
+	VMOVUPS      320(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        192(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       64(SI), Y2, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      64(R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      448(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y2, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      64(R9), Y13
+	VBLENDVPS    Y5, 64(DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y2, Y7, Y2
+	VORPS        Y2, Y6, Y6
+	VMOVUPS      Y7, 64(R10)
+	VMOVUPS      Y7, Y2
+	VMOVUPS      Y8, 192(DX)
+	VMOVUPS      Y5, 320(DX)
+	VMOVUPS      Y9, 448(DX)
+	VMOVUPS      Y6, 576(DX)
+	VCMPPS       $0x01, 96(BX), Y4, Y5
+	VMOVUPS      352(DX), Y6
+	VANDNPS      Y5, Y6, Y6
+	VORPS        224(DX), Y6, Y6
+	VANDPS       Y6, Y5, Y6
+	VADDPS       96(SI), Y3, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	VMOVUPS      96(R8), Y9
+	VANDPS       Y9, Y5, Y8
+	VMOVUPS      all3f800000<>+0(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VANDPS       all7fffffff<>+0(SB), Y9, Y9
+	VMAXPS       all3dcccccd<>+0(SB), Y9, Y9
+	VMOVUPS      480(DX), Y10
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VSUBPS       Y8, Y3, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y12
+	VFMADD132PS  all3ca3d70a<>+0(SB), Y12, Y9
+	VMOVUPS      96(R9), Y13
+	VBLENDVPS    Y5, 96(DI), Y13, Y13
+	VFNMADD231PS Y13, Y9, Y12
+	VMAXPS       Y4, Y12, Y9
+	VANDPS       all80000000<>+0(SB), Y11, Y11
+	VXORPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VCMPPS       $0x01, all3f800000<>+0(SB), Y7, Y8
+	VANDPS       Y8, Y6, Y8
+	VANDPS       all7fffffff<>+0(SB), Y7, Y9
+	VBLENDVPS    Y5, Y9, Y10, Y9
+	VXORPS       Y3, Y7, Y3
+	VORPS        Y3, Y6, Y6
+	VMOVUPS      Y7, 96(R10)
+	VMOVUPS      Y7, Y3
+	VMOVUPS      Y8, 224(DX)
+	VMOVUPS      Y5, 352(DX)
+	VMOVUPS      Y9, 480(DX)
+	VMOVUPS      Y6, 608(DX)
 	ADDQ         R11, BX
 	ADDQ         R12, SI
-	ADDQ         80(AX), DI
-	ADDQ         96(AX), R8
-	ADDQ         112(AX), R9
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
+	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
-	VMOVUPS      Y0, (R13)
-	VMOVUPS      Y1, 32(R13)
-	VMOVUPS      Y2, 64(R13)
-	VMOVUPS      Y3, 96(R13)
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -12001,45 +19178,88 @@ frame:
 TEXT ·avx2SinceSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X2
 	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	MOVQ   64(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
-	VMOVSS 128(AX), X1
+	VMOVSS (BX), X3
+	MOVQ   56(AX), BX
+	VMOVSS (BX), X4
+	MOVQ   72(AX), BX
+	MOVQ   80(AX), AX
+	VMOVSS all00000000<>+0(SB), X5
+	VMOVSS all4eee6b28<>+0(SB), X6
 
-frame:
-	VMOVSS    (BX), X2
-	VMAXPS    all00000000<>+0(SB), X2, X2
-	VMINPS    all4eee6b28<>+0(SB), X2, X2
-	VCVTPS2DQ X2, X2
-	VMOVSS    (SI), X3
-	VCVTPS2DQ X3, X3
-	VPSUBD    X3, X0, X0
-	VMOVSS    all00000000<>+0(SB), X3
-	VMOVSS    (DX), X4
-	VCMPPS    $0x01, X4, X3, X3
-	VANDNPS   X3, X1, X1
-	VANDPS    X2, X1, X1
+	PCALIGN $32
+steady:
+	VMAXPS    X5, X3, X7
+	VMINPS    X6, X7, X7
+	VCVTPS2DQ X7, X7
+	VCVTPS2DQ X4, X8
+	VPSUBD    X8, X0, X0
+	VCMPPS    $0x01, X2, X5, X8
+	VANDNPS   X8, X1, X1
+	VANDPS    X7, X1, X1
 	VPMAXSD   X1, X0, X0
-	VPSUBD    X0, X2, X1
+	VPSUBD    X0, X7, X1
 	VCVTDQ2PS X1, X1
-	VMOVSS    X1, (DI)
-	VMOVUPS   X3, X1
-	VMOVSS    X0, 256(AX)
-	ADDQ      R8, DX
+	VMOVSS    X1, (BX)
+	VMOVUPS   X8, X1
+	VMOVSS    X0, 256(DX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVSS    X0, (DX)
+	VMOVSS    X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   72(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	MOVQ   64(AX), R11
+	MOVQ   80(AX), AX
+	VMOVSS all00000000<>+0(SB), X2
+	VMOVSS all4eee6b28<>+0(SB), X3
+
+	PCALIGN $32
+frame:
+	VMOVSS    (SI), X4
+	VMAXPS    X2, X4, X4
+	VMINPS    X3, X4, X4
+	VCVTPS2DQ X4, X4
+	VMOVSS    (DI), X5
+	VCVTPS2DQ X5, X5
+	VPSUBD    X5, X0, X0
+	VMOVSS    (BX), X5
+	VCMPPS    $0x01, X5, X2, X5
+	VANDNPS   X5, X1, X1
+	VANDPS    X4, X1, X1
+	VPMAXSD   X1, X0, X0
+	VPSUBD    X0, X4, X1
+	VCVTDQ2PS X1, X1
+	VMOVSS    X1, (R8)
+	VMOVUPS   X5, X1
+	VMOVSS    X0, 256(DX)
 	ADDQ      R9, BX
 	ADDQ      R10, SI
 	ADDQ      R11, DI
+	ADDQ      AX, R8
 	DECQ      CX
 	JG        frame
-	VMOVSS    X0, (AX)
-	VMOVSS    X1, 128(AX)
+	VMOVSS    X0, (DX)
+	VMOVSS    X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -12054,43 +19274,86 @@ GLOBL all4eee6b28<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2SinceWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
 	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y1
+	VMOVUPS (BX), Y3
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y4
+	MOVQ    72(AX), BX
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y5
+	VMOVUPS all4eee6b28<>+0(SB), Y6
 
-frame:
-	VMOVUPS   (BX), Y2
-	VMAXPS    all00000000<>+0(SB), Y2, Y2
-	VMINPS    all4eee6b28<>+0(SB), Y2, Y2
-	VCVTPS2DQ Y2, Y2
-	VCVTPS2DQ (SI), Y3
-	VPSUBD    Y3, Y0, Y0
-	VMOVUPS   all00000000<>+0(SB), Y3
-	VCMPPS    $0x01, (DX), Y3, Y3
-	VANDNPS   Y3, Y1, Y1
-	VANDPS    Y2, Y1, Y1
+	PCALIGN $32
+steady:
+	VMAXPS    Y5, Y3, Y7
+	VMINPS    Y6, Y7, Y7
+	VCVTPS2DQ Y7, Y7
+	VCVTPS2DQ Y4, Y8
+	VPSUBD    Y8, Y0, Y0
+	VCMPPS    $0x01, Y2, Y5, Y8
+	VANDNPS   Y8, Y1, Y1
+	VANDPS    Y7, Y1, Y1
 	VPMAXSD   Y1, Y0, Y0
-	VPSUBD    Y0, Y2, Y1
+	VPSUBD    Y0, Y7, Y1
 	VCVTDQ2PS Y1, Y1
-	VMOVUPS   Y1, (DI)
-	VMOVUPS   Y3, Y1
-	VMOVUPS   Y0, 256(AX)
-	ADDQ      R8, DX
+	VMOVUPS   Y1, (BX)
+	VMOVUPS   Y8, Y1
+	VMOVUPS   Y0, 256(DX)
+	ADDQ      AX, BX
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS all4eee6b28<>+0(SB), Y3
+
+	PCALIGN $32
+frame:
+	VMOVUPS   (SI), Y4
+	VMAXPS    Y2, Y4, Y4
+	VMINPS    Y3, Y4, Y4
+	VCVTPS2DQ Y4, Y4
+	VCVTPS2DQ (DI), Y5
+	VPSUBD    Y5, Y0, Y0
+	VCMPPS    $0x01, (BX), Y2, Y5
+	VANDNPS   Y5, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VPMAXSD   Y1, Y0, Y0
+	VPSUBD    Y0, Y4, Y1
+	VCVTDQ2PS Y1, Y1
+	VMOVUPS   Y1, (R8)
+	VMOVUPS   Y5, Y1
+	VMOVUPS   Y0, 256(DX)
 	ADDQ      R9, BX
 	ADDQ      R10, SI
 	ADDQ      R11, DI
+	ADDQ      AX, R8
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 128(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -12099,63 +19362,118 @@ frame:
 TEXT ·avx2SinceWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
 
-frame:
-	VMOVUPS   (BX), Y4
-	VMAXPS    all00000000<>+0(SB), Y4, Y4
-	VMOVUPS   32(BX), Y5
-	VMAXPS    all00000000<>+0(SB), Y5, Y5
-	VMINPS    all4eee6b28<>+0(SB), Y4, Y4
+	PCALIGN $32
+steady:
+	VMOVUPS   (SI), Y5
+	VMAXPS    Y4, Y5, Y5
+	VMOVUPS   32(SI), Y6
+	VMAXPS    Y4, Y6, Y6
 	VMINPS    all4eee6b28<>+0(SB), Y5, Y5
-	VCVTPS2DQ Y4, Y4
+	VMINPS    all4eee6b28<>+0(SB), Y6, Y6
 	VCVTPS2DQ Y5, Y5
-	VCVTPS2DQ (SI), Y6
-	VCVTPS2DQ 32(SI), Y7
-	VPSUBD    Y6, Y0, Y0
-	VPSUBD    Y7, Y1, Y1
-	VMOVUPS   all00000000<>+0(SB), Y6
-	VCMPPS    $0x01, (DX), Y6, Y6
-	VMOVUPS   all00000000<>+0(SB), Y7
-	VCMPPS    $0x01, 32(DX), Y7, Y7
-	VANDNPS   Y6, Y2, Y2
-	VANDNPS   Y7, Y3, Y3
-	VANDPS    Y4, Y2, Y2
-	VANDPS    Y5, Y3, Y3
+	VCVTPS2DQ Y6, Y6
+	VCVTPS2DQ (DI), Y7
+	VCVTPS2DQ 32(DI), Y8
+	VPSUBD    Y7, Y0, Y0
+	VPSUBD    Y8, Y1, Y1
+	VCMPPS    $0x01, (BX), Y4, Y7
+	VCMPPS    $0x01, 32(BX), Y4, Y8
+	VANDNPS   Y7, Y2, Y2
+	VANDNPS   Y8, Y3, Y3
+	VANDPS    Y5, Y2, Y2
+	VANDPS    Y6, Y3, Y3
 	VPMAXSD   Y2, Y0, Y0
 	VPMAXSD   Y3, Y1, Y1
-	VPSUBD    Y0, Y4, Y2
-	VPSUBD    Y1, Y5, Y3
+	VPSUBD    Y0, Y5, Y2
+	VPSUBD    Y1, Y6, Y3
 	VCVTDQ2PS Y2, Y2
 	VCVTDQ2PS Y3, Y3
-	VMOVUPS   Y2, (DI)
-	VMOVUPS   Y6, Y2
-	VMOVUPS   Y0, 256(AX)
-	VMOVUPS   Y3, 32(DI)
-	VMOVUPS   Y7, Y3
-	VMOVUPS   Y1, 288(AX)
-	ADDQ      R8, DX
+	VMOVUPS   Y2, (R8)
+	VMOVUPS   Y7, Y2
+	VMOVUPS   Y0, 256(DX)
+	VMOVUPS   Y3, 32(R8)
+	VMOVUPS   Y8, Y3
+	VMOVUPS   Y1, 288(DX)
+	ADDQ      AX, R8
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y2, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VMOVUPS   (SI), Y5
+	VMAXPS    Y4, Y5, Y5
+	VMOVUPS   32(SI), Y6
+	VMAXPS    Y4, Y6, Y6
+	VMINPS    all4eee6b28<>+0(SB), Y5, Y5
+	VMINPS    all4eee6b28<>+0(SB), Y6, Y6
+	VCVTPS2DQ Y5, Y5
+	VCVTPS2DQ Y6, Y6
+	VCVTPS2DQ (DI), Y7
+	VCVTPS2DQ 32(DI), Y8
+	VPSUBD    Y7, Y0, Y0
+	VPSUBD    Y8, Y1, Y1
+	VCMPPS    $0x01, (BX), Y4, Y7
+	VCMPPS    $0x01, 32(BX), Y4, Y8
+	VANDNPS   Y7, Y2, Y2
+	VANDNPS   Y8, Y3, Y3
+	VANDPS    Y5, Y2, Y2
+	VANDPS    Y6, Y3, Y3
+	VPMAXSD   Y2, Y0, Y0
+	VPMAXSD   Y3, Y1, Y1
+	VPSUBD    Y0, Y5, Y2
+	VPSUBD    Y1, Y6, Y3
+	VCVTDQ2PS Y2, Y2
+	VCVTDQ2PS Y3, Y3
+	VMOVUPS   Y2, (R8)
+	VMOVUPS   Y7, Y2
+	VMOVUPS   Y0, 256(DX)
+	VMOVUPS   Y3, 32(R8)
+	VMOVUPS   Y8, Y3
+	VMOVUPS   Y1, 288(DX)
 	ADDQ      R9, BX
 	ADDQ      R10, SI
 	ADDQ      R11, DI
+	ADDQ      AX, R8
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y2, 128(AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y3, 160(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y2, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -12164,103 +19482,190 @@ frame:
 TEXT ·avx2SinceWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 224(AX), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y8
 
-frame:
-	VMOVUPS   (BX), Y8
-	VMAXPS    all00000000<>+0(SB), Y8, Y8
-	VMINPS    all4eee6b28<>+0(SB), Y8, Y8
-	VCVTPS2DQ Y8, Y8
-	VCVTPS2DQ (SI), Y9
-	VPSUBD    Y9, Y0, Y0
-	VMOVUPS   all00000000<>+0(SB), Y9
-	VCMPPS    $0x01, (DX), Y9, Y9
-	VANDNPS   Y9, Y4, Y4
-	VANDPS    Y8, Y4, Y4
+	PCALIGN $32
+steady:
+	VMOVUPS   (SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ (DI), Y10
+	VPSUBD    Y10, Y0, Y0
+	VCMPPS    $0x01, (BX), Y8, Y10
+	VANDNPS   Y10, Y4, Y4
+	VANDPS    Y9, Y4, Y4
 	VPMAXSD   Y4, Y0, Y0
-	VPSUBD    Y0, Y8, Y4
+	VPSUBD    Y0, Y9, Y4
 	VCVTDQ2PS Y4, Y4
-	VMOVUPS   Y4, (DI)
-	VMOVUPS   Y9, Y4
-	VMOVUPS   Y0, 256(AX)
-	VMOVUPS   32(BX), Y8
-	VMAXPS    all00000000<>+0(SB), Y8, Y8
-	VMINPS    all4eee6b28<>+0(SB), Y8, Y8
-	VCVTPS2DQ Y8, Y8
-	VCVTPS2DQ 32(SI), Y9
-	VPSUBD    Y9, Y1, Y1
-	VMOVUPS   all00000000<>+0(SB), Y9
-	VCMPPS    $0x01, 32(DX), Y9, Y9
-	VANDNPS   Y9, Y5, Y5
-	VANDPS    Y8, Y5, Y5
+	VMOVUPS   Y4, (R8)
+	VMOVUPS   Y10, Y4
+	VMOVUPS   Y0, 256(DX)
+	VMOVUPS   32(SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ 32(DI), Y10
+	VPSUBD    Y10, Y1, Y1
+	VCMPPS    $0x01, 32(BX), Y8, Y10
+	VANDNPS   Y10, Y5, Y5
+	VANDPS    Y9, Y5, Y5
 	VPMAXSD   Y5, Y1, Y1
-	VPSUBD    Y1, Y8, Y5
+	VPSUBD    Y1, Y9, Y5
 	VCVTDQ2PS Y5, Y5
-	VMOVUPS   Y5, 32(DI)
-	VMOVUPS   Y9, Y5
-	VMOVUPS   Y1, 288(AX)
-	VMOVUPS   64(BX), Y8
-	VMAXPS    all00000000<>+0(SB), Y8, Y8
-	VMINPS    all4eee6b28<>+0(SB), Y8, Y8
-	VCVTPS2DQ Y8, Y8
-	VCVTPS2DQ 64(SI), Y9
-	VPSUBD    Y9, Y2, Y2
-	VMOVUPS   all00000000<>+0(SB), Y9
-	VCMPPS    $0x01, 64(DX), Y9, Y9
-	VANDNPS   Y9, Y6, Y6
-	VANDPS    Y8, Y6, Y6
+	VMOVUPS   Y5, 32(R8)
+	VMOVUPS   Y10, Y5
+	VMOVUPS   Y1, 288(DX)
+	VMOVUPS   64(SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ 64(DI), Y10
+	VPSUBD    Y10, Y2, Y2
+	VCMPPS    $0x01, 64(BX), Y8, Y10
+	VANDNPS   Y10, Y6, Y6
+	VANDPS    Y9, Y6, Y6
 	VPMAXSD   Y6, Y2, Y2
-	VPSUBD    Y2, Y8, Y6
+	VPSUBD    Y2, Y9, Y6
 	VCVTDQ2PS Y6, Y6
-	VMOVUPS   Y6, 64(DI)
-	VMOVUPS   Y9, Y6
-	VMOVUPS   Y2, 320(AX)
-	VMOVUPS   96(BX), Y8
-	VMAXPS    all00000000<>+0(SB), Y8, Y8
-	VMINPS    all4eee6b28<>+0(SB), Y8, Y8
-	VCVTPS2DQ Y8, Y8
-	VCVTPS2DQ 96(SI), Y9
-	VPSUBD    Y9, Y3, Y3
-	VMOVUPS   all00000000<>+0(SB), Y9
-	VCMPPS    $0x01, 96(DX), Y9, Y9
-	VANDNPS   Y9, Y7, Y7
-	VANDPS    Y8, Y7, Y7
+	VMOVUPS   Y6, 64(R8)
+	VMOVUPS   Y10, Y6
+	VMOVUPS   Y2, 320(DX)
+	VMOVUPS   96(SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ 96(DI), Y10
+	VPSUBD    Y10, Y3, Y3
+	VCMPPS    $0x01, 96(BX), Y8, Y10
+	VANDNPS   Y10, Y7, Y7
+	VANDPS    Y9, Y7, Y7
 	VPMAXSD   Y7, Y3, Y3
-	VPSUBD    Y3, Y8, Y7
+	VPSUBD    Y3, Y9, Y7
 	VCVTDQ2PS Y7, Y7
-	VMOVUPS   Y7, 96(DI)
-	VMOVUPS   Y9, Y7
-	VMOVUPS   Y3, 352(AX)
-	ADDQ      R8, DX
+	VMOVUPS   Y7, 96(R8)
+	VMOVUPS   Y10, Y7
+	VMOVUPS   Y3, 352(DX)
+	ADDQ      AX, R8
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y4, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y5, 160(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y6, 192(DX)
+	VMOVUPS   Y3, 96(DX)
+	VMOVUPS   Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y8
+
+	PCALIGN $32
+frame:
+	VMOVUPS   (SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ (DI), Y10
+	VPSUBD    Y10, Y0, Y0
+	VCMPPS    $0x01, (BX), Y8, Y10
+	VANDNPS   Y10, Y4, Y4
+	VANDPS    Y9, Y4, Y4
+	VPMAXSD   Y4, Y0, Y0
+	VPSUBD    Y0, Y9, Y4
+	VCVTDQ2PS Y4, Y4
+	VMOVUPS   Y4, (R8)
+	VMOVUPS   Y10, Y4
+	VMOVUPS   Y0, 256(DX)
+	VMOVUPS   32(SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ 32(DI), Y10
+	VPSUBD    Y10, Y1, Y1
+	VCMPPS    $0x01, 32(BX), Y8, Y10
+	VANDNPS   Y10, Y5, Y5
+	VANDPS    Y9, Y5, Y5
+	VPMAXSD   Y5, Y1, Y1
+	VPSUBD    Y1, Y9, Y5
+	VCVTDQ2PS Y5, Y5
+	VMOVUPS   Y5, 32(R8)
+	VMOVUPS   Y10, Y5
+	VMOVUPS   Y1, 288(DX)
+	VMOVUPS   64(SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ 64(DI), Y10
+	VPSUBD    Y10, Y2, Y2
+	VCMPPS    $0x01, 64(BX), Y8, Y10
+	VANDNPS   Y10, Y6, Y6
+	VANDPS    Y9, Y6, Y6
+	VPMAXSD   Y6, Y2, Y2
+	VPSUBD    Y2, Y9, Y6
+	VCVTDQ2PS Y6, Y6
+	VMOVUPS   Y6, 64(R8)
+	VMOVUPS   Y10, Y6
+	VMOVUPS   Y2, 320(DX)
+	VMOVUPS   96(SI), Y9
+	VMAXPS    Y8, Y9, Y9
+	VMINPS    all4eee6b28<>+0(SB), Y9, Y9
+	VCVTPS2DQ Y9, Y9
+	VCVTPS2DQ 96(DI), Y10
+	VPSUBD    Y10, Y3, Y3
+	VCMPPS    $0x01, 96(BX), Y8, Y10
+	VANDNPS   Y10, Y7, Y7
+	VANDPS    Y9, Y7, Y7
+	VPMAXSD   Y7, Y3, Y3
+	VPSUBD    Y3, Y9, Y7
+	VCVTDQ2PS Y7, Y7
+	VMOVUPS   Y7, 96(R8)
+	VMOVUPS   Y10, Y7
+	VMOVUPS   Y3, 352(DX)
 	ADDQ      R9, BX
 	ADDQ      R10, SI
 	ADDQ      R11, DI
+	ADDQ      AX, R8
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y4, 128(AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y5, 160(AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y6, 192(AX)
-	VMOVUPS   Y3, 96(AX)
-	VMOVUPS   Y7, 224(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y4, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y5, 160(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y6, 192(DX)
+	VMOVUPS   Y3, 96(DX)
+	VMOVUPS   Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -12269,34 +19674,64 @@ frame:
 TEXT ·avx2HoldSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
 	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	MOVQ   64(AX), R9
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
-	VMOVSS 128(AX), X1
+	MOVQ   64(AX), AX
+	VMOVSS all00000000<>+0(SB), X3
 
-frame:
-	VMOVSS    all00000000<>+0(SB), X2
-	VMOVSS    (BX), X3
-	VCMPPS    $0x01, X3, X2, X2
-	VANDNPS   X2, X1, X1
-	VMOVSS    (DX), X3
-	VBLENDVPS X1, X3, X0, X0
-	VMOVSS    all00000000<>+0(SB), X3
+	PCALIGN $32
+steady:
+	VCMPPS    $0x01, X2, X3, X4
+	VANDNPS   X4, X1, X1
+	VMOVSS    (BX), X5
+	VBLENDVPS X1, X5, X0, X0
 	VMOVSS    X0, (SI)
-	VMOVUPS   X2, X1
-	VMOVSS    X3, 256(AX)
-	ADDQ      DI, DX
+	VMOVUPS   X4, X1
+	VMOVSS    X3, 256(DX)
+	ADDQ      DI, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VMOVSS    X0, (DX)
+	VMOVSS    X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), AX
+	VMOVSS all00000000<>+0(SB), X2
+
+	PCALIGN $32
+frame:
+	VMOVSS    (SI), X3
+	VCMPPS    $0x01, X3, X2, X3
+	VANDNPS   X3, X1, X1
+	VMOVSS    (BX), X4
+	VBLENDVPS X1, X4, X0, X0
+	VMOVSS    X0, (DI)
+	VMOVUPS   X3, X1
+	VMOVSS    X2, 256(DX)
 	ADDQ      R8, BX
 	ADDQ      R9, SI
+	ADDQ      AX, DI
 	DECQ      CX
 	JG        frame
-	VMOVSS    X0, (AX)
-	VMOVSS    X1, 128(AX)
+	VMOVSS    X0, (DX)
+	VMOVSS    X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -12305,32 +19740,61 @@ frame:
 TEXT ·avx2HoldWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
 	MOVQ    56(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y1
+	MOVQ    64(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y3
 
-frame:
-	VMOVUPS   all00000000<>+0(SB), Y2
-	VCMPPS    $0x01, (BX), Y2, Y2
-	VANDNPS   Y2, Y1, Y1
-	VBLENDVPS Y1, (DX), Y0, Y0
-	VMOVUPS   all00000000<>+0(SB), Y3
+	PCALIGN $32
+steady:
+	VCMPPS    $0x01, Y2, Y3, Y4
+	VANDNPS   Y4, Y1, Y1
+	VBLENDVPS Y1, (BX), Y0, Y0
 	VMOVUPS   Y0, (SI)
-	VMOVUPS   Y2, Y1
-	VMOVUPS   Y3, 256(AX)
-	ADDQ      DI, DX
+	VMOVUPS   Y4, Y1
+	VMOVUPS   Y3, 256(DX)
+	ADDQ      DI, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
+
+	PCALIGN $32
+frame:
+	VCMPPS    $0x01, (SI), Y2, Y3
+	VANDNPS   Y3, Y1, Y1
+	VBLENDVPS Y1, (BX), Y0, Y0
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y3, Y1
+	VMOVUPS   Y2, 256(DX)
 	ADDQ      R8, BX
 	ADDQ      R9, SI
+	ADDQ      AX, DI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 128(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -12339,44 +19803,80 @@ frame:
 TEXT ·avx2HoldWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
 	MOVQ    56(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y3
+	MOVQ    64(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y6
 
-frame:
-	VMOVUPS   all00000000<>+0(SB), Y4
-	VCMPPS    $0x01, (BX), Y4, Y4
-	VMOVUPS   all00000000<>+0(SB), Y5
-	VCMPPS    $0x01, 32(BX), Y5, Y5
-	VANDNPS   Y4, Y2, Y2
-	VANDNPS   Y5, Y3, Y3
-	VBLENDVPS Y2, (DX), Y0, Y0
-	VBLENDVPS Y3, 32(DX), Y1, Y1
-	VMOVUPS   all00000000<>+0(SB), Y3
+	PCALIGN $32
+steady:
+	VCMPPS    $0x01, Y4, Y6, Y7
+	VCMPPS    $0x01, Y5, Y6, Y8
+	VANDNPS   Y7, Y2, Y2
+	VANDNPS   Y8, Y3, Y3
+	VBLENDVPS Y2, (BX), Y0, Y0
+	VBLENDVPS Y3, 32(BX), Y1, Y1
 	VMOVUPS   Y0, (SI)
-	VMOVUPS   Y4, Y2
-	VMOVUPS   Y3, 256(AX)
-	VMOVUPS   all00000000<>+0(SB), Y4
+	VMOVUPS   Y7, Y2
+	VMOVUPS   Y6, 256(DX)
 	VMOVUPS   Y1, 32(SI)
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y4, 288(AX)
-	ADDQ      DI, DX
+	VMOVUPS   Y8, Y3
+	VMOVUPS   Y6, 288(DX)
+	ADDQ      DI, BX
+	ADDQ      AX, SI
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y2, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
+
+	PCALIGN $32
+frame:
+	VCMPPS    $0x01, (SI), Y4, Y5
+	VCMPPS    $0x01, 32(SI), Y4, Y6
+	VANDNPS   Y5, Y2, Y2
+	VANDNPS   Y6, Y3, Y3
+	VBLENDVPS Y2, (BX), Y0, Y0
+	VBLENDVPS Y3, 32(BX), Y1, Y1
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y5, Y2
+	VMOVUPS   Y4, 256(DX)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y6, Y3
+	VMOVUPS   Y4, 288(DX)
 	ADDQ      R8, BX
 	ADDQ      R9, SI
+	ADDQ      AX, DI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y2, 128(AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y3, 160(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y2, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -12385,68 +19885,114 @@ frame:
 TEXT ·avx2HoldWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    32(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    64(AX), R9
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 224(AX), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    64(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y8
 
+	PCALIGN $32
+steady:
+	VCMPPS    $0x01, (SI), Y8, Y9
+	VCMPPS    $0x01, 32(SI), Y8, Y10
+	VANDNPS   Y9, Y4, Y4
+	VANDNPS   Y10, Y5, Y5
+	VBLENDVPS Y4, (BX), Y0, Y0
+	VBLENDVPS Y5, 32(BX), Y1, Y1
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y9, Y4
+	VMOVUPS   Y8, 256(DX)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y10, Y5
+	VMOVUPS   Y8, 288(DX)
+	VCMPPS    $0x01, 64(SI), Y8, Y9
+	VCMPPS    $0x01, 96(SI), Y8, Y10
+	VANDNPS   Y9, Y6, Y6
+	VANDNPS   Y10, Y7, Y7
+	VBLENDVPS Y6, 64(BX), Y2, Y2
+	VBLENDVPS Y7, 96(BX), Y3, Y3
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y9, Y6
+	VMOVUPS   Y8, 320(DX)
+	VMOVUPS   Y3, 96(DI)
+	VMOVUPS   Y10, Y7
+	VMOVUPS   Y8, 352(DX)
+	ADDQ      R8, BX
+	ADDQ      AX, DI
+	DECQ      CX
+	JG        steady
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y4, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y5, 160(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y6, 192(DX)
+	VMOVUPS   Y3, 96(DX)
+	VMOVUPS   Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y8
+
+	PCALIGN $32
 frame:
-	VMOVUPS   all00000000<>+0(SB), Y8
-	VCMPPS    $0x01, (BX), Y8, Y8
-	VMOVUPS   all00000000<>+0(SB), Y9
-	VCMPPS    $0x01, 32(BX), Y9, Y9
-	VANDNPS   Y8, Y4, Y4
-	VANDNPS   Y9, Y5, Y5
-	VBLENDVPS Y4, (DX), Y0, Y0
-	VBLENDVPS Y5, 32(DX), Y1, Y1
-	VMOVUPS   all00000000<>+0(SB), Y5
-	VMOVUPS   Y0, (SI)
-	VMOVUPS   Y8, Y4
-	VMOVUPS   Y5, 256(AX)
-	VMOVUPS   all00000000<>+0(SB), Y8
-	VMOVUPS   Y1, 32(SI)
-	VMOVUPS   Y9, Y5
-	VMOVUPS   Y8, 288(AX)
-	VMOVUPS   all00000000<>+0(SB), Y8
-	VCMPPS    $0x01, 64(BX), Y8, Y8
-	VMOVUPS   all00000000<>+0(SB), Y9
-	VCMPPS    $0x01, 96(BX), Y9, Y9
-	VANDNPS   Y8, Y6, Y6
-	VANDNPS   Y9, Y7, Y7
-	VBLENDVPS Y6, 64(DX), Y2, Y2
-	VBLENDVPS Y7, 96(DX), Y3, Y3
-	VMOVUPS   all00000000<>+0(SB), Y7
-	VMOVUPS   Y2, 64(SI)
-	VMOVUPS   Y8, Y6
-	VMOVUPS   Y7, 320(AX)
-	VMOVUPS   all00000000<>+0(SB), Y8
-	VMOVUPS   Y3, 96(SI)
-	VMOVUPS   Y9, Y7
-	VMOVUPS   Y8, 352(AX)
-	ADDQ      DI, DX
+	VCMPPS    $0x01, (SI), Y8, Y9
+	VCMPPS    $0x01, 32(SI), Y8, Y10
+	VANDNPS   Y9, Y4, Y4
+	VANDNPS   Y10, Y5, Y5
+	VBLENDVPS Y4, (BX), Y0, Y0
+	VBLENDVPS Y5, 32(BX), Y1, Y1
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y9, Y4
+	VMOVUPS   Y8, 256(DX)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y10, Y5
+	VMOVUPS   Y8, 288(DX)
+	VCMPPS    $0x01, 64(SI), Y8, Y9
+	VCMPPS    $0x01, 96(SI), Y8, Y10
+	VANDNPS   Y9, Y6, Y6
+	VANDNPS   Y10, Y7, Y7
+	VBLENDVPS Y6, 64(BX), Y2, Y2
+	VBLENDVPS Y7, 96(BX), Y3, Y3
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y9, Y6
+	VMOVUPS   Y8, 320(DX)
+	VMOVUPS   Y3, 96(DI)
+	VMOVUPS   Y10, Y7
+	VMOVUPS   Y8, 352(DX)
 	ADDQ      R8, BX
 	ADDQ      R9, SI
+	ADDQ      AX, DI
 	DECQ      CX
 	JG        frame
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y4, 128(AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y5, 160(AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y6, 192(AX)
-	VMOVUPS   Y3, 96(AX)
-	VMOVUPS   Y7, 224(AX)
+	VMOVUPS   Y0, (DX)
+	VMOVUPS   Y4, 128(DX)
+	VMOVUPS   Y1, 32(DX)
+	VMOVUPS   Y5, 160(DX)
+	VMOVUPS   Y2, 64(DX)
+	VMOVUPS   Y6, 192(DX)
+	VMOVUPS   Y3, 96(DX)
+	VMOVUPS   Y7, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -12455,36 +20001,70 @@ frame:
 TEXT ·avx2SlewSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X1
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	MOVQ   64(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	VMOVSS (SI), X2
+	MOVQ   72(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   80(AX), AX
 
+	PCALIGN $32
+steady:
+	VADDPS  X1, X0, X3
+	VSUBPS  X2, X0, X4
+	VMOVSS  (BX), X5
+	VMAXPS  X5, X4, X4
+	VMINPS  X4, X3, X3
+	VXORPS  X0, X3, X4
+	VMOVSS  X3, (SI)
+	VMOVUPS X3, X0
+	VMOVSS  X4, 128(DX)
+	ADDQ    DI, BX
+	ADDQ    AX, SI
+	DECQ    CX
+	JG      steady
+	VMOVSS  X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
 frame:
-	VMOVSS  (BX), X1
+	VMOVSS  (SI), X1
 	VADDPS  X1, X0, X1
-	VMOVSS  (SI), X2
+	VMOVSS  (DI), X2
 	VSUBPS  X2, X0, X2
-	VMOVSS  (DX), X3
+	VMOVSS  (BX), X3
 	VMAXPS  X3, X2, X2
 	VMINPS  X2, X1, X1
 	VXORPS  X0, X1, X2
-	VMOVSS  X1, (DI)
+	VMOVSS  X1, (R8)
 	VMOVUPS X1, X0
-	VMOVSS  X2, 128(AX)
-	ADDQ    R8, DX
+	VMOVSS  X2, 128(DX)
 	ADDQ    R9, BX
 	ADDQ    R10, SI
 	ADDQ    R11, DI
+	ADDQ    AX, R8
 	DECQ    CX
 	JG      frame
-	VMOVSS  X0, (AX)
+	VMOVSS  X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -12493,33 +20073,66 @@ frame:
 TEXT ·avx2SlewWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y1
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	VMOVUPS (SI), Y2
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    80(AX), AX
 
+	PCALIGN $32
+steady:
+	VADDPS  Y1, Y0, Y3
+	VSUBPS  Y2, Y0, Y4
+	VMAXPS  (BX), Y4, Y4
+	VMINPS  Y4, Y3, Y3
+	VXORPS  Y0, Y3, Y4
+	VMOVUPS Y3, (SI)
+	VMOVUPS Y3, Y0
+	VMOVUPS Y4, 128(DX)
+	ADDQ    DI, BX
+	ADDQ    AX, SI
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
 frame:
-	VADDPS  (BX), Y0, Y1
-	VSUBPS  (SI), Y0, Y2
-	VMAXPS  (DX), Y2, Y2
+	VADDPS  (SI), Y0, Y1
+	VSUBPS  (DI), Y0, Y2
+	VMAXPS  (BX), Y2, Y2
 	VMINPS  Y2, Y1, Y1
 	VXORPS  Y0, Y1, Y2
-	VMOVUPS Y1, (DI)
+	VMOVUPS Y1, (R8)
 	VMOVUPS Y1, Y0
-	VMOVUPS Y2, 128(AX)
-	ADDQ    R8, DX
+	VMOVUPS Y2, 128(DX)
 	ADDQ    R9, BX
 	ADDQ    R10, SI
 	ADDQ    R11, DI
+	ADDQ    AX, R8
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -12528,43 +20141,87 @@ frame:
 TEXT ·avx2SlewWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y3
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    80(AX), AX
 
+	PCALIGN $32
+steady:
+	VADDPS  Y2, Y0, Y6
+	VADDPS  Y3, Y1, Y7
+	VSUBPS  Y4, Y0, Y8
+	VSUBPS  Y5, Y1, Y9
+	VMAXPS  (BX), Y8, Y8
+	VMAXPS  32(BX), Y9, Y9
+	VMINPS  Y8, Y6, Y6
+	VMINPS  Y9, Y7, Y7
+	VXORPS  Y0, Y6, Y8
+	VXORPS  Y1, Y7, Y9
+	VMOVUPS Y6, (SI)
+	VMOVUPS Y6, Y0
+	VMOVUPS Y8, 128(DX)
+	VMOVUPS Y7, 32(SI)
+	VMOVUPS Y7, Y1
+	VMOVUPS Y9, 160(DX)
+	ADDQ    DI, BX
+	ADDQ    AX, SI
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
 frame:
-	VADDPS  (BX), Y0, Y2
-	VADDPS  32(BX), Y1, Y3
-	VSUBPS  (SI), Y0, Y4
-	VSUBPS  32(SI), Y1, Y5
-	VMAXPS  (DX), Y4, Y4
-	VMAXPS  32(DX), Y5, Y5
+	VADDPS  (SI), Y0, Y2
+	VADDPS  32(SI), Y1, Y3
+	VSUBPS  (DI), Y0, Y4
+	VSUBPS  32(DI), Y1, Y5
+	VMAXPS  (BX), Y4, Y4
+	VMAXPS  32(BX), Y5, Y5
 	VMINPS  Y4, Y2, Y2
 	VMINPS  Y5, Y3, Y3
 	VXORPS  Y0, Y2, Y4
 	VXORPS  Y1, Y3, Y5
-	VMOVUPS Y2, (DI)
+	VMOVUPS Y2, (R8)
 	VMOVUPS Y2, Y0
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y3, 32(DI)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y3, 32(R8)
 	VMOVUPS Y3, Y1
-	VMOVUPS Y5, 160(AX)
-	ADDQ    R8, DX
+	VMOVUPS Y5, 160(DX)
 	ADDQ    R9, BX
 	ADDQ    R10, SI
 	ADDQ    R11, DI
+	ADDQ    AX, R8
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -12573,33 +20230,36 @@ frame:
 TEXT ·avx2SlewWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    80(AX), AX
 
-frame:
-	VADDPS  (BX), Y0, Y4
-	VADDPS  32(BX), Y1, Y5
-	VADDPS  64(BX), Y2, Y6
-	VADDPS  96(BX), Y3, Y7
-	VSUBPS  (SI), Y0, Y8
-	VSUBPS  32(SI), Y1, Y9
-	VSUBPS  64(SI), Y2, Y10
-	VSUBPS  96(SI), Y3, Y11
-	VMAXPS  (DX), Y8, Y8
-	VMAXPS  32(DX), Y9, Y9
-	VMAXPS  64(DX), Y10, Y10
-	VMAXPS  96(DX), Y11, Y11
+	PCALIGN $32
+steady:
+	VADDPS  (SI), Y0, Y4
+	VADDPS  32(SI), Y1, Y5
+	VADDPS  64(SI), Y2, Y6
+	VADDPS  96(SI), Y3, Y7
+	VSUBPS  (DI), Y0, Y8
+	VSUBPS  32(DI), Y1, Y9
+	VSUBPS  64(DI), Y2, Y10
+	VSUBPS  96(DI), Y3, Y11
+	VMAXPS  (BX), Y8, Y8
+	VMAXPS  32(BX), Y9, Y9
+	VMAXPS  64(BX), Y10, Y10
+	VMAXPS  96(BX), Y11, Y11
 	VMINPS  Y8, Y4, Y4
 	VMINPS  Y9, Y5, Y5
 	VMINPS  Y10, Y6, Y6
@@ -12608,28 +20268,83 @@ frame:
 	VXORPS  Y1, Y5, Y9
 	VXORPS  Y2, Y6, Y10
 	VXORPS  Y3, Y7, Y11
-	VMOVUPS Y4, (DI)
+	VMOVUPS Y4, (R8)
 	VMOVUPS Y4, Y0
-	VMOVUPS Y8, 128(AX)
-	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y8, 128(DX)
+	VMOVUPS Y5, 32(R8)
 	VMOVUPS Y5, Y1
-	VMOVUPS Y9, 160(AX)
-	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y9, 160(DX)
+	VMOVUPS Y6, 64(R8)
 	VMOVUPS Y6, Y2
-	VMOVUPS Y10, 192(AX)
-	VMOVUPS Y7, 96(DI)
+	VMOVUPS Y10, 192(DX)
+	VMOVUPS Y7, 96(R8)
 	VMOVUPS Y7, Y3
-	VMOVUPS Y11, 224(AX)
-	ADDQ    R8, DX
+	VMOVUPS Y11, 224(DX)
+	ADDQ    R9, BX
+	ADDQ    AX, R8
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VADDPS  (SI), Y0, Y4
+	VADDPS  32(SI), Y1, Y5
+	VADDPS  64(SI), Y2, Y6
+	VADDPS  96(SI), Y3, Y7
+	VSUBPS  (DI), Y0, Y8
+	VSUBPS  32(DI), Y1, Y9
+	VSUBPS  64(DI), Y2, Y10
+	VSUBPS  96(DI), Y3, Y11
+	VMAXPS  (BX), Y8, Y8
+	VMAXPS  32(BX), Y9, Y9
+	VMAXPS  64(BX), Y10, Y10
+	VMAXPS  96(BX), Y11, Y11
+	VMINPS  Y8, Y4, Y4
+	VMINPS  Y9, Y5, Y5
+	VMINPS  Y10, Y6, Y6
+	VMINPS  Y11, Y7, Y7
+	VXORPS  Y0, Y4, Y8
+	VXORPS  Y1, Y5, Y9
+	VXORPS  Y2, Y6, Y10
+	VXORPS  Y3, Y7, Y11
+	VMOVUPS Y4, (R8)
+	VMOVUPS Y4, Y0
+	VMOVUPS Y8, 128(DX)
+	VMOVUPS Y5, 32(R8)
+	VMOVUPS Y5, Y1
+	VMOVUPS Y9, 160(DX)
+	VMOVUPS Y6, 64(R8)
+	VMOVUPS Y6, Y2
+	VMOVUPS Y10, 192(DX)
+	VMOVUPS Y7, 96(R8)
+	VMOVUPS Y7, Y3
+	VMOVUPS Y11, 224(DX)
 	ADDQ    R9, BX
 	ADDQ    R10, SI
 	ADDQ    R11, DI
+	ADDQ    AX, R8
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -12638,36 +20353,70 @@ frame:
 TEXT ·avx2LagSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X1
 	MOVQ   56(AX), SI
-	MOVQ   72(AX), DI
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	MOVQ   64(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	VMOVSS (SI), X2
+	MOVQ   72(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   80(AX), AX
 
+	PCALIGN $32
+steady:
+	VMOVSS      (BX), X4
+	VSUBPS      X0, X4, X3
+	VCMPPS      $0x01, X4, X0, X4
+	VBLENDVPS   X4, X1, X2, X4
+	VFMADD213PS X0, X4, X3
+	VXORPS      X0, X3, X4
+	VMOVSS      X3, (SI)
+	VMOVUPS     X3, X0
+	VMOVSS      X4, 128(DX)
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
 frame:
-	VMOVSS      (DX), X2
+	VMOVSS      (BX), X2
 	VSUBPS      X0, X2, X1
 	VCMPPS      $0x01, X2, X0, X2
-	VMOVSS      (BX), X3
-	VMOVSS      (SI), X4
+	VMOVSS      (SI), X3
+	VMOVSS      (DI), X4
 	VBLENDVPS   X2, X3, X4, X2
 	VFMADD213PS X0, X2, X1
 	VXORPS      X0, X1, X2
-	VMOVSS      X1, (DI)
+	VMOVSS      X1, (R8)
 	VMOVUPS     X1, X0
-	VMOVSS      X2, 128(AX)
-	ADDQ        R8, DX
+	VMOVSS      X2, 128(DX)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (AX)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -12676,35 +20425,69 @@ frame:
 TEXT ·avx2LagWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y1
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	VMOVUPS (SI), Y2
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    80(AX), AX
 
+	PCALIGN $32
+steady:
+	VMOVUPS     (BX), Y4
+	VSUBPS      Y0, Y4, Y3
+	VCMPPS      $0x01, Y4, Y0, Y4
+	VBLENDVPS   Y4, Y1, Y2, Y4
+	VFMADD213PS Y0, Y4, Y3
+	VXORPS      Y0, Y3, Y4
+	VMOVUPS     Y3, (SI)
+	VMOVUPS     Y3, Y0
+	VMOVUPS     Y4, 128(DX)
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y2
+	VMOVUPS     (BX), Y2
 	VSUBPS      Y0, Y2, Y1
 	VCMPPS      $0x01, Y2, Y0, Y2
-	VMOVUPS     (SI), Y3
-	VBLENDVPS   Y2, (BX), Y3, Y2
+	VMOVUPS     (DI), Y3
+	VBLENDVPS   Y2, (SI), Y3, Y2
 	VFMADD213PS Y0, Y2, Y1
 	VXORPS      Y0, Y1, Y2
-	VMOVUPS     Y1, (DI)
+	VMOVUPS     Y1, (R8)
 	VMOVUPS     Y1, Y0
-	VMOVUPS     Y2, 128(AX)
-	ADDQ        R8, DX
+	VMOVUPS     Y2, 128(DX)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -12713,47 +20496,93 @@ frame:
 TEXT ·avx2LagWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y3
 	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    80(AX), AX
 
+	PCALIGN $32
+steady:
+	VMOVUPS     (BX), Y7
+	VSUBPS      Y0, Y7, Y6
+	VMOVUPS     32(BX), Y9
+	VSUBPS      Y1, Y9, Y8
+	VCMPPS      $0x01, Y7, Y0, Y7
+	VCMPPS      $0x01, Y9, Y1, Y9
+	VBLENDVPS   Y7, Y2, Y4, Y7
+	VBLENDVPS   Y9, Y3, Y5, Y9
+	VFMADD213PS Y0, Y7, Y6
+	VFMADD213PS Y1, Y9, Y8
+	VXORPS      Y0, Y6, Y7
+	VXORPS      Y1, Y8, Y9
+	VMOVUPS     Y6, (SI)
+	VMOVUPS     Y6, Y0
+	VMOVUPS     Y7, 128(DX)
+	VMOVUPS     Y8, 32(SI)
+	VMOVUPS     Y8, Y1
+	VMOVUPS     Y9, 160(DX)
+	ADDQ        DI, BX
+	ADDQ        AX, SI
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y3
+	VMOVUPS     (BX), Y3
 	VSUBPS      Y0, Y3, Y2
-	VMOVUPS     32(DX), Y5
+	VMOVUPS     32(BX), Y5
 	VSUBPS      Y1, Y5, Y4
 	VCMPPS      $0x01, Y3, Y0, Y3
 	VCMPPS      $0x01, Y5, Y1, Y5
-	VMOVUPS     (SI), Y6
-	VBLENDVPS   Y3, (BX), Y6, Y3
-	VMOVUPS     32(SI), Y6
-	VBLENDVPS   Y5, 32(BX), Y6, Y5
+	VMOVUPS     (DI), Y6
+	VBLENDVPS   Y3, (SI), Y6, Y3
+	VMOVUPS     32(DI), Y6
+	VBLENDVPS   Y5, 32(SI), Y6, Y5
 	VFMADD213PS Y0, Y3, Y2
 	VFMADD213PS Y1, Y5, Y4
 	VXORPS      Y0, Y2, Y3
 	VXORPS      Y1, Y4, Y5
-	VMOVUPS     Y2, (DI)
+	VMOVUPS     Y2, (R8)
 	VMOVUPS     Y2, Y0
-	VMOVUPS     Y3, 128(AX)
-	VMOVUPS     Y4, 32(DI)
+	VMOVUPS     Y3, 128(DX)
+	VMOVUPS     Y4, 32(R8)
 	VMOVUPS     Y4, Y1
-	VMOVUPS     Y5, 160(AX)
-	ADDQ        R8, DX
+	VMOVUPS     Y5, 160(DX)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -12762,41 +20591,44 @@ frame:
 TEXT ·avx2LagWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    40(AX), BX
-	MOVQ    56(AX), SI
-	MOVQ    72(AX), DI
-	MOVQ    32(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    80(AX), AX
 
-frame:
-	VMOVUPS     (DX), Y5
+	PCALIGN $32
+steady:
+	VMOVUPS     (BX), Y5
 	VSUBPS      Y0, Y5, Y4
-	VMOVUPS     32(DX), Y7
+	VMOVUPS     32(BX), Y7
 	VSUBPS      Y1, Y7, Y6
-	VMOVUPS     64(DX), Y9
+	VMOVUPS     64(BX), Y9
 	VSUBPS      Y2, Y9, Y8
-	VMOVUPS     96(DX), Y11
+	VMOVUPS     96(BX), Y11
 	VSUBPS      Y3, Y11, Y10
 	VCMPPS      $0x01, Y5, Y0, Y5
 	VCMPPS      $0x01, Y7, Y1, Y7
 	VCMPPS      $0x01, Y9, Y2, Y9
 	VCMPPS      $0x01, Y11, Y3, Y11
-	VMOVUPS     (SI), Y12
-	VBLENDVPS   Y5, (BX), Y12, Y5
-	VMOVUPS     32(SI), Y12
-	VBLENDVPS   Y7, 32(BX), Y12, Y7
-	VMOVUPS     64(SI), Y12
-	VBLENDVPS   Y9, 64(BX), Y12, Y9
-	VMOVUPS     96(SI), Y12
-	VBLENDVPS   Y11, 96(BX), Y12, Y11
+	VMOVUPS     (DI), Y12
+	VBLENDVPS   Y5, (SI), Y12, Y5
+	VMOVUPS     32(DI), Y12
+	VBLENDVPS   Y7, 32(SI), Y12, Y7
+	VMOVUPS     64(DI), Y12
+	VBLENDVPS   Y9, 64(SI), Y12, Y9
+	VMOVUPS     96(DI), Y12
+	VBLENDVPS   Y11, 96(SI), Y12, Y11
 	VFMADD213PS Y0, Y5, Y4
 	VFMADD213PS Y1, Y7, Y6
 	VFMADD213PS Y2, Y9, Y8
@@ -12805,28 +20637,91 @@ frame:
 	VXORPS      Y1, Y6, Y7
 	VXORPS      Y2, Y8, Y9
 	VXORPS      Y3, Y10, Y11
-	VMOVUPS     Y4, (DI)
+	VMOVUPS     Y4, (R8)
 	VMOVUPS     Y4, Y0
-	VMOVUPS     Y5, 128(AX)
-	VMOVUPS     Y6, 32(DI)
+	VMOVUPS     Y5, 128(DX)
+	VMOVUPS     Y6, 32(R8)
 	VMOVUPS     Y6, Y1
-	VMOVUPS     Y7, 160(AX)
-	VMOVUPS     Y8, 64(DI)
+	VMOVUPS     Y7, 160(DX)
+	VMOVUPS     Y8, 64(R8)
 	VMOVUPS     Y8, Y2
-	VMOVUPS     Y9, 192(AX)
-	VMOVUPS     Y10, 96(DI)
+	VMOVUPS     Y9, 192(DX)
+	VMOVUPS     Y10, 96(R8)
 	VMOVUPS     Y10, Y3
-	VMOVUPS     Y11, 224(AX)
-	ADDQ        R8, DX
+	VMOVUPS     Y11, 224(DX)
+	ADDQ        R9, BX
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (BX), Y5
+	VSUBPS      Y0, Y5, Y4
+	VMOVUPS     32(BX), Y7
+	VSUBPS      Y1, Y7, Y6
+	VMOVUPS     64(BX), Y9
+	VSUBPS      Y2, Y9, Y8
+	VMOVUPS     96(BX), Y11
+	VSUBPS      Y3, Y11, Y10
+	VCMPPS      $0x01, Y5, Y0, Y5
+	VCMPPS      $0x01, Y7, Y1, Y7
+	VCMPPS      $0x01, Y9, Y2, Y9
+	VCMPPS      $0x01, Y11, Y3, Y11
+	VMOVUPS     (DI), Y12
+	VBLENDVPS   Y5, (SI), Y12, Y5
+	VMOVUPS     32(DI), Y12
+	VBLENDVPS   Y7, 32(SI), Y12, Y7
+	VMOVUPS     64(DI), Y12
+	VBLENDVPS   Y9, 64(SI), Y12, Y9
+	VMOVUPS     96(DI), Y12
+	VBLENDVPS   Y11, 96(SI), Y12, Y11
+	VFMADD213PS Y0, Y5, Y4
+	VFMADD213PS Y1, Y7, Y6
+	VFMADD213PS Y2, Y9, Y8
+	VFMADD213PS Y3, Y11, Y10
+	VXORPS      Y0, Y4, Y5
+	VXORPS      Y1, Y6, Y7
+	VXORPS      Y2, Y8, Y9
+	VXORPS      Y3, Y10, Y11
+	VMOVUPS     Y4, (R8)
+	VMOVUPS     Y4, Y0
+	VMOVUPS     Y5, 128(DX)
+	VMOVUPS     Y6, 32(R8)
+	VMOVUPS     Y6, Y1
+	VMOVUPS     Y7, 160(DX)
+	VMOVUPS     Y8, 64(R8)
+	VMOVUPS     Y8, Y2
+	VMOVUPS     Y9, 192(DX)
+	VMOVUPS     Y10, 96(R8)
+	VMOVUPS     Y10, Y3
+	VMOVUPS     Y11, 224(DX)
 	ADDQ        R9, BX
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        AX, R8
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y3, 96(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -12835,27 +20730,52 @@ frame:
 TEXT ·avx2WatchSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   32(AX), BX
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
-	VMOVSS 128(AX), X1
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), AX
+	VMOVSS (AX), X2
+	VMOVSS all00000000<>+0(SB), X3
+	VMOVSS all7fffffff<>+0(SB), X4
 
-frame:
-	VMOVSS  (DX), X2
-	VANDPS  all7fffffff<>+0(SB), X2, X2
-	VMOVSS  all00000000<>+0(SB), X3
-	VCMPPS  $0x01, X2, X3, X2
-	VANDNPS X2, X1, X1
+	PCALIGN $32
+steady:
+	VANDPS  X4, X2, X5
+	VCMPPS  $0x01, X5, X3, X5
+	VANDNPS X5, X1, X1
 	VORPS   X1, X0, X0
-	VMOVSS  all00000000<>+0(SB), X3
-	VMOVUPS X2, X1
-	VMOVSS  X3, 256(AX)
-	ADDQ    BX, DX
+	VMOVUPS X5, X1
+	VMOVSS  X3, 256(DX)
+	DECQ    CX
+	JG      steady
+	VMOVSS  X0, (DX)
+	VMOVSS  X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   32(AX), AX
+	VMOVSS all00000000<>+0(SB), X2
+	VMOVSS all7fffffff<>+0(SB), X3
+
+	PCALIGN $32
+frame:
+	VMOVSS  (BX), X4
+	VANDPS  X3, X4, X4
+	VCMPPS  $0x01, X4, X2, X4
+	VANDNPS X4, X1, X1
+	VORPS   X1, X0, X0
+	VMOVUPS X4, X1
+	VMOVSS  X2, 256(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVSS  X0, (AX)
-	VMOVSS  X1, 128(AX)
+	VMOVSS  X0, (DX)
+	VMOVSS  X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -12864,27 +20784,51 @@ frame:
 TEXT ·avx2WatchWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS (AX), Y2
+	VMOVUPS all00000000<>+0(SB), Y3
+	VMOVUPS all7fffffff<>+0(SB), Y4
 
-frame:
-	VMOVUPS all7fffffff<>+0(SB), Y2
-	VANDPS  (DX), Y2, Y2
-	VMOVUPS all00000000<>+0(SB), Y3
-	VCMPPS  $0x01, Y2, Y3, Y2
-	VANDNPS Y2, Y1, Y1
+	PCALIGN $32
+steady:
+	VANDPS  Y4, Y2, Y5
+	VCMPPS  $0x01, Y5, Y3, Y5
+	VANDNPS Y5, Y1, Y1
 	VORPS   Y1, Y0, Y0
-	VMOVUPS all00000000<>+0(SB), Y3
-	VMOVUPS Y2, Y1
-	VMOVUPS Y3, 256(AX)
-	ADDQ    BX, DX
+	VMOVUPS Y5, Y1
+	VMOVUPS Y3, 256(DX)
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS all7fffffff<>+0(SB), Y3
+
+	PCALIGN $32
+frame:
+	VANDPS  (BX), Y3, Y4
+	VCMPPS  $0x01, Y4, Y2, Y4
+	VANDNPS Y4, Y1, Y1
+	VORPS   Y1, Y0, Y0
+	VMOVUPS Y4, Y1
+	VMOVUPS Y2, 256(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 128(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -12893,40 +20837,70 @@ frame:
 TEXT ·avx2WatchWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS all00000000<>+0(SB), Y6
+	VMOVUPS all7fffffff<>+0(SB), Y7
 
-frame:
-	VMOVUPS all7fffffff<>+0(SB), Y4
-	VANDPS  (DX), Y4, Y4
-	VMOVUPS all7fffffff<>+0(SB), Y5
-	VANDPS  32(DX), Y5, Y5
-	VMOVUPS all00000000<>+0(SB), Y6
-	VCMPPS  $0x01, Y4, Y6, Y4
-	VMOVUPS all00000000<>+0(SB), Y6
-	VCMPPS  $0x01, Y5, Y6, Y5
-	VANDNPS Y4, Y2, Y2
-	VANDNPS Y5, Y3, Y3
+	PCALIGN $32
+steady:
+	VANDPS  Y7, Y4, Y8
+	VANDPS  Y7, Y5, Y9
+	VCMPPS  $0x01, Y8, Y6, Y8
+	VCMPPS  $0x01, Y9, Y6, Y9
+	VANDNPS Y8, Y2, Y2
+	VANDNPS Y9, Y3, Y3
 	VORPS   Y2, Y0, Y0
 	VORPS   Y3, Y1, Y1
-	VMOVUPS all00000000<>+0(SB), Y3
-	VMOVUPS Y4, Y2
-	VMOVUPS Y3, 256(AX)
+	VMOVUPS Y8, Y2
+	VMOVUPS Y6, 256(DX)
+	VMOVUPS Y9, Y3
+	VMOVUPS Y6, 288(DX)
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y2, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
 	VMOVUPS all00000000<>+0(SB), Y4
-	VMOVUPS Y5, Y3
-	VMOVUPS Y4, 288(AX)
-	ADDQ    BX, DX
+	VMOVUPS all7fffffff<>+0(SB), Y5
+
+	PCALIGN $32
+frame:
+	VANDPS  (BX), Y5, Y6
+	VANDPS  32(BX), Y5, Y7
+	VCMPPS  $0x01, Y6, Y4, Y6
+	VCMPPS  $0x01, Y7, Y4, Y7
+	VANDNPS Y6, Y2, Y2
+	VANDNPS Y7, Y3, Y3
+	VORPS   Y2, Y0, Y0
+	VORPS   Y3, Y1, Y1
+	VMOVUPS Y6, Y2
+	VMOVUPS Y4, 256(DX)
+	VMOVUPS Y7, Y3
+	VMOVUPS Y4, 288(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y2, 128(AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y3, 160(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y2, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -12935,99 +20909,160 @@ frame:
 TEXT ·avx2WatchWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 224(AX), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y8
 
-frame:
-	VMOVUPS all7fffffff<>+0(SB), Y8
-	VANDPS  (DX), Y8, Y8
+	PCALIGN $32
+steady:
 	VMOVUPS all7fffffff<>+0(SB), Y9
-	VANDPS  32(DX), Y9, Y9
-	VMOVUPS all00000000<>+0(SB), Y10
-	VCMPPS  $0x01, Y8, Y10, Y8
-	VMOVUPS all00000000<>+0(SB), Y10
-	VCMPPS  $0x01, Y9, Y10, Y9
-	VANDNPS Y8, Y4, Y4
-	VANDNPS Y9, Y5, Y5
+	VANDPS  (AX), Y9, Y9
+	VMOVUPS all7fffffff<>+0(SB), Y10
+	VANDPS  32(AX), Y10, Y10
+	VCMPPS  $0x01, Y9, Y8, Y9
+	VCMPPS  $0x01, Y10, Y8, Y10
+	VANDNPS Y9, Y4, Y4
+	VANDNPS Y10, Y5, Y5
 	VORPS   Y4, Y0, Y0
 	VORPS   Y5, Y1, Y1
-	VMOVUPS all00000000<>+0(SB), Y5
-	VMOVUPS Y8, Y4
-	VMOVUPS Y5, 256(AX)
-	VMOVUPS all00000000<>+0(SB), Y8
-	VMOVUPS Y9, Y5
-	VMOVUPS Y8, 288(AX)
-	VMOVUPS all7fffffff<>+0(SB), Y8
-	VANDPS  64(DX), Y8, Y8
+	VMOVUPS Y9, Y4
+	VMOVUPS Y8, 256(DX)
+	VMOVUPS Y10, Y5
+	VMOVUPS Y8, 288(DX)
 	VMOVUPS all7fffffff<>+0(SB), Y9
-	VANDPS  96(DX), Y9, Y9
-	VMOVUPS all00000000<>+0(SB), Y10
-	VCMPPS  $0x01, Y8, Y10, Y8
-	VMOVUPS all00000000<>+0(SB), Y10
-	VCMPPS  $0x01, Y9, Y10, Y9
-	VANDNPS Y8, Y6, Y6
-	VANDNPS Y9, Y7, Y7
+	VANDPS  64(AX), Y9, Y9
+	VMOVUPS all7fffffff<>+0(SB), Y10
+	VANDPS  96(AX), Y10, Y10
+	VCMPPS  $0x01, Y9, Y8, Y9
+	VCMPPS  $0x01, Y10, Y8, Y10
+	VANDNPS Y9, Y6, Y6
+	VANDNPS Y10, Y7, Y7
 	VORPS   Y6, Y2, Y2
 	VORPS   Y7, Y3, Y3
-	VMOVUPS all00000000<>+0(SB), Y7
-	VMOVUPS Y8, Y6
-	VMOVUPS Y7, 320(AX)
+	VMOVUPS Y9, Y6
+	VMOVUPS Y8, 320(DX)
+	VMOVUPS Y10, Y7
+	VMOVUPS Y8, 352(DX)
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y6, 192(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
 	VMOVUPS all00000000<>+0(SB), Y8
-	VMOVUPS Y9, Y7
-	VMOVUPS Y8, 352(AX)
-	ADDQ    BX, DX
+
+	PCALIGN $32
+frame:
+	VMOVUPS all7fffffff<>+0(SB), Y9
+	VANDPS  (BX), Y9, Y9
+	VMOVUPS all7fffffff<>+0(SB), Y10
+	VANDPS  32(BX), Y10, Y10
+	VCMPPS  $0x01, Y9, Y8, Y9
+	VCMPPS  $0x01, Y10, Y8, Y10
+	VANDNPS Y9, Y4, Y4
+	VANDNPS Y10, Y5, Y5
+	VORPS   Y4, Y0, Y0
+	VORPS   Y5, Y1, Y1
+	VMOVUPS Y9, Y4
+	VMOVUPS Y8, 256(DX)
+	VMOVUPS Y10, Y5
+	VMOVUPS Y8, 288(DX)
+	VMOVUPS all7fffffff<>+0(SB), Y9
+	VANDPS  64(BX), Y9, Y9
+	VMOVUPS all7fffffff<>+0(SB), Y10
+	VANDPS  96(BX), Y10, Y10
+	VCMPPS  $0x01, Y9, Y8, Y9
+	VCMPPS  $0x01, Y10, Y8, Y10
+	VANDNPS Y9, Y6, Y6
+	VANDNPS Y10, Y7, Y7
+	VORPS   Y6, Y2, Y2
+	VORPS   Y7, Y3, Y3
+	VMOVUPS Y9, Y6
+	VMOVUPS Y8, 320(DX)
+	VMOVUPS Y10, Y7
+	VMOVUPS Y8, 352(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y7, 224(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y6, 192(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y7, 224(DX)
 	VZEROUPPER
 	RET
 
 // func avx2TapFixedAlong(a *byte)
 // Requires: AVX, CMOV, FMA3
-TEXT ·avx2TapFixedAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2TapFixedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          48(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	VBROADCASTSS (BX), Y0
+	MOVQ         56(AX), AX
+
+	PCALIGN $32
+steady:
+	VMOVUPS     4(DX), Y1
+	VMOVUPS     8(DX), Y2
+	VSUBPS      Y2, Y1, Y1
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (AX)
+	ADDQ        $0x20, DX
+	ADDQ        $0x20, AX
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
+	MOVQ         48(AX), DI
 	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, R8
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
 
+	PCALIGN $32
 frame:
 	VMOVUPS     4(DX), Y0
 	VMOVUPS     8(DX), Y1
 	VSUBPS      Y1, Y0, Y0
 	VFMADD231PS (BX), Y0, Y1
 	VMOVUPS     Y1, (SI)
-	ADDQ        DI, DX
-	ADDQ        R8, BX
+	ADDQ        $0x20, DX
+	ADDQ        DI, BX
 	ADDQ        $0x20, SI
 	SUBQ        $0x08, CX
 	JG          frame
@@ -13037,8 +21072,33 @@ frame:
 // func avx2TapFixedSingle(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2TapFixedSingle(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ   a+0(FP), AX
+	MOVQ   (AX), CX
+	XORQ   DX, DX
+	ORQ    48(AX), DX
+	JNZ    general
+	MOVQ   24(AX), DX
+	MOVQ   40(AX), BX
+	VMOVSS (BX), X0
+	MOVQ   56(AX), BX
+	MOVQ   32(AX), SI
+	MOVQ   64(AX), AX
+
+	PCALIGN $32
+steady:
+	VMOVSS      4(DX), X1
+	VMOVSS      8(DX), X2
+	VSUBPS      X2, X1, X1
+	VFMADD231PS X0, X1, X2
+	VMOVSS      X2, (BX)
+	ADDQ        SI, DX
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -13046,6 +21106,7 @@ TEXT ·avx2TapFixedSingle(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R8
 	MOVQ 64(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVSS      4(DX), X0
 	VMOVSS      8(DX), X1
@@ -13063,86 +21124,156 @@ frame:
 
 // func avx2TapMovingAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2TapMovingAlong(SB), NOSPLIT, $128-8
+TEXT ·avx2TapMovingAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), R11
-	MOVQ         8(AX), R11
-	MOVQ         16(AX), R12
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R11), Y0
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	XORQ         SI, SI
+	ORQ          64(AX), SI
+	JNZ          general
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R13
-	IMULL        (AX), R13
-	ADDL         R13, (R11)
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), SI
+	VBROADCASTSS (SI), Y2
+	MOVQ         72(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Y7
+	VMOVUPS      Y7, 256(AX)
+	LEAQ         256(AX), DI
 	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R9
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 96(SP)
-	LEAQ         96(SP), AX
-	SHLQ         $0x03, R10
-	CMOVQEQ      AX, SI
+	CMOVQEQ      DI, DX
+	VMOVUPS      all00000002<>+0(SB), Y7
 
-frame:
-	VMOVUPS     (BX), Y2
-	VROUNDPS    $0x09, Y2, Y1
-	VCVTPS2DQ   Y1, Y7
-	VPSUBD      Y7, Y0, Y7
-	VPSUBD      all00000002<>+0(SB), Y7, Y7
-	VPSRAD      $0x1f, Y7, Y8
-	VMOVUPS     (SI), Y9
-	VANDPS      Y9, Y8, Y8
-	VPADDD      Y8, Y7, Y7
-	VPMINSD     Y9, Y7, Y7
-	VPMAXSD     all00000000<>+0(SB), Y7, Y7
-	VMOVUPS     Y7, (SP)
-	MOVLQZX     (SP), AX
-	VMOVUPS     (R12)(AX*4), X3
-	MOVLQZX     16(SP), AX
-	VINSERTF128 $0x01, (R12)(AX*4), Y3, Y3
-	MOVLQZX     4(SP), AX
-	VMOVUPS     (R12)(AX*4), X4
-	MOVLQZX     20(SP), AX
-	VINSERTF128 $0x01, (R12)(AX*4), Y4, Y4
-	MOVLQZX     8(SP), AX
-	VMOVUPS     (R12)(AX*4), X5
-	MOVLQZX     24(SP), AX
-	VINSERTF128 $0x01, (R12)(AX*4), Y5, Y5
-	MOVLQZX     12(SP), AX
-	VMOVUPS     (R12)(AX*4), X6
-	MOVLQZX     28(SP), AX
-	VINSERTF128 $0x01, (R12)(AX*4), Y6, Y6
-	VUNPCKLPS   Y4, Y3, Y7
-	VUNPCKLPS   Y6, Y5, Y8
-	VUNPCKLPD   Y8, Y7, Y9
-	VUNPCKHPD   Y8, Y7, Y7
-	VUNPCKHPS   Y4, Y3, Y8
-	VUNPCKHPS   Y6, Y5, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
-	VSUBPS      Y10, Y7, Y7
-	VSUBPS      Y1, Y2, Y1
-	VFMADD231PS Y1, Y7, Y10
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y10, (DI)
+	PCALIGN $32
+steady:
+	VMOVUPS     (DX), Y9
+	VROUNDPS    $0x09, Y9, Y8
+	VCVTPS2DQ   Y8, Y10
+	VPSUBD      Y10, Y0, Y10
+	VPSUBD      Y7, Y10, Y10
+	VPSRAD      $0x1f, Y10, Y11
+	VANDPS      Y2, Y11, Y11
+	VPADDD      Y11, Y10, Y10
+	VPMINSD     Y2, Y10, Y10
+	VPMAXSD     all00000000<>+0(SB), Y10, Y10
+	VMOVUPS     Y10, 448(AX)
+	MOVLQZX     448(AX), DI
+	VMOVUPS     (BX)(DI*4), X3
+	MOVLQZX     464(AX), DI
+	VINSERTF128 $0x01, (BX)(DI*4), Y3, Y3
+	MOVLQZX     452(AX), DI
+	VMOVUPS     (BX)(DI*4), X4
+	MOVLQZX     468(AX), DI
+	VINSERTF128 $0x01, (BX)(DI*4), Y4, Y4
+	MOVLQZX     456(AX), DI
+	VMOVUPS     (BX)(DI*4), X5
+	MOVLQZX     472(AX), DI
+	VINSERTF128 $0x01, (BX)(DI*4), Y5, Y5
+	MOVLQZX     460(AX), DI
+	VMOVUPS     (BX)(DI*4), X6
+	MOVLQZX     476(AX), DI
+	VINSERTF128 $0x01, (BX)(DI*4), Y6, Y6
+	VUNPCKLPS   Y4, Y3, Y10
+	VUNPCKLPS   Y6, Y5, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VUNPCKHPS   Y4, Y3, Y11
+	VUNPCKHPS   Y6, Y5, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VSUBPS      Y13, Y10, Y10
+	VSUBPS      Y8, Y9, Y8
+	VFMADD231PS Y8, Y10, Y13
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y13, (SI)
 	ADDQ        R8, DX
-	ADDQ        R9, BX
+	ADDQ        $0x20, SI
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         48(AX), R9
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), R8
+	SHLQ         $0x03, R9
+	CMOVQEQ      R8, DX
+	MOVQ         64(AX), R10
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), R8
+	SHLQ         $0x03, R10
+	CMOVQEQ      R8, SI
+	VMOVUPS      all00000002<>+0(SB), Y2
+	VMOVUPS      all00000000<>+0(SB), Y7
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DX), Y9
+	VROUNDPS    $0x09, Y9, Y8
+	VCVTPS2DQ   Y8, Y10
+	VPSUBD      Y10, Y0, Y10
+	VPSUBD      Y2, Y10, Y10
+	VPSRAD      $0x1f, Y10, Y11
+	VMOVUPS     (SI), Y12
+	VANDPS      Y12, Y11, Y11
+	VPADDD      Y11, Y10, Y10
+	VPMINSD     Y12, Y10, Y10
+	VPMAXSD     Y7, Y10, Y10
+	VMOVUPS     Y10, 448(AX)
+	MOVLQZX     448(AX), R8
+	VMOVUPS     (BX)(R8*4), X3
+	MOVLQZX     464(AX), R8
+	VINSERTF128 $0x01, (BX)(R8*4), Y3, Y3
+	MOVLQZX     452(AX), R8
+	VMOVUPS     (BX)(R8*4), X4
+	MOVLQZX     468(AX), R8
+	VINSERTF128 $0x01, (BX)(R8*4), Y4, Y4
+	MOVLQZX     456(AX), R8
+	VMOVUPS     (BX)(R8*4), X5
+	MOVLQZX     472(AX), R8
+	VINSERTF128 $0x01, (BX)(R8*4), Y5, Y5
+	MOVLQZX     460(AX), R8
+	VMOVUPS     (BX)(R8*4), X6
+	MOVLQZX     476(AX), R8
+	VINSERTF128 $0x01, (BX)(R8*4), Y6, Y6
+	VUNPCKLPS   Y4, Y3, Y10
+	VUNPCKLPS   Y6, Y5, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VUNPCKHPS   Y4, Y3, Y11
+	VUNPCKHPS   Y6, Y5, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VSUBPS      Y13, Y10, Y10
+	VSUBPS      Y8, Y9, Y8
+	VFMADD231PS Y8, Y10, Y13
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y13, (DI)
+	ADDQ        R9, DX
 	ADDQ        R10, SI
 	ADDQ        $0x20, DI
 	SUBQ        $0x08, CX
@@ -13158,92 +21289,180 @@ GLOBL all00000002<>(SB), RODATA|NOPTR, $32
 
 // func avx2TapMovingSingle(a *byte)
 // Requires: AVX, FMA3
-TEXT ·avx2TapMovingSingle(SB), NOSPLIT, $32-8
+TEXT ·avx2TapMovingSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
+	MOVQ   8(AX), DX
+	MOVQ   16(AX), BX
+	VMOVSS (DX), X0
+	XORQ   SI, SI
+	ORQ    32(AX), SI
+	ORQ    64(AX), SI
+	JNZ    general
+	MOVQ   24(AX), SI
+	VMOVSS (SI), X1
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	VMOVSS (DI), X2
 	MOVQ   72(AX), DI
-	MOVQ   32(AX), R8
-	MOVQ   48(AX), R9
-	MOVQ   64(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   8(AX), R12
-	MOVQ   16(AX), AX
-	VMOVSS (R12), X0
+	MOVQ   48(AX), R8
+	MOVQ   80(AX), R9
+	VMOVSS all00000002<>+0(SB), X3
 
-frame:
-	VMOVSS      (BX), X2
-	VROUNDPS    $0x09, X2, X1
-	VCVTPS2DQ   X1, X3
-	VPSUBD      X3, X0, X3
-	VPSUBD      all00000002<>+0(SB), X3, X3
-	VPSRAD      $0x1f, X3, X4
+	PCALIGN $32
+steady:
 	VMOVSS      (SI), X5
-	VANDPS      X5, X4, X4
-	VPADDD      X4, X3, X3
-	VPMINSD     X5, X3, X3
-	VPMAXSD     all00000000<>+0(SB), X3, X3
-	VMOVSS      X3, (SP)
-	MOVLQZX     (SP), R13
-	VMOVSS      (AX)(R13*4), X3
-	VMOVSS      4(AX)(R13*4), X3
-	VMOVSS      8(AX)(R13*4), X4
-	VMOVSS      12(AX)(R13*4), X5
-	VSUBPS      X4, X3, X3
-	VSUBPS      X1, X2, X1
-	VFMADD231PS X1, X3, X4
-	VMOVSS      (DX), X1
+	VROUNDPS    $0x09, X5, X4
+	VCVTPS2DQ   X4, X6
+	VPSUBD      X6, X0, X6
+	VPSUBD      X3, X6, X6
+	VPSRAD      $0x1f, X6, X7
+	VANDPS      X2, X7, X7
+	VPADDD      X7, X6, X6
+	VPMINSD     X2, X6, X6
+	VPMAXSD     all00000000<>+0(SB), X6, X6
+	VMOVSS      X6, 448(AX)
+	MOVLQZX     448(AX), R10
+	VMOVSS      (BX)(R10*4), X6
+	VMOVSS      4(BX)(R10*4), X6
+	VMOVSS      8(BX)(R10*4), X7
+	VMOVSS      12(BX)(R10*4), X8
+	VSUBPS      X7, X6, X6
+	VSUBPS      X4, X5, X4
+	VFMADD231PS X4, X6, X7
 	VPADDD      X1, X0, X0
-	VMOVSS      X4, (DI)
-	ADDQ        R8, DX
-	ADDQ        R9, BX
+	VMOVSS      X7, (DI)
+	ADDQ        R8, SI
+	ADDQ        R9, DI
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   56(AX), R8
+	MOVQ   72(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   48(AX), R11
+	MOVQ   64(AX), R12
+	MOVQ   80(AX), R13
+	VMOVSS all00000002<>+0(SB), X1
+	VMOVSS all00000000<>+0(SB), X2
+
+	PCALIGN $32
+frame:
+	VMOVSS      (DI), X4
+	VROUNDPS    $0x09, X4, X3
+	VCVTPS2DQ   X3, X5
+	VPSUBD      X5, X0, X5
+	VPSUBD      X1, X5, X5
+	VPSRAD      $0x1f, X5, X6
+	VMOVSS      (R8), X7
+	VANDPS      X7, X6, X6
+	VPADDD      X6, X5, X5
+	VPMINSD     X7, X5, X5
+	VPMAXSD     X2, X5, X5
+	VMOVSS      X5, 448(AX)
+	MOVLQZX     448(AX), R14
+	VMOVSS      (BX)(R14*4), X5
+	VMOVSS      4(BX)(R14*4), X5
+	VMOVSS      8(BX)(R14*4), X6
+	VMOVSS      12(BX)(R14*4), X7
+	VSUBPS      X6, X5, X5
+	VSUBPS      X3, X4, X3
+	VFMADD231PS X3, X5, X6
+	VMOVSS      (SI), X3
+	VPADDD      X3, X0, X0
+	VMOVSS      X6, (R9)
 	ADDQ        R10, SI
 	ADDQ        R11, DI
+	ADDQ        R12, R8
+	ADDQ        R13, R9
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (R12)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
 // func avx2CombFixedAlong(a *byte)
-// Requires: AVX, CMOV, FMA3
-TEXT ·avx2CombFixedAlong(SB), NOSPLIT, $136-8
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·avx2CombFixedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          48(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	VBROADCASTSS (BX), Y0
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         104(AX), R8
+	MOVQ         64(AX), R10
+	VBROADCASTSS (BX), Y1
+	VMOVUPS      Y1, 320(AX)
+	LEAQ         320(AX), R9
+	SHLQ         $0x03, R10
+	CMOVQEQ      R9, BX
+	MOVQ         80(AX), R9
+	VBROADCASTSS (SI), Y1
+	VMOVUPS      Y1, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x03, R9
+	CMOVQEQ      AX, SI
+
+	PCALIGN $32
+steady:
+	VMOVUPS     4(DX), Y1
+	VMOVUPS     8(DX), Y2
+	VSUBPS      Y2, Y1, Y1
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     (BX), Y1
+	VFMADD231PS (SI), Y2, Y1
+	VMOVUPS     Y2, (DI)
+	VMOVUPS     Y1, (R8)
+	PREFETCHT1  256(R8)
+	ADDQ        $0x20, DX
+	ADDQ        R10, BX
+	ADDQ        R9, SI
+	ADDQ        $0x20, DI
+	ADDQ        $0x20, R8
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
 	MOVQ         88(AX), R8
 	MOVQ         104(AX), R9
-	MOVQ         32(AX), R10
 	MOVQ         48(AX), R11
-	MOVQ         64(AX), R12
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), R13
-	SHLQ         $0x03, R10
-	CMOVQEQ      R13, DX
 	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), R13
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R10
 	SHLQ         $0x03, R11
-	CMOVQEQ      R13, BX
+	CMOVQEQ      R10, BX
+	MOVQ         64(AX), R12
 	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), R13
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), R10
 	SHLQ         $0x03, R12
-	CMOVQEQ      R13, SI
+	CMOVQEQ      R10, SI
+	MOVQ         80(AX), R10
 	VBROADCASTSS (DI), Y0
-	VMOVUPS      Y0, 96(SP)
-	MOVQ         80(AX), R13
-	LEAQ         96(SP), AX
-	SHLQ         $0x03, R13
+	VMOVUPS      Y0, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x03, R10
 	CMOVQEQ      AX, DI
-	MOVQ         R13, 128(SP)
 
+	PCALIGN $32
 frame:
 	VMOVUPS     4(DX), Y0
 	VMOVUPS     8(DX), Y1
@@ -13253,10 +21472,11 @@ frame:
 	VFMADD231PS (DI), Y1, Y0
 	VMOVUPS     Y1, (R8)
 	VMOVUPS     Y0, (R9)
-	ADDQ        R10, DX
+	PREFETCHT1  256(R9)
+	ADDQ        $0x20, DX
 	ADDQ        R11, BX
 	ADDQ        R12, SI
-	ADDQ        128(SP), DI
+	ADDQ        R10, DI
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	SUBQ        $0x08, CX
@@ -13267,8 +21487,45 @@ frame:
 // func avx2CombFixedSingle(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2CombFixedSingle(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ   a+0(FP), AX
+	MOVQ   (AX), CX
+	XORQ   DX, DX
+	ORQ    48(AX), DX
+	JNZ    general
+	MOVQ   24(AX), DX
+	MOVQ   40(AX), BX
+	VMOVSS (BX), X0
+	MOVQ   56(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   88(AX), DI
+	MOVQ   104(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   64(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   96(AX), R12
+
+	PCALIGN $32
+steady:
+	VMOVSS      4(DX), X1
+	VMOVSS      8(DX), X2
+	VSUBPS      X2, X1, X1
+	VFMADD231PS X0, X1, X2
+	VMOVSS      (BX), X1
+	VMOVSS      (SI), X3
+	VFMADD231PS X2, X3, X1
+	VMOVSS      X2, (DI)
+	VMOVSS      X1, (R8)
+	ADDQ        R9, DX
+	ADDQ        R10, BX
+	ADDQ        R11, SI
+	ADDQ        R12, DI
+	ADDQ        112(AX), R8
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -13279,6 +21536,7 @@ TEXT ·avx2CombFixedSingle(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R11
 	MOVQ 64(AX), R12
 
+	PCALIGN $32
 frame:
 	VMOVSS      4(DX), X0
 	VMOVSS      8(DX), X1
@@ -13302,110 +21560,202 @@ frame:
 	RET
 
 // func avx2CombMovingAlong(a *byte)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2CombMovingAlong(SB), NOSPLIT, $216-8
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·avx2CombMovingAlong(SB), NOSPLIT, $8-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	XORQ         SI, SI
+	ORQ          64(AX), SI
+	JNZ          general
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), SI
+	VBROADCASTSS (SI), Y2
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         104(AX), R8
+	MOVQ         120(AX), R9
+	MOVQ         48(AX), R11
+	VBROADCASTSS (DX), Y7
+	VMOVUPS      Y7, 256(AX)
+	LEAQ         256(AX), R10
+	SHLQ         $0x03, R11
+	CMOVQEQ      R10, DX
+	MOVQ         80(AX), R12
+	VBROADCASTSS (SI), Y7
+	VMOVUPS      Y7, 384(AX)
+	LEAQ         384(AX), R10
+	SHLQ         $0x03, R12
+	CMOVQEQ      R10, SI
+	MOVQ         96(AX), R13
+	VBROADCASTSS (DI), Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         448(AX), R10
+	SHLQ         $0x03, R13
+	CMOVQEQ      R10, DI
+	VMOVUPS      all00000002<>+0(SB), Y7
+
+	PCALIGN $32
+steady:
+	VMOVUPS     (DX), Y9
+	VROUNDPS    $0x09, Y9, Y8
+	VCVTPS2DQ   Y8, Y10
+	VPSUBD      Y10, Y0, Y10
+	VPSUBD      Y7, Y10, Y10
+	VPSRAD      $0x1f, Y10, Y11
+	VANDPS      Y2, Y11, Y11
+	VPADDD      Y11, Y10, Y10
+	VPMINSD     Y2, Y10, Y10
+	VPMAXSD     all00000000<>+0(SB), Y10, Y10
+	VMOVUPS     Y10, 640(AX)
+	MOVLQZX     640(AX), R10
+	VMOVUPS     (BX)(R10*4), X3
+	MOVLQZX     656(AX), R10
+	VINSERTF128 $0x01, (BX)(R10*4), Y3, Y3
+	MOVLQZX     644(AX), R10
+	VMOVUPS     (BX)(R10*4), X4
+	MOVLQZX     660(AX), R10
+	VINSERTF128 $0x01, (BX)(R10*4), Y4, Y4
+	MOVLQZX     648(AX), R10
+	VMOVUPS     (BX)(R10*4), X5
+	MOVLQZX     664(AX), R10
+	VINSERTF128 $0x01, (BX)(R10*4), Y5, Y5
+	MOVLQZX     652(AX), R10
+	VMOVUPS     (BX)(R10*4), X6
+	MOVLQZX     668(AX), R10
+	VINSERTF128 $0x01, (BX)(R10*4), Y6, Y6
+	VUNPCKLPS   Y4, Y3, Y10
+	VUNPCKLPS   Y6, Y5, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VUNPCKHPS   Y4, Y3, Y11
+	VUNPCKHPS   Y6, Y5, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VSUBPS      Y13, Y10, Y10
+	VSUBPS      Y8, Y9, Y8
+	VFMADD231PS Y8, Y10, Y13
+	VMOVUPS     (SI), Y8
+	VFMADD231PS (DI), Y13, Y8
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y13, (R8)
+	VMOVUPS     Y8, (R9)
+	PREFETCHT1  256(R9)
+	ADDQ        R11, DX
+	ADDQ        R12, SI
+	ADDQ        R13, DI
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
 	MOVQ         88(AX), R8
 	MOVQ         104(AX), R9
 	MOVQ         120(AX), R10
-	MOVQ         32(AX), R11
 	MOVQ         48(AX), R12
-	MOVQ         8(AX), R13
-	MOVQ         16(AX), R14
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R13), Y0
-	VPMULLD      ascending<>+0(SB), Y1, Y2
-	VPADDD       Y2, Y0, Y0
-	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R15
-	IMULL        (AX), R15
-	ADDL         R15, (R13)
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), R13
-	SHLQ         $0x03, R11
-	CMOVQEQ      R13, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), R13
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), R11
 	SHLQ         $0x03, R12
-	CMOVQEQ      R13, BX
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 96(SP)
-	MOVQ         64(AX), R15
-	LEAQ         96(SP), R13
-	SHLQ         $0x03, R15
-	CMOVQEQ      R13, SI
-	MOVQ         R15, 128(SP)
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      Y1, 136(SP)
-	MOVQ         80(AX), R15
-	LEAQ         136(SP), R13
-	SHLQ         $0x03, R15
-	CMOVQEQ      R13, DI
-	MOVQ         R15, 168(SP)
-	VBROADCASTSS (R8), Y1
-	VMOVUPS      Y1, 176(SP)
-	MOVQ         96(AX), R13
-	LEAQ         176(SP), AX
+	CMOVQEQ      R11, DX
+	MOVQ         64(AX), R13
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), R11
 	SHLQ         $0x03, R13
-	CMOVQEQ      AX, R8
-	MOVQ         R13, 208(SP)
+	CMOVQEQ      R11, SI
+	MOVQ         80(AX), R14
+	VBROADCASTSS (DI), Y2
+	VMOVUPS      Y2, 384(AX)
+	LEAQ         384(AX), R11
+	SHLQ         $0x03, R14
+	CMOVQEQ      R11, DI
+	MOVQ         96(AX), R15
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      Y2, 448(AX)
+	LEAQ         448(AX), R11
+	SHLQ         $0x03, R15
+	CMOVQEQ      R11, R8
+	MOVQ         R15, (SP)
+	VMOVUPS      all00000002<>+0(SB), Y2
+	VMOVUPS      all00000000<>+0(SB), Y7
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (BX), Y2
-	VROUNDPS    $0x09, Y2, Y1
-	VCVTPS2DQ   Y1, Y7
-	VPSUBD      Y7, Y0, Y7
-	VPSUBD      all00000002<>+0(SB), Y7, Y7
-	VPSRAD      $0x1f, Y7, Y8
-	VMOVUPS     (SI), Y9
-	VANDPS      Y9, Y8, Y8
-	VPADDD      Y8, Y7, Y7
-	VPMINSD     Y9, Y7, Y7
-	VPMAXSD     all00000000<>+0(SB), Y7, Y7
-	VMOVUPS     Y7, (SP)
-	MOVLQZX     (SP), AX
-	VMOVUPS     (R14)(AX*4), X3
-	MOVLQZX     16(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y3, Y3
-	MOVLQZX     4(SP), AX
-	VMOVUPS     (R14)(AX*4), X4
-	MOVLQZX     20(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y4, Y4
-	MOVLQZX     8(SP), AX
-	VMOVUPS     (R14)(AX*4), X5
-	MOVLQZX     24(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y5, Y5
-	MOVLQZX     12(SP), AX
-	VMOVUPS     (R14)(AX*4), X6
-	MOVLQZX     28(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y6, Y6
-	VUNPCKLPS   Y4, Y3, Y7
-	VUNPCKLPS   Y6, Y5, Y8
-	VUNPCKLPD   Y8, Y7, Y9
-	VUNPCKHPD   Y8, Y7, Y7
-	VUNPCKHPS   Y4, Y3, Y8
-	VUNPCKHPS   Y6, Y5, Y9
-	VUNPCKLPD   Y9, Y8, Y10
-	VUNPCKHPD   Y9, Y8, Y8
-	VSUBPS      Y10, Y7, Y7
-	VSUBPS      Y1, Y2, Y1
-	VFMADD231PS Y1, Y7, Y10
-	VMOVUPS     (DI), Y1
-	VFMADD231PS (R8), Y10, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y10, (R9)
-	VMOVUPS     Y1, (R10)
-	ADDQ        R11, DX
-	ADDQ        R12, BX
-	ADDQ        128(SP), SI
-	ADDQ        168(SP), DI
-	ADDQ        208(SP), R8
+	VMOVUPS     (DX), Y9
+	VROUNDPS    $0x09, Y9, Y8
+	VCVTPS2DQ   Y8, Y10
+	VPSUBD      Y10, Y0, Y10
+	VPSUBD      Y2, Y10, Y10
+	VPSRAD      $0x1f, Y10, Y11
+	VMOVUPS     (SI), Y12
+	VANDPS      Y12, Y11, Y11
+	VPADDD      Y11, Y10, Y10
+	VPMINSD     Y12, Y10, Y10
+	VPMAXSD     Y7, Y10, Y10
+	VMOVUPS     Y10, 640(AX)
+	MOVLQZX     640(AX), R11
+	VMOVUPS     (BX)(R11*4), X3
+	MOVLQZX     656(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y3, Y3
+	MOVLQZX     644(AX), R11
+	VMOVUPS     (BX)(R11*4), X4
+	MOVLQZX     660(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y4, Y4
+	MOVLQZX     648(AX), R11
+	VMOVUPS     (BX)(R11*4), X5
+	MOVLQZX     664(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y5, Y5
+	MOVLQZX     652(AX), R11
+	VMOVUPS     (BX)(R11*4), X6
+	MOVLQZX     668(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y6, Y6
+	VUNPCKLPS   Y4, Y3, Y10
+	VUNPCKLPS   Y6, Y5, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VUNPCKHPS   Y4, Y3, Y11
+	VUNPCKHPS   Y6, Y5, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VSUBPS      Y13, Y10, Y10
+	VSUBPS      Y8, Y9, Y8
+	VFMADD231PS Y8, Y10, Y13
+	VMOVUPS     (DI), Y8
+	VFMADD231PS (R8), Y13, Y8
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y13, (R9)
+	VMOVUPS     Y8, (R10)
+	PREFETCHT1  256(R10)
+	ADDQ        R12, DX
+	ADDQ        R13, SI
+	ADDQ        R14, DI
+	ADDQ        (SP), R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R10
 	SUBQ        $0x08, CX
@@ -13415,68 +21765,194 @@ frame:
 
 // func avx2CombMovingSingle(a *byte)
 // Requires: AVX, FMA3
-TEXT ·avx2CombMovingSingle(SB), NOSPLIT, $32-8
+TEXT ·avx2CombMovingSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
+	MOVQ   8(AX), DX
+	MOVQ   16(AX), BX
+	VMOVSS (DX), X0
+	XORQ   SI, SI
+	ORQ    32(AX), SI
+	ORQ    64(AX), SI
+	JNZ    general
+	MOVQ   24(AX), SI
+	VMOVSS (SI), X1
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	VMOVSS (DI), X2
 	MOVQ   72(AX), DI
 	MOVQ   88(AX), R8
 	MOVQ   104(AX), R9
 	MOVQ   120(AX), R10
-	MOVQ   32(AX), R11
-	MOVQ   48(AX), R12
-	MOVQ   8(AX), R13
-	MOVQ   16(AX), R14
-	VMOVSS (R13), X0
+	MOVQ   48(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   96(AX), R13
+	MOVQ   112(AX), R14
+	VMOVSS all00000002<>+0(SB), X3
 
-frame:
-	VMOVSS      (BX), X2
-	VROUNDPS    $0x09, X2, X1
-	VCVTPS2DQ   X1, X3
-	VPSUBD      X3, X0, X3
-	VPSUBD      all00000002<>+0(SB), X3, X3
-	VPSRAD      $0x1f, X3, X4
+	PCALIGN $32
+steady:
 	VMOVSS      (SI), X5
-	VANDPS      X5, X4, X4
-	VPADDD      X4, X3, X3
-	VPMINSD     X5, X3, X3
-	VPMAXSD     all00000000<>+0(SB), X3, X3
-	VMOVSS      X3, (SP)
-	MOVLQZX     (SP), R15
-	VMOVSS      (R14)(R15*4), X3
-	VMOVSS      4(R14)(R15*4), X3
-	VMOVSS      8(R14)(R15*4), X4
-	VMOVSS      12(R14)(R15*4), X5
-	VSUBPS      X4, X3, X3
-	VSUBPS      X1, X2, X1
-	VFMADD231PS X1, X3, X4
-	VMOVSS      (DI), X1
-	VMOVSS      (R8), X2
-	VFMADD231PS X4, X2, X1
-	VMOVSS      (DX), X2
-	VPADDD      X2, X0, X0
-	VMOVSS      X4, (R9)
-	VMOVSS      X1, (R10)
-	ADDQ        R11, DX
-	ADDQ        R12, BX
-	ADDQ        64(AX), SI
-	ADDQ        80(AX), DI
-	ADDQ        96(AX), R8
-	ADDQ        112(AX), R9
+	VROUNDPS    $0x09, X5, X4
+	VCVTPS2DQ   X4, X6
+	VPSUBD      X6, X0, X6
+	VPSUBD      X3, X6, X6
+	VPSRAD      $0x1f, X6, X7
+	VANDPS      X2, X7, X7
+	VPADDD      X7, X6, X6
+	VPMINSD     X2, X6, X6
+	VPMAXSD     all00000000<>+0(SB), X6, X6
+	VMOVSS      X6, 640(AX)
+	MOVLQZX     640(AX), R15
+	VMOVSS      (BX)(R15*4), X6
+	VMOVSS      4(BX)(R15*4), X6
+	VMOVSS      8(BX)(R15*4), X7
+	VMOVSS      12(BX)(R15*4), X8
+	VSUBPS      X7, X6, X6
+	VSUBPS      X4, X5, X4
+	VFMADD231PS X4, X6, X7
+	VMOVSS      (DI), X4
+	VMOVSS      (R8), X5
+	VFMADD231PS X7, X5, X4
+	VPADDD      X1, X0, X0
+	VMOVSS      X7, (R9)
+	VMOVSS      X4, (R10)
+	ADDQ        R11, SI
+	ADDQ        R12, DI
+	ADDQ        R13, R8
+	ADDQ        R14, R9
 	ADDQ        128(AX), R10
 	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   56(AX), R8
+	MOVQ   72(AX), R9
+	MOVQ   88(AX), R10
+	MOVQ   104(AX), R11
+	MOVQ   120(AX), R12
+	MOVQ   32(AX), R13
+	MOVQ   48(AX), R14
+	VMOVSS all00000002<>+0(SB), X1
+	VMOVSS all00000000<>+0(SB), X2
+
+	PCALIGN $32
+frame:
+	VMOVSS      (DI), X4
+	VROUNDPS    $0x09, X4, X3
+	VCVTPS2DQ   X3, X5
+	VPSUBD      X5, X0, X5
+	VPSUBD      X1, X5, X5
+	VPSRAD      $0x1f, X5, X6
+	VMOVSS      (R8), X7
+	VANDPS      X7, X6, X6
+	VPADDD      X6, X5, X5
+	VPMINSD     X7, X5, X5
+	VPMAXSD     X2, X5, X5
+	VMOVSS      X5, 640(AX)
+	MOVLQZX     640(AX), R15
+	VMOVSS      (BX)(R15*4), X5
+	VMOVSS      4(BX)(R15*4), X5
+	VMOVSS      8(BX)(R15*4), X6
+	VMOVSS      12(BX)(R15*4), X7
+	VSUBPS      X6, X5, X5
+	VSUBPS      X3, X4, X3
+	VFMADD231PS X3, X5, X6
+	VMOVSS      (R9), X3
+	VMOVSS      (R10), X4
+	VFMADD231PS X6, X4, X3
+	VMOVSS      (SI), X4
+	VPADDD      X4, X0, X0
+	VMOVSS      X6, (R11)
+	VMOVSS      X3, (R12)
+	ADDQ        R13, SI
+	ADDQ        R14, DI
+	ADDQ        64(AX), R8
+	ADDQ        80(AX), R9
+	ADDQ        96(AX), R10
+	ADDQ        112(AX), R11
+	ADDQ        128(AX), R12
+	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (R13)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
 // func avx2DampedCombFixedAlong(a *byte)
-// Requires: AVX, CMOV, FMA3
-TEXT ·avx2DampedCombFixedAlong(SB), NOSPLIT, $184-8
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·avx2DampedCombFixedAlong(SB), NOSPLIT, $16-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          48(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	VBROADCASTSS (BX), Y0
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         104(AX), R8
+	MOVQ         120(AX), R9
+	MOVQ         64(AX), R11
+	VBROADCASTSS (BX), Y1
+	VMOVUPS      Y1, 320(AX)
+	LEAQ         320(AX), R10
+	SHLQ         $0x03, R11
+	CMOVQEQ      R10, BX
+	MOVQ         80(AX), R12
+	VBROADCASTSS (SI), Y1
+	VMOVUPS      Y1, 384(AX)
+	LEAQ         384(AX), R10
+	SHLQ         $0x03, R12
+	CMOVQEQ      R10, SI
+	MOVQ         96(AX), R10
+	VBROADCASTSS (DI), Y1
+	VMOVUPS      Y1, 448(AX)
+	LEAQ         448(AX), AX
+	SHLQ         $0x03, R10
+	CMOVQEQ      AX, DI
+	VMOVUPS      all3f000000<>+0(SB), Y1
+
+	PCALIGN $32
+steady:
+	VMOVUPS     (DX), Y2
+	VMOVUPS     4(DX), Y3
+	VSUBPS      Y3, Y2, Y2
+	VFMADD213PS Y3, Y0, Y2
+	VMOVUPS     8(DX), Y5
+	VMOVUPS     12(DX), Y6
+	VSUBPS      Y6, Y5, Y4
+	VFMADD231PS Y0, Y4, Y6
+	VADDPS      Y6, Y2, Y2
+	VMULPS      Y1, Y2, Y2
+	VSUBPS      Y5, Y3, Y3
+	VFMADD231PS Y0, Y3, Y5
+	VSUBPS      Y5, Y2, Y2
+	VMULPS      (DI), Y1, Y3
+	VFMADD231PS Y3, Y2, Y5
+	VMOVUPS     (BX), Y2
+	VFMADD231PS (SI), Y5, Y2
+	VMOVUPS     Y5, (R8)
+	VMOVUPS     Y2, (R9)
+	PREFETCHT1  256(R9)
+	ADDQ        $0x20, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        R10, DI
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
@@ -13484,67 +21960,62 @@ TEXT ·avx2DampedCombFixedAlong(SB), NOSPLIT, $184-8
 	MOVQ         88(AX), R8
 	MOVQ         104(AX), R9
 	MOVQ         120(AX), R10
-	MOVQ         32(AX), R11
 	MOVQ         48(AX), R12
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), R13
-	SHLQ         $0x03, R11
-	CMOVQEQ      R13, DX
 	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), R13
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R11
 	SHLQ         $0x03, R12
-	CMOVQEQ      R13, BX
+	CMOVQEQ      R11, BX
+	MOVQ         64(AX), R13
 	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	MOVQ         64(AX), R14
-	LEAQ         64(SP), R13
-	SHLQ         $0x03, R14
-	CMOVQEQ      R13, SI
-	MOVQ         R14, 96(SP)
-	VBROADCASTSS (DI), Y0
-	VMOVUPS      Y0, 104(SP)
-	MOVQ         80(AX), R14
-	LEAQ         104(SP), R13
-	SHLQ         $0x03, R14
-	CMOVQEQ      R13, DI
-	MOVQ         R14, 136(SP)
-	VBROADCASTSS (R8), Y0
-	VMOVUPS      Y0, 144(SP)
-	MOVQ         96(AX), R13
-	LEAQ         144(SP), AX
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), R11
 	SHLQ         $0x03, R13
+	CMOVQEQ      R11, SI
+	MOVQ         80(AX), R14
+	VBROADCASTSS (DI), Y0
+	VMOVUPS      Y0, 384(AX)
+	LEAQ         384(AX), R11
+	SHLQ         $0x03, R14
+	CMOVQEQ      R11, DI
+	MOVQ         R14, (SP)
+	MOVQ         96(AX), R11
+	VBROADCASTSS (R8), Y0
+	VMOVUPS      Y0, 448(AX)
+	LEAQ         448(AX), AX
+	SHLQ         $0x03, R11
 	CMOVQEQ      AX, R8
-	MOVQ         R13, 176(SP)
+	MOVQ         R11, 8(SP)
+	VMOVUPS      all3f000000<>+0(SB), Y0
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y0
-	VMOVUPS     4(DX), Y1
-	VSUBPS      Y1, Y0, Y0
-	VMOVUPS     (BX), Y2
-	VFMADD213PS Y1, Y2, Y0
-	VMOVUPS     8(DX), Y4
-	VMOVUPS     12(DX), Y5
-	VSUBPS      Y5, Y4, Y3
-	VFMADD231PS Y2, Y3, Y5
-	VADDPS      Y5, Y0, Y0
-	VMULPS      all3f000000<>+0(SB), Y0, Y0
-	VSUBPS      Y4, Y1, Y1
-	VFMADD231PS Y2, Y1, Y4
-	VSUBPS      Y4, Y0, Y0
-	VMOVUPS     all3f000000<>+0(SB), Y1
-	VMULPS      (R8), Y1, Y1
-	VFMADD231PS Y1, Y0, Y4
-	VMOVUPS     (SI), Y0
-	VFMADD231PS (DI), Y4, Y0
-	VMOVUPS     Y4, (R9)
-	VMOVUPS     Y0, (R10)
-	ADDQ        R11, DX
+	VMOVUPS     (DX), Y1
+	VMOVUPS     4(DX), Y2
+	VSUBPS      Y2, Y1, Y1
+	VMOVUPS     (BX), Y3
+	VFMADD213PS Y2, Y3, Y1
+	VMOVUPS     8(DX), Y5
+	VMOVUPS     12(DX), Y6
+	VSUBPS      Y6, Y5, Y4
+	VFMADD231PS Y3, Y4, Y6
+	VADDPS      Y6, Y1, Y1
+	VMULPS      Y0, Y1, Y1
+	VSUBPS      Y5, Y2, Y2
+	VFMADD231PS Y3, Y2, Y5
+	VSUBPS      Y5, Y1, Y1
+	VMULPS      (R8), Y0, Y2
+	VFMADD231PS Y2, Y1, Y5
+	VMOVUPS     (SI), Y1
+	VFMADD231PS (DI), Y5, Y1
+	VMOVUPS     Y5, (R9)
+	VMOVUPS     Y1, (R10)
+	PREFETCHT1  256(R10)
+	ADDQ        $0x20, DX
 	ADDQ        R12, BX
-	ADDQ        96(SP), SI
-	ADDQ        136(SP), DI
-	ADDQ        176(SP), R8
+	ADDQ        R13, SI
+	ADDQ        (SP), DI
+	ADDQ        8(SP), R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R10
 	SUBQ        $0x08, CX
@@ -13555,41 +22026,94 @@ frame:
 // func avx2DampedCombFixedSingle(a *byte)
 // Requires: AVX, FMA3
 TEXT ·avx2DampedCombFixedSingle(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 32(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ   a+0(FP), AX
+	MOVQ   (AX), CX
+	XORQ   DX, DX
+	ORQ    48(AX), DX
+	JNZ    general
+	MOVQ   24(AX), DX
+	MOVQ   40(AX), BX
+	VMOVSS (BX), X0
+	MOVQ   56(AX), BX
+	MOVQ   72(AX), SI
+	MOVQ   88(AX), DI
+	MOVQ   104(AX), R8
+	MOVQ   120(AX), R9
+	MOVQ   32(AX), R10
+	MOVQ   64(AX), R11
+	MOVQ   80(AX), R12
+	VMOVSS all3f000000<>+0(SB), X1
 
-frame:
-	VMOVSS      (DX), X0
-	VMOVSS      4(DX), X1
-	VSUBPS      X1, X0, X0
+	PCALIGN $32
+steady:
+	VMOVSS      (DX), X2
+	VMOVSS      4(DX), X3
+	VSUBPS      X3, X2, X2
+	VFMADD213PS X3, X0, X2
+	VMOVSS      8(DX), X5
+	VMOVSS      12(DX), X6
+	VSUBPS      X6, X5, X4
+	VFMADD231PS X0, X4, X6
+	VADDPS      X6, X2, X2
+	VMULPS      X1, X2, X2
+	VSUBPS      X5, X3, X3
+	VFMADD231PS X0, X3, X5
+	VSUBPS      X5, X2, X2
+	VMOVSS      (DI), X3
+	VMULPS      X1, X3, X3
+	VFMADD231PS X3, X2, X5
 	VMOVSS      (BX), X2
-	VFMADD213PS X1, X2, X0
-	VMOVSS      8(DX), X4
-	VMOVSS      12(DX), X5
-	VSUBPS      X5, X4, X3
-	VFMADD231PS X2, X3, X5
-	VADDPS      X5, X0, X0
-	VMULPS      all3f000000<>+0(SB), X0, X0
-	VSUBPS      X4, X1, X1
-	VFMADD231PS X2, X1, X4
-	VSUBPS      X4, X0, X0
-	VMOVSS      (R8), X1
-	VMULPS      all3f000000<>+0(SB), X1, X1
-	VFMADD231PS X1, X0, X4
-	VMOVSS      (SI), X0
-	VMOVSS      (DI), X1
-	VFMADD231PS X4, X1, X0
-	VMOVSS      X4, (R9)
-	VMOVSS      X0, (R10)
+	VMOVSS      (SI), X3
+	VFMADD231PS X5, X3, X2
+	VMOVSS      X5, (R8)
+	VMOVSS      X2, (R9)
+	ADDQ        R10, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        96(AX), DI
+	ADDQ        112(AX), R8
+	ADDQ        128(AX), R9
+	DECQ        CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), DX
+	MOVQ   40(AX), BX
+	MOVQ   56(AX), SI
+	MOVQ   72(AX), DI
+	MOVQ   88(AX), R8
+	MOVQ   104(AX), R9
+	MOVQ   120(AX), R10
+	MOVQ   32(AX), R11
+	MOVQ   48(AX), R12
+	VMOVSS all3f000000<>+0(SB), X0
+
+	PCALIGN $32
+frame:
+	VMOVSS      (DX), X1
+	VMOVSS      4(DX), X2
+	VSUBPS      X2, X1, X1
+	VMOVSS      (BX), X3
+	VFMADD213PS X2, X3, X1
+	VMOVSS      8(DX), X5
+	VMOVSS      12(DX), X6
+	VSUBPS      X6, X5, X4
+	VFMADD231PS X3, X4, X6
+	VADDPS      X6, X1, X1
+	VMULPS      X0, X1, X1
+	VSUBPS      X5, X2, X2
+	VFMADD231PS X3, X2, X5
+	VSUBPS      X5, X1, X1
+	VMOVSS      (R8), X2
+	VMULPS      X0, X2, X2
+	VFMADD231PS X2, X1, X5
+	VMOVSS      (SI), X1
+	VMOVSS      (DI), X2
+	VFMADD231PS X5, X2, X1
+	VMOVSS      X5, (R9)
+	VMOVSS      X1, (R10)
 	ADDQ        R11, DX
 	ADDQ        R12, BX
 	ADDQ        64(AX), SI
@@ -13603,130 +22127,239 @@ frame:
 	RET
 
 // func avx2DampedCombMovingAlong(a *byte)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2DampedCombMovingAlong(SB), NOSPLIT, $264-8
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·avx2DampedCombMovingAlong(SB), NOSPLIT, $32-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	XORQ         SI, SI
+	ORQ          64(AX), SI
+	JNZ          general
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), SI
+	VBROADCASTSS (SI), Y2
+	MOVQ         72(AX), SI
+	MOVQ         88(AX), DI
+	MOVQ         104(AX), R8
+	MOVQ         120(AX), R9
+	MOVQ         136(AX), R10
+	MOVQ         48(AX), R12
+	VBROADCASTSS (DX), Y7
+	VMOVUPS      Y7, 256(AX)
+	LEAQ         256(AX), R11
+	SHLQ         $0x03, R12
+	CMOVQEQ      R11, DX
+	MOVQ         80(AX), R13
+	VBROADCASTSS (SI), Y7
+	VMOVUPS      Y7, 384(AX)
+	LEAQ         384(AX), R11
+	SHLQ         $0x03, R13
+	CMOVQEQ      R11, SI
+	MOVQ         96(AX), R14
+	VBROADCASTSS (DI), Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         448(AX), R11
+	SHLQ         $0x03, R14
+	CMOVQEQ      R11, DI
+	MOVQ         112(AX), R15
+	VBROADCASTSS (R8), Y7
+	VMOVUPS      Y7, 512(AX)
+	LEAQ         512(AX), R11
+	SHLQ         $0x03, R15
+	CMOVQEQ      R11, R8
+	MOVQ         R15, (SP)
+
+	PCALIGN $32
+steady:
+	VMOVUPS     (DX), Y8
+	VROUNDPS    $0x09, Y8, Y7
+	VCVTPS2DQ   Y7, Y9
+	VPSUBD      Y9, Y0, Y9
+	VPSUBD      all00000002<>+0(SB), Y9, Y9
+	VPSRAD      $0x1f, Y9, Y10
+	VANDPS      Y2, Y10, Y10
+	VPADDD      Y10, Y9, Y9
+	VPMINSD     Y2, Y9, Y9
+	VPMAXSD     all00000000<>+0(SB), Y9, Y9
+	VMOVUPS     Y9, 704(AX)
+	MOVLQZX     704(AX), R11
+	VMOVUPS     (BX)(R11*4), X3
+	MOVLQZX     720(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y3, Y3
+	MOVLQZX     708(AX), R11
+	VMOVUPS     (BX)(R11*4), X4
+	MOVLQZX     724(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y4, Y4
+	MOVLQZX     712(AX), R11
+	VMOVUPS     (BX)(R11*4), X5
+	MOVLQZX     728(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y5, Y5
+	MOVLQZX     716(AX), R11
+	VMOVUPS     (BX)(R11*4), X6
+	MOVLQZX     732(AX), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y6, Y6
+	VUNPCKLPS   Y4, Y3, Y9
+	VUNPCKLPS   Y6, Y5, Y10
+	VUNPCKLPD   Y10, Y9, Y11
+	VUNPCKHPD   Y10, Y9, Y9
+	VUNPCKHPS   Y4, Y3, Y10
+	VUNPCKHPS   Y6, Y5, Y12
+	VUNPCKLPD   Y12, Y10, Y13
+	VUNPCKHPD   Y12, Y10, Y10
+	VSUBPS      Y9, Y11, Y11
+	VSUBPS      Y7, Y8, Y7
+	VFMADD213PS Y9, Y7, Y11
+	VSUBPS      Y10, Y13, Y8
+	VFMADD231PS Y7, Y8, Y10
+	VADDPS      Y10, Y11, Y8
+	VMULPS      all3f000000<>+0(SB), Y8, Y8
+	VSUBPS      Y13, Y9, Y9
+	VFMADD231PS Y7, Y9, Y13
+	VSUBPS      Y13, Y8, Y7
+	VMOVUPS     all3f000000<>+0(SB), Y8
+	VMULPS      (R8), Y8, Y8
+	VFMADD231PS Y8, Y7, Y13
+	VMOVUPS     (SI), Y7
+	VFMADD231PS (DI), Y13, Y7
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y13, (R9)
+	VMOVUPS     Y7, (R10)
+	PREFETCHT1  256(R10)
+	ADDQ        R12, DX
+	ADDQ        R13, SI
+	ADDQ        R14, DI
+	ADDQ        (SP), R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R10
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
 	MOVQ         88(AX), R8
 	MOVQ         104(AX), R9
 	MOVQ         120(AX), R10
 	MOVQ         136(AX), R11
-	MOVQ         32(AX), R12
-	MOVQ         8(AX), R13
-	MOVQ         16(AX), R14
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R13), Y0
-	VPMULLD      ascending<>+0(SB), Y1, Y2
-	VPADDD       Y2, Y0, Y0
-	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R15
-	IMULL        (AX), R15
-	ADDL         R15, (R13)
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), R13
-	SHLQ         $0x03, R12
-	CMOVQEQ      R13, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 64(SP)
-	MOVQ         48(AX), R15
-	LEAQ         64(SP), R13
-	SHLQ         $0x03, R15
-	CMOVQEQ      R13, BX
-	MOVQ         R15, 96(SP)
-	VBROADCASTSS (SI), Y1
-	VMOVUPS      Y1, 104(SP)
-	MOVQ         64(AX), R15
-	LEAQ         104(SP), R13
-	SHLQ         $0x03, R15
-	CMOVQEQ      R13, SI
-	MOVQ         R15, 136(SP)
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      Y1, 144(SP)
-	MOVQ         80(AX), R15
-	LEAQ         144(SP), R13
-	SHLQ         $0x03, R15
-	CMOVQEQ      R13, DI
-	MOVQ         R15, 176(SP)
-	VBROADCASTSS (R8), Y1
-	VMOVUPS      Y1, 184(SP)
-	MOVQ         96(AX), R15
-	LEAQ         184(SP), R13
-	SHLQ         $0x03, R15
-	CMOVQEQ      R13, R8
-	MOVQ         R15, 216(SP)
-	VBROADCASTSS (R9), Y1
-	VMOVUPS      Y1, 224(SP)
-	MOVQ         112(AX), R13
-	LEAQ         224(SP), AX
+	MOVQ         48(AX), R13
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), R12
 	SHLQ         $0x03, R13
-	CMOVQEQ      AX, R9
-	MOVQ         R13, 256(SP)
+	CMOVQEQ      R12, DX
+	MOVQ         64(AX), R14
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), R12
+	SHLQ         $0x03, R14
+	CMOVQEQ      R12, SI
+	MOVQ         80(AX), R15
+	VBROADCASTSS (DI), Y2
+	VMOVUPS      Y2, 384(AX)
+	LEAQ         384(AX), R12
+	SHLQ         $0x03, R15
+	CMOVQEQ      R12, DI
+	MOVQ         R15, 8(SP)
+	MOVQ         96(AX), R15
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      Y2, 448(AX)
+	LEAQ         448(AX), R12
+	SHLQ         $0x03, R15
+	CMOVQEQ      R12, R8
+	MOVQ         R15, 16(SP)
+	MOVQ         112(AX), R15
+	VBROADCASTSS (R9), Y2
+	VMOVUPS      Y2, 512(AX)
+	LEAQ         512(AX), R12
+	SHLQ         $0x03, R15
+	CMOVQEQ      R12, R9
+	MOVQ         R15, 24(SP)
+	VMOVUPS      all00000002<>+0(SB), Y2
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (BX), Y2
-	VROUNDPS    $0x09, Y2, Y1
-	VCVTPS2DQ   Y1, Y7
-	VPSUBD      Y7, Y0, Y7
-	VPSUBD      all00000002<>+0(SB), Y7, Y7
-	VPSRAD      $0x1f, Y7, Y8
-	VMOVUPS     (SI), Y9
-	VANDPS      Y9, Y8, Y8
-	VPADDD      Y8, Y7, Y7
-	VPMINSD     Y9, Y7, Y7
-	VPMAXSD     all00000000<>+0(SB), Y7, Y7
-	VMOVUPS     Y7, (SP)
-	MOVLQZX     (SP), AX
-	VMOVUPS     (R14)(AX*4), X3
-	MOVLQZX     16(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y3, Y3
-	MOVLQZX     4(SP), AX
-	VMOVUPS     (R14)(AX*4), X4
-	MOVLQZX     20(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y4, Y4
-	MOVLQZX     8(SP), AX
-	VMOVUPS     (R14)(AX*4), X5
-	MOVLQZX     24(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y5, Y5
-	MOVLQZX     12(SP), AX
-	VMOVUPS     (R14)(AX*4), X6
-	MOVLQZX     28(SP), AX
-	VINSERTF128 $0x01, (R14)(AX*4), Y6, Y6
-	VUNPCKLPS   Y4, Y3, Y7
-	VUNPCKLPS   Y6, Y5, Y8
-	VUNPCKLPD   Y8, Y7, Y9
-	VUNPCKHPD   Y8, Y7, Y7
-	VUNPCKHPS   Y4, Y3, Y8
-	VUNPCKHPS   Y6, Y5, Y10
-	VUNPCKLPD   Y10, Y8, Y11
-	VUNPCKHPD   Y10, Y8, Y8
-	VSUBPS      Y7, Y9, Y9
-	VSUBPS      Y1, Y2, Y1
-	VFMADD213PS Y7, Y1, Y9
-	VSUBPS      Y8, Y11, Y2
-	VFMADD231PS Y1, Y2, Y8
-	VADDPS      Y8, Y9, Y2
-	VMULPS      all3f000000<>+0(SB), Y2, Y2
-	VSUBPS      Y11, Y7, Y7
-	VFMADD231PS Y1, Y7, Y11
-	VSUBPS      Y11, Y2, Y1
-	VMOVUPS     all3f000000<>+0(SB), Y2
-	VMULPS      (R9), Y2, Y2
-	VFMADD231PS Y2, Y1, Y11
-	VMOVUPS     (DI), Y1
-	VFMADD231PS (R8), Y11, Y1
-	VPADDD      (DX), Y0, Y0
-	VMOVUPS     Y11, (R10)
-	VMOVUPS     Y1, (R11)
-	ADDQ        R12, DX
-	ADDQ        96(SP), BX
-	ADDQ        136(SP), SI
-	ADDQ        176(SP), DI
-	ADDQ        216(SP), R8
-	ADDQ        256(SP), R9
+	VMOVUPS     (DX), Y8
+	VROUNDPS    $0x09, Y8, Y7
+	VCVTPS2DQ   Y7, Y9
+	VPSUBD      Y9, Y0, Y9
+	VPSUBD      Y2, Y9, Y9
+	VPSRAD      $0x1f, Y9, Y10
+	VMOVUPS     (SI), Y11
+	VANDPS      Y11, Y10, Y10
+	VPADDD      Y10, Y9, Y9
+	VPMINSD     Y11, Y9, Y9
+	VPMAXSD     all00000000<>+0(SB), Y9, Y9
+	VMOVUPS     Y9, 704(AX)
+	MOVLQZX     704(AX), R12
+	VMOVUPS     (BX)(R12*4), X3
+	MOVLQZX     720(AX), R12
+	VINSERTF128 $0x01, (BX)(R12*4), Y3, Y3
+	MOVLQZX     708(AX), R12
+	VMOVUPS     (BX)(R12*4), X4
+	MOVLQZX     724(AX), R12
+	VINSERTF128 $0x01, (BX)(R12*4), Y4, Y4
+	MOVLQZX     712(AX), R12
+	VMOVUPS     (BX)(R12*4), X5
+	MOVLQZX     728(AX), R12
+	VINSERTF128 $0x01, (BX)(R12*4), Y5, Y5
+	MOVLQZX     716(AX), R12
+	VMOVUPS     (BX)(R12*4), X6
+	MOVLQZX     732(AX), R12
+	VINSERTF128 $0x01, (BX)(R12*4), Y6, Y6
+	VUNPCKLPS   Y4, Y3, Y9
+	VUNPCKLPS   Y6, Y5, Y10
+	VUNPCKLPD   Y10, Y9, Y11
+	VUNPCKHPD   Y10, Y9, Y9
+	VUNPCKHPS   Y4, Y3, Y10
+	VUNPCKHPS   Y6, Y5, Y12
+	VUNPCKLPD   Y12, Y10, Y13
+	VUNPCKHPD   Y12, Y10, Y10
+	VSUBPS      Y9, Y11, Y11
+	VSUBPS      Y7, Y8, Y7
+	VFMADD213PS Y9, Y7, Y11
+	VSUBPS      Y10, Y13, Y8
+	VFMADD231PS Y7, Y8, Y10
+	VADDPS      Y10, Y11, Y8
+	VMULPS      all3f000000<>+0(SB), Y8, Y8
+	VSUBPS      Y13, Y9, Y9
+	VFMADD231PS Y7, Y9, Y13
+	VSUBPS      Y13, Y8, Y7
+	VMOVUPS     all3f000000<>+0(SB), Y8
+	VMULPS      (R9), Y8, Y8
+	VFMADD231PS Y8, Y7, Y13
+	VMOVUPS     (DI), Y7
+	VFMADD231PS (R8), Y13, Y7
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y13, (R10)
+	VMOVUPS     Y7, (R11)
+	PREFETCHT1  256(R11)
+	ADDQ        R13, DX
+	ADDQ        R14, SI
+	ADDQ        8(SP), DI
+	ADDQ        16(SP), R8
+	ADDQ        24(SP), R9
 	ADDQ        $0x20, R10
 	ADDQ        $0x20, R11
 	SUBQ        $0x08, CX
@@ -13736,151 +22369,285 @@ frame:
 
 // func avx2DampedCombMovingSingle(a *byte)
 // Requires: AVX, FMA3
-TEXT ·avx2DampedCombMovingSingle(SB), NOSPLIT, $32-8
+TEXT ·avx2DampedCombMovingSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
-	MOVQ   56(AX), SI
+	MOVQ   8(AX), DX
+	MOVQ   16(AX), BX
+	VMOVSS (DX), X0
+	XORQ   SI, SI
+	ORQ    32(AX), SI
+	ORQ    64(AX), SI
+	JNZ    general
+	MOVQ   24(AX), SI
+	VMOVSS (SI), X1
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	VMOVSS (DI), X2
 	MOVQ   72(AX), DI
 	MOVQ   88(AX), R8
 	MOVQ   104(AX), R9
 	MOVQ   120(AX), R10
 	MOVQ   136(AX), R11
-	MOVQ   32(AX), R12
-	MOVQ   8(AX), R13
-	MOVQ   16(AX), R14
-	VMOVSS (R13), X0
+	MOVQ   48(AX), R12
+	MOVQ   80(AX), R13
+	MOVQ   96(AX), R14
 
-frame:
-	VMOVSS      (BX), X2
-	VROUNDPS    $0x09, X2, X1
-	VCVTPS2DQ   X1, X3
-	VPSUBD      X3, X0, X3
-	VPSUBD      all00000002<>+0(SB), X3, X3
-	VPSRAD      $0x1f, X3, X4
-	VMOVSS      (SI), X5
-	VANDPS      X5, X4, X4
-	VPADDD      X4, X3, X3
-	VPMINSD     X5, X3, X3
-	VPMAXSD     all00000000<>+0(SB), X3, X3
-	VMOVSS      X3, (SP)
-	MOVLQZX     (SP), R15
-	VMOVSS      (R14)(R15*4), X3
-	VMOVSS      4(R14)(R15*4), X4
-	VMOVSS      8(R14)(R15*4), X5
-	VMOVSS      12(R14)(R15*4), X6
-	VSUBPS      X4, X3, X3
-	VSUBPS      X1, X2, X1
-	VFMADD213PS X4, X1, X3
-	VSUBPS      X6, X5, X2
-	VFMADD231PS X1, X2, X6
-	VADDPS      X6, X3, X2
-	VMULPS      all3f000000<>+0(SB), X2, X2
-	VSUBPS      X5, X4, X3
-	VFMADD231PS X1, X3, X5
-	VSUBPS      X5, X2, X1
-	VMOVSS      (R9), X2
-	VMULPS      all3f000000<>+0(SB), X2, X2
-	VFMADD231PS X2, X1, X5
-	VMOVSS      (DI), X1
-	VMOVSS      (R8), X2
-	VFMADD231PS X5, X2, X1
-	VMOVSS      (DX), X2
-	VPADDD      X2, X0, X0
-	VMOVSS      X5, (R10)
-	VMOVSS      X1, (R11)
-	ADDQ        R12, DX
-	ADDQ        48(AX), BX
-	ADDQ        64(AX), SI
-	ADDQ        80(AX), DI
-	ADDQ        96(AX), R8
+	PCALIGN $32
+steady:
+	VMOVSS      (SI), X4
+	VROUNDPS    $0x09, X4, X3
+	VCVTPS2DQ   X3, X5
+	VPSUBD      X5, X0, X5
+	VPSUBD      all00000002<>+0(SB), X5, X5
+	VPSRAD      $0x1f, X5, X6
+	VANDPS      X2, X6, X6
+	VPADDD      X6, X5, X5
+	VPMINSD     X2, X5, X5
+	VPMAXSD     all00000000<>+0(SB), X5, X5
+	VMOVSS      X5, 704(AX)
+	MOVLQZX     704(AX), R15
+	VMOVSS      (BX)(R15*4), X5
+	VMOVSS      4(BX)(R15*4), X6
+	VMOVSS      8(BX)(R15*4), X7
+	VMOVSS      12(BX)(R15*4), X8
+	VSUBPS      X6, X5, X5
+	VSUBPS      X3, X4, X3
+	VFMADD213PS X6, X3, X5
+	VSUBPS      X8, X7, X4
+	VFMADD231PS X3, X4, X8
+	VADDPS      X8, X5, X4
+	VMULPS      all3f000000<>+0(SB), X4, X4
+	VSUBPS      X7, X6, X5
+	VFMADD231PS X3, X5, X7
+	VSUBPS      X7, X4, X3
+	VMOVSS      (R9), X4
+	VMULPS      all3f000000<>+0(SB), X4, X4
+	VFMADD231PS X4, X3, X7
+	VMOVSS      (DI), X3
+	VMOVSS      (R8), X4
+	VFMADD231PS X7, X4, X3
+	VPADDD      X1, X0, X0
+	VMOVSS      X7, (R10)
+	VMOVSS      X3, (R11)
+	ADDQ        R12, SI
+	ADDQ        R13, DI
+	ADDQ        R14, R8
 	ADDQ        112(AX), R9
 	ADDQ        128(AX), R10
 	ADDQ        144(AX), R11
 	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   56(AX), R8
+	MOVQ   72(AX), R9
+	MOVQ   88(AX), R10
+	MOVQ   104(AX), R11
+	MOVQ   120(AX), R12
+	MOVQ   136(AX), R13
+	MOVQ   32(AX), R14
+	VMOVSS all00000002<>+0(SB), X1
+	VMOVSS all00000000<>+0(SB), X2
+
+	PCALIGN $32
+frame:
+	VMOVSS      (DI), X4
+	VROUNDPS    $0x09, X4, X3
+	VCVTPS2DQ   X3, X5
+	VPSUBD      X5, X0, X5
+	VPSUBD      X1, X5, X5
+	VPSRAD      $0x1f, X5, X6
+	VMOVSS      (R8), X7
+	VANDPS      X7, X6, X6
+	VPADDD      X6, X5, X5
+	VPMINSD     X7, X5, X5
+	VPMAXSD     X2, X5, X5
+	VMOVSS      X5, 704(AX)
+	MOVLQZX     704(AX), R15
+	VMOVSS      (BX)(R15*4), X5
+	VMOVSS      4(BX)(R15*4), X6
+	VMOVSS      8(BX)(R15*4), X7
+	VMOVSS      12(BX)(R15*4), X8
+	VSUBPS      X6, X5, X5
+	VSUBPS      X3, X4, X3
+	VFMADD213PS X6, X3, X5
+	VSUBPS      X8, X7, X4
+	VFMADD231PS X3, X4, X8
+	VADDPS      X8, X5, X4
+	VMULPS      all3f000000<>+0(SB), X4, X4
+	VSUBPS      X7, X6, X5
+	VFMADD231PS X3, X5, X7
+	VSUBPS      X7, X4, X3
+	VMOVSS      (R11), X4
+	VMULPS      all3f000000<>+0(SB), X4, X4
+	VFMADD231PS X4, X3, X7
+	VMOVSS      (R9), X3
+	VMOVSS      (R10), X4
+	VFMADD231PS X7, X4, X3
+	VMOVSS      (SI), X4
+	VPADDD      X4, X0, X0
+	VMOVSS      X7, (R12)
+	VMOVSS      X3, (R13)
+	ADDQ        R14, SI
+	ADDQ        48(AX), DI
+	ADDQ        64(AX), R8
+	ADDQ        80(AX), R9
+	ADDQ        96(AX), R10
+	ADDQ        112(AX), R11
+	ADDQ        128(AX), R12
+	ADDQ        144(AX), R13
+	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (R13)
+	VMOVSS      X0, (DX)
 	VZEROUPPER
 	RET
 
 // func avx2PlayAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2PlayAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2PlayAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), R9
-	MOVQ         8(AX), R9
-	MOVQ         16(AX), R10
-	VBROADCASTSS (DX), Y1
-	VBROADCASTSS (R9), Y0
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	XORQ         SI, SI
+	ORQ          48(AX), SI
+	JNZ          general
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
 	VPMULLD      ascending<>+0(SB), Y1, Y2
 	VPADDD       Y2, Y0, Y0
 	VPSLLD       $0x03, Y1, Y1
-	MOVL         (DX), R11
-	IMULL        (AX), R11
-	ADDL         R11, (R9)
-	VMOVUPS      Y1, 32(SP)
-	LEAQ         32(SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y1
-	VMOVUPS      Y1, 64(SP)
-	LEAQ         64(SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, BX
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), DX
 
+	PCALIGN $32
+steady:
+	VPSRLD       $0x14, Y0, Y7
+	VPMINSD      Y2, Y7, Y7
+	VMOVUPS      Y7, 384(AX)
+	MOVLQZX      384(AX), SI
+	VMOVUPS      (BX)(SI*4), X3
+	MOVLQZX      400(AX), SI
+	VINSERTF128  $0x01, (BX)(SI*4), Y3, Y3
+	MOVLQZX      388(AX), SI
+	VMOVUPS      (BX)(SI*4), X4
+	MOVLQZX      404(AX), SI
+	VINSERTF128  $0x01, (BX)(SI*4), Y4, Y4
+	MOVLQZX      392(AX), SI
+	VMOVUPS      (BX)(SI*4), X5
+	MOVLQZX      408(AX), SI
+	VINSERTF128  $0x01, (BX)(SI*4), Y5, Y5
+	MOVLQZX      396(AX), SI
+	VMOVUPS      (BX)(SI*4), X6
+	MOVLQZX      412(AX), SI
+	VINSERTF128  $0x01, (BX)(SI*4), Y6, Y6
+	VUNPCKLPS    Y4, Y3, Y7
+	VUNPCKLPS    Y6, Y5, Y8
+	VUNPCKLPD    Y8, Y7, Y9
+	VUNPCKHPD    Y8, Y7, Y7
+	VUNPCKHPS    Y4, Y3, Y8
+	VUNPCKHPS    Y6, Y5, Y10
+	VUNPCKLPD    Y10, Y8, Y11
+	VUNPCKHPD    Y10, Y8, Y8
+	VSUBPS       Y7, Y11, Y10
+	VSUBPS       Y9, Y8, Y8
+	VFNMADD231PS all40400000<>+0(SB), Y10, Y8
+	VANDPS       all000fffff<>+0(SB), Y0, Y12
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       all35800000<>+0(SB), Y12, Y12
+	VADDPS       Y10, Y10, Y10
+	VSUBPS       Y9, Y11, Y9
+	VSUBPS       Y9, Y10, Y10
+	VSUBPS       Y8, Y10, Y10
+	VFMADD231PS  Y12, Y8, Y10
+	VFMADD231PS  Y12, Y10, Y9
+	VMULPS       all3f000000<>+0(SB), Y12, Y8
+	VFMADD231PS  Y8, Y9, Y7
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y7, (DX)
+	ADDQ         $0x20, DX
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), SI
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (SI), SI
+	IMULL        (AX), SI
+	ADDL         SI, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), DI
+	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	VMOVUPS      all40400000<>+0(SB), Y2
+
+	PCALIGN $32
 frame:
-	VPSRLD       $0x14, Y0, Y1
-	VPMINSD      (BX), Y1, Y1
-	VMOVUPS      Y1, (SP)
-	MOVLQZX      (SP), AX
-	VMOVUPS      (R10)(AX*4), X3
-	MOVLQZX      16(SP), AX
-	VINSERTF128  $0x01, (R10)(AX*4), Y3, Y3
-	MOVLQZX      4(SP), AX
-	VMOVUPS      (R10)(AX*4), X4
-	MOVLQZX      20(SP), AX
-	VINSERTF128  $0x01, (R10)(AX*4), Y4, Y4
-	MOVLQZX      8(SP), AX
-	VMOVUPS      (R10)(AX*4), X5
-	MOVLQZX      24(SP), AX
-	VINSERTF128  $0x01, (R10)(AX*4), Y5, Y5
-	MOVLQZX      12(SP), AX
-	VMOVUPS      (R10)(AX*4), X6
-	MOVLQZX      28(SP), AX
-	VINSERTF128  $0x01, (R10)(AX*4), Y6, Y6
-	VUNPCKLPS    Y4, Y3, Y1
-	VUNPCKLPS    Y6, Y5, Y2
-	VUNPCKLPD    Y2, Y1, Y7
-	VUNPCKHPD    Y2, Y1, Y1
-	VUNPCKHPS    Y4, Y3, Y2
-	VUNPCKHPS    Y6, Y5, Y8
-	VUNPCKLPD    Y8, Y2, Y9
-	VUNPCKHPD    Y8, Y2, Y2
-	VSUBPS       Y1, Y9, Y8
-	VSUBPS       Y7, Y2, Y2
-	VFNMADD231PS all40400000<>+0(SB), Y8, Y2
-	VANDPS       all000fffff<>+0(SB), Y0, Y10
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       all35800000<>+0(SB), Y10, Y10
-	VADDPS       Y8, Y8, Y8
-	VSUBPS       Y7, Y9, Y7
-	VSUBPS       Y7, Y8, Y8
-	VSUBPS       Y2, Y8, Y8
-	VFMADD231PS  Y10, Y2, Y8
-	VFMADD231PS  Y10, Y8, Y7
-	VMULPS       all3f000000<>+0(SB), Y10, Y2
-	VFMADD231PS  Y2, Y7, Y1
-	VPADDD       (DX), Y0, Y0
-	VMOVUPS      Y1, (SI)
-	ADDQ         DI, DX
-	ADDQ         R8, BX
+	VPSRLD       $0x14, Y0, Y7
+	VPMINSD      (DX), Y7, Y7
+	VMOVUPS      Y7, 384(AX)
+	MOVLQZX      384(AX), DI
+	VMOVUPS      (BX)(DI*4), X3
+	MOVLQZX      400(AX), DI
+	VINSERTF128  $0x01, (BX)(DI*4), Y3, Y3
+	MOVLQZX      388(AX), DI
+	VMOVUPS      (BX)(DI*4), X4
+	MOVLQZX      404(AX), DI
+	VINSERTF128  $0x01, (BX)(DI*4), Y4, Y4
+	MOVLQZX      392(AX), DI
+	VMOVUPS      (BX)(DI*4), X5
+	MOVLQZX      408(AX), DI
+	VINSERTF128  $0x01, (BX)(DI*4), Y5, Y5
+	MOVLQZX      396(AX), DI
+	VMOVUPS      (BX)(DI*4), X6
+	MOVLQZX      412(AX), DI
+	VINSERTF128  $0x01, (BX)(DI*4), Y6, Y6
+	VUNPCKLPS    Y4, Y3, Y7
+	VUNPCKLPS    Y6, Y5, Y8
+	VUNPCKLPD    Y8, Y7, Y9
+	VUNPCKHPD    Y8, Y7, Y7
+	VUNPCKHPS    Y4, Y3, Y8
+	VUNPCKHPS    Y6, Y5, Y10
+	VUNPCKLPD    Y10, Y8, Y11
+	VUNPCKHPD    Y10, Y8, Y8
+	VSUBPS       Y7, Y11, Y10
+	VSUBPS       Y9, Y8, Y8
+	VFNMADD231PS Y2, Y10, Y8
+	VANDPS       all000fffff<>+0(SB), Y0, Y12
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       all35800000<>+0(SB), Y12, Y12
+	VADDPS       Y10, Y10, Y10
+	VSUBPS       Y9, Y11, Y9
+	VSUBPS       Y9, Y10, Y10
+	VSUBPS       Y8, Y10, Y10
+	VFMADD231PS  Y12, Y8, Y10
+	VFMADD231PS  Y12, Y10, Y9
+	VMULPS       all3f000000<>+0(SB), Y12, Y8
+	VFMADD231PS  Y8, Y9, Y7
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y7, (SI)
+	ADDQ         R8, DX
 	ADDQ         $0x20, SI
 	SUBQ         $0x08, CX
 	JG           frame
@@ -13907,125 +22674,238 @@ GLOBL all35800000<>(SB), RODATA|NOPTR, $32
 
 // func avx2PlaySingle(a *byte)
 // Requires: AVX, FMA3
-TEXT ·avx2PlaySingle(SB), NOSPLIT, $32-8
+TEXT ·avx2PlaySingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   40(AX), BX
+	MOVQ   8(AX), DX
+	MOVQ   16(AX), BX
+	VMOVSS (DX), X0
+	XORQ   SI, SI
+	ORQ    32(AX), SI
+	ORQ    48(AX), SI
+	JNZ    general
+	MOVQ   24(AX), SI
+	VMOVSS (SI), X1
+	MOVQ   40(AX), SI
+	VMOVSS (SI), X2
 	MOVQ   56(AX), SI
-	MOVQ   32(AX), DI
-	MOVQ   48(AX), R8
-	MOVQ   64(AX), R9
-	MOVQ   8(AX), R10
-	MOVQ   16(AX), AX
-	VMOVSS (R10), X0
+	MOVQ   64(AX), DI
 
-frame:
-	VPSRLD       $0x14, X0, X1
-	VMOVSS       (BX), X2
-	VPMINSD      X2, X1, X1
-	VMOVSS       X1, (SP)
-	MOVLQZX      (SP), R11
-	VMOVSS       (AX)(R11*4), X1
-	VMOVSS       4(AX)(R11*4), X2
-	VMOVSS       8(AX)(R11*4), X3
-	VMOVSS       12(AX)(R11*4), X4
-	VSUBPS       X2, X3, X5
-	VSUBPS       X1, X4, X4
-	VFNMADD231PS all40400000<>+0(SB), X5, X4
-	VANDPS       all000fffff<>+0(SB), X0, X6
-	VCVTDQ2PS    X6, X6
-	VMULPS       all35800000<>+0(SB), X6, X6
-	VADDPS       X5, X5, X5
-	VSUBPS       X1, X3, X1
-	VSUBPS       X1, X5, X3
-	VSUBPS       X4, X3, X3
-	VFMADD231PS  X6, X4, X3
-	VFMADD231PS  X6, X3, X1
-	VMULPS       all3f000000<>+0(SB), X6, X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSS       (DX), X1
+	PCALIGN $32
+steady:
+	VPSRLD       $0x14, X0, X3
+	VPMINSD      X2, X3, X3
+	VMOVSS       X3, 384(AX)
+	MOVLQZX      384(AX), R8
+	VMOVSS       (BX)(R8*4), X3
+	VMOVSS       4(BX)(R8*4), X4
+	VMOVSS       8(BX)(R8*4), X5
+	VMOVSS       12(BX)(R8*4), X6
+	VSUBPS       X4, X5, X7
+	VSUBPS       X3, X6, X6
+	VFNMADD231PS all40400000<>+0(SB), X7, X6
+	VANDPS       all000fffff<>+0(SB), X0, X8
+	VCVTDQ2PS    X8, X8
+	VMULPS       all35800000<>+0(SB), X8, X8
+	VADDPS       X7, X7, X7
+	VSUBPS       X3, X5, X3
+	VSUBPS       X3, X7, X5
+	VSUBPS       X6, X5, X5
+	VFMADD231PS  X8, X6, X5
+	VFMADD231PS  X8, X5, X3
+	VMULPS       all3f000000<>+0(SB), X8, X5
+	VFMADD231PS  X5, X3, X4
 	VPADDD       X1, X0, X0
-	VMOVSS       X2, (SI)
-	ADDQ         DI, DX
-	ADDQ         R8, BX
+	VMOVSS       X4, (SI)
+	ADDQ         DI, SI
+	DECQ         CX
+	JG           steady
+	VMOVSS       X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), SI
+	MOVQ   40(AX), DI
+	MOVQ   56(AX), R8
+	MOVQ   32(AX), R9
+	MOVQ   48(AX), R10
+	MOVQ   64(AX), R11
+	VMOVSS all40400000<>+0(SB), X1
+	VMOVSS all000fffff<>+0(SB), X2
+
+	PCALIGN $32
+frame:
+	VPSRLD       $0x14, X0, X3
+	VMOVSS       (DI), X4
+	VPMINSD      X4, X3, X3
+	VMOVSS       X3, 384(AX)
+	MOVLQZX      384(AX), R12
+	VMOVSS       (BX)(R12*4), X3
+	VMOVSS       4(BX)(R12*4), X4
+	VMOVSS       8(BX)(R12*4), X5
+	VMOVSS       12(BX)(R12*4), X6
+	VSUBPS       X4, X5, X7
+	VSUBPS       X3, X6, X6
+	VFNMADD231PS X1, X7, X6
+	VANDPS       X2, X0, X8
+	VCVTDQ2PS    X8, X8
+	VMULPS       all35800000<>+0(SB), X8, X8
+	VADDPS       X7, X7, X7
+	VSUBPS       X3, X5, X3
+	VSUBPS       X3, X7, X5
+	VSUBPS       X6, X5, X5
+	VFMADD231PS  X8, X6, X5
+	VFMADD231PS  X8, X5, X3
+	VMULPS       all3f000000<>+0(SB), X8, X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSS       (SI), X3
+	VPADDD       X3, X0, X0
+	VMOVSS       X4, (R8)
 	ADDQ         R9, SI
+	ADDQ         R10, DI
+	ADDQ         R11, R8
 	DECQ         CX
 	JG           frame
-	VMOVSS       X0, (R10)
+	VMOVSS       X0, (DX)
 	VZEROUPPER
 	RET
 
 // func avx2PlayAtAlong(a *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2PlayAtAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2PlayAtAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         40(AX), BX
-	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), R9
-	MOVQ         16(AX), AX
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), R9
-	SHLQ         $0x03, DI
-	CMOVQEQ      R9, DX
+	MOVQ         16(AX), DX
+	XORQ         BX, BX
+	ORQ          32(AX), BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
 	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), R9
-	SHLQ         $0x03, R8
-	CMOVQEQ      R9, BX
+	MOVQ         40(AX), BX
+	VBROADCASTSS (BX), Y1
+	MOVQ         56(AX), BX
+	VMOVUPS      all40400000<>+0(SB), Y2
 
+	PCALIGN $32
+steady:
+	VPSRLD       $0x14, Y0, Y3
+	VPMINSD      Y1, Y3, Y3
+	VMOVUPS      Y3, 384(AX)
+	MOVLQZX      384(AX), SI
+	VMOVUPS      (DX)(SI*4), X4
+	MOVLQZX      400(AX), SI
+	VINSERTF128  $0x01, (DX)(SI*4), Y4, Y4
+	MOVLQZX      388(AX), SI
+	VMOVUPS      (DX)(SI*4), X5
+	MOVLQZX      404(AX), SI
+	VINSERTF128  $0x01, (DX)(SI*4), Y5, Y5
+	MOVLQZX      392(AX), SI
+	VMOVUPS      (DX)(SI*4), X6
+	MOVLQZX      408(AX), SI
+	VINSERTF128  $0x01, (DX)(SI*4), Y6, Y6
+	MOVLQZX      396(AX), SI
+	VMOVUPS      (DX)(SI*4), X7
+	MOVLQZX      412(AX), SI
+	VINSERTF128  $0x01, (DX)(SI*4), Y7, Y7
+	VUNPCKLPS    Y5, Y4, Y3
+	VUNPCKLPS    Y7, Y6, Y8
+	VUNPCKLPD    Y8, Y3, Y9
+	VUNPCKHPD    Y8, Y3, Y3
+	VUNPCKHPS    Y5, Y4, Y8
+	VUNPCKHPS    Y7, Y6, Y10
+	VUNPCKLPD    Y10, Y8, Y11
+	VUNPCKHPD    Y10, Y8, Y8
+	VSUBPS       Y3, Y11, Y10
+	VSUBPS       Y9, Y8, Y8
+	VFNMADD231PS Y2, Y10, Y8
+	VANDPS       all000fffff<>+0(SB), Y0, Y12
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       all35800000<>+0(SB), Y12, Y12
+	VADDPS       Y10, Y10, Y10
+	VSUBPS       Y9, Y11, Y9
+	VSUBPS       Y9, Y10, Y10
+	VSUBPS       Y8, Y10, Y10
+	VFMADD231PS  Y12, Y8, Y10
+	VFMADD231PS  Y12, Y10, Y9
+	VMULPS       all3f000000<>+0(SB), Y12, Y8
+	VFMADD231PS  Y8, Y9, Y3
+	VMOVUPS      Y3, (BX)
+	ADDQ         $0x20, BX
+	SUBQ         $0x08, CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	MOVQ         40(AX), SI
+	MOVQ         56(AX), DI
+	MOVQ         32(AX), R9
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R8
+	SHLQ         $0x03, R9
+	CMOVQEQ      R8, BX
+	MOVQ         48(AX), R10
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R8
+	SHLQ         $0x03, R10
+	CMOVQEQ      R8, SI
+	VMOVUPS      all40400000<>+0(SB), Y0
+	VMOVUPS      all000fffff<>+0(SB), Y5
+	VMOVUPS      all35800000<>+0(SB), Y6
+
+	PCALIGN $32
 frame:
-	VMOVUPS      (DX), Y5
-	VPSRLD       $0x14, Y5, Y0
-	VPMINSD      (BX), Y0, Y0
-	VMOVUPS      Y0, (SP)
-	MOVLQZX      (SP), R9
-	VMOVUPS      (AX)(R9*4), X1
-	MOVLQZX      16(SP), R9
-	VINSERTF128  $0x01, (AX)(R9*4), Y1, Y1
-	MOVLQZX      4(SP), R9
-	VMOVUPS      (AX)(R9*4), X2
-	MOVLQZX      20(SP), R9
-	VINSERTF128  $0x01, (AX)(R9*4), Y2, Y2
-	MOVLQZX      8(SP), R9
-	VMOVUPS      (AX)(R9*4), X3
-	MOVLQZX      24(SP), R9
-	VINSERTF128  $0x01, (AX)(R9*4), Y3, Y3
-	MOVLQZX      12(SP), R9
-	VMOVUPS      (AX)(R9*4), X4
-	MOVLQZX      28(SP), R9
-	VINSERTF128  $0x01, (AX)(R9*4), Y4, Y4
-	VUNPCKLPS    Y2, Y1, Y0
-	VUNPCKLPS    Y4, Y3, Y6
-	VUNPCKLPD    Y6, Y0, Y7
-	VUNPCKHPD    Y6, Y0, Y0
-	VUNPCKHPS    Y2, Y1, Y6
-	VUNPCKHPS    Y4, Y3, Y8
-	VUNPCKLPD    Y8, Y6, Y9
-	VUNPCKHPD    Y8, Y6, Y6
-	VSUBPS       Y0, Y9, Y8
-	VSUBPS       Y7, Y6, Y6
-	VFNMADD231PS all40400000<>+0(SB), Y8, Y6
-	VANDPS       all000fffff<>+0(SB), Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       all35800000<>+0(SB), Y5, Y5
-	VADDPS       Y8, Y8, Y8
-	VSUBPS       Y7, Y9, Y7
-	VSUBPS       Y7, Y8, Y8
-	VSUBPS       Y6, Y8, Y8
-	VFMADD231PS  Y5, Y6, Y8
-	VFMADD231PS  Y5, Y8, Y7
-	VMULPS       all3f000000<>+0(SB), Y5, Y5
-	VFMADD231PS  Y5, Y7, Y0
-	VMOVUPS      Y0, (SI)
-	ADDQ         DI, DX
-	ADDQ         R8, BX
-	ADDQ         $0x20, SI
+	VMOVUPS      (BX), Y8
+	VPSRLD       $0x14, Y8, Y7
+	VPMINSD      (SI), Y7, Y7
+	VMOVUPS      Y7, 384(AX)
+	MOVLQZX      384(AX), R8
+	VMOVUPS      (DX)(R8*4), X1
+	MOVLQZX      400(AX), R8
+	VINSERTF128  $0x01, (DX)(R8*4), Y1, Y1
+	MOVLQZX      388(AX), R8
+	VMOVUPS      (DX)(R8*4), X2
+	MOVLQZX      404(AX), R8
+	VINSERTF128  $0x01, (DX)(R8*4), Y2, Y2
+	MOVLQZX      392(AX), R8
+	VMOVUPS      (DX)(R8*4), X3
+	MOVLQZX      408(AX), R8
+	VINSERTF128  $0x01, (DX)(R8*4), Y3, Y3
+	MOVLQZX      396(AX), R8
+	VMOVUPS      (DX)(R8*4), X4
+	MOVLQZX      412(AX), R8
+	VINSERTF128  $0x01, (DX)(R8*4), Y4, Y4
+	VUNPCKLPS    Y2, Y1, Y7
+	VUNPCKLPS    Y4, Y3, Y9
+	VUNPCKLPD    Y9, Y7, Y10
+	VUNPCKHPD    Y9, Y7, Y7
+	VUNPCKHPS    Y2, Y1, Y9
+	VUNPCKHPS    Y4, Y3, Y11
+	VUNPCKLPD    Y11, Y9, Y12
+	VUNPCKHPD    Y11, Y9, Y9
+	VSUBPS       Y7, Y12, Y11
+	VSUBPS       Y10, Y9, Y9
+	VFNMADD231PS Y0, Y11, Y9
+	VANDPS       Y5, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y6, Y8, Y8
+	VADDPS       Y11, Y11, Y11
+	VSUBPS       Y10, Y12, Y10
+	VSUBPS       Y10, Y11, Y11
+	VSUBPS       Y9, Y11, Y11
+	VFMADD231PS  Y8, Y9, Y11
+	VFMADD231PS  Y8, Y11, Y10
+	VMULPS       all3f000000<>+0(SB), Y8, Y8
+	VFMADD231PS  Y8, Y10, Y7
+	VMOVUPS      Y7, (DI)
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         $0x20, DI
 	SUBQ         $0x08, CX
 	JG           frame
 	VZEROUPPER
@@ -14033,46 +22913,94 @@ frame:
 
 // func avx2PlayAtSingle(a *byte)
 // Requires: AVX, FMA3
-TEXT ·avx2PlayAtSingle(SB), NOSPLIT, $32-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), R9
-	MOVQ 16(AX), AX
+TEXT ·avx2PlayAtSingle(SB), NOSPLIT, $0-8
+	MOVQ   a+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X0
+	MOVQ   40(AX), BX
+	VMOVSS (BX), X1
+	MOVQ   56(AX), BX
+	MOVQ   64(AX), SI
+	VMOVSS all40400000<>+0(SB), X2
 
+	PCALIGN $32
+steady:
+	VPSRLD       $0x14, X0, X3
+	VPMINSD      X1, X3, X3
+	VMOVSS       X3, 384(AX)
+	MOVLQZX      384(AX), DI
+	VMOVSS       (DX)(DI*4), X3
+	VMOVSS       4(DX)(DI*4), X4
+	VMOVSS       8(DX)(DI*4), X5
+	VMOVSS       12(DX)(DI*4), X6
+	VSUBPS       X4, X5, X7
+	VSUBPS       X3, X6, X6
+	VFNMADD231PS X2, X7, X6
+	VANDPS       all000fffff<>+0(SB), X0, X8
+	VCVTDQ2PS    X8, X8
+	VMULPS       all35800000<>+0(SB), X8, X8
+	VADDPS       X7, X7, X7
+	VSUBPS       X3, X5, X3
+	VSUBPS       X3, X7, X5
+	VSUBPS       X6, X5, X5
+	VFMADD231PS  X8, X6, X5
+	VFMADD231PS  X8, X5, X3
+	VMULPS       all3f000000<>+0(SB), X8, X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSS       X4, (BX)
+	ADDQ         SI, BX
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   56(AX), DI
+	MOVQ   32(AX), R8
+	MOVQ   48(AX), R9
+	MOVQ   64(AX), R10
+	VMOVSS all40400000<>+0(SB), X0
+	VMOVSS all000fffff<>+0(SB), X1
+	VMOVSS all35800000<>+0(SB), X2
+
+	PCALIGN $32
 frame:
-	VMOVSS       (DX), X1
-	VPSRLD       $0x14, X1, X0
-	VMOVSS       (BX), X2
-	VPMINSD      X2, X0, X0
-	VMOVSS       X0, (SP)
-	MOVLQZX      (SP), R10
-	VMOVSS       (AX)(R10*4), X0
-	VMOVSS       4(AX)(R10*4), X2
-	VMOVSS       8(AX)(R10*4), X3
-	VMOVSS       12(AX)(R10*4), X4
-	VSUBPS       X2, X3, X5
-	VSUBPS       X0, X4, X4
-	VFNMADD231PS all40400000<>+0(SB), X5, X4
-	VANDPS       all000fffff<>+0(SB), X1, X1
-	VCVTDQ2PS    X1, X1
-	VMULPS       all35800000<>+0(SB), X1, X1
-	VADDPS       X5, X5, X5
-	VSUBPS       X0, X3, X0
-	VSUBPS       X0, X5, X3
-	VSUBPS       X4, X3, X3
-	VFMADD231PS  X1, X4, X3
-	VFMADD231PS  X1, X3, X0
-	VMULPS       all3f000000<>+0(SB), X1, X1
-	VFMADD231PS  X1, X0, X2
-	VMOVSS       X2, (SI)
-	ADDQ         DI, DX
+	VMOVSS       (BX), X4
+	VPSRLD       $0x14, X4, X3
+	VMOVSS       (SI), X5
+	VPMINSD      X5, X3, X3
+	VMOVSS       X3, 384(AX)
+	MOVLQZX      384(AX), R11
+	VMOVSS       (DX)(R11*4), X3
+	VMOVSS       4(DX)(R11*4), X5
+	VMOVSS       8(DX)(R11*4), X6
+	VMOVSS       12(DX)(R11*4), X7
+	VSUBPS       X5, X6, X8
+	VSUBPS       X3, X7, X7
+	VFNMADD231PS X0, X8, X7
+	VANDPS       X1, X4, X4
+	VCVTDQ2PS    X4, X4
+	VMULPS       X2, X4, X4
+	VADDPS       X8, X8, X8
+	VSUBPS       X3, X6, X3
+	VSUBPS       X3, X8, X6
+	VSUBPS       X7, X6, X6
+	VFMADD231PS  X4, X7, X6
+	VFMADD231PS  X4, X6, X3
+	VMULPS       all3f000000<>+0(SB), X4, X4
+	VFMADD231PS  X4, X3, X5
+	VMOVSS       X5, (DI)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
+	ADDQ         R10, DI
 	DECQ         CX
 	JG           frame
 	VZEROUPPER
@@ -14083,21 +23011,43 @@ frame:
 TEXT ·avx2SlopeSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   32(AX), BX
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), AX
+	VMOVSS (AX), X1
+	VMOVSS all3c800000<>+0(SB), X2
 
-frame:
-	VMOVSS  (DX), X1
+	PCALIGN $32
+steady:
 	VSUBPS  X0, X1, X0
-	VMULPS  all3c800000<>+0(SB), X0, X2
+	VMULPS  X2, X0, X3
 	VMOVUPS X1, X0
-	VMOVSS  X2, 128(AX)
-	ADDQ    BX, DX
+	VMOVSS  X3, 128(DX)
+	DECQ    CX
+	JG      steady
+	VMOVSS  X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   32(AX), AX
+	VMOVSS all3c800000<>+0(SB), X1
+
+	PCALIGN $32
+frame:
+	VMOVSS  (BX), X2
+	VSUBPS  X0, X2, X0
+	VMULPS  X1, X0, X3
+	VMOVUPS X2, X0
+	VMOVSS  X3, 128(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVSS  X0, (AX)
+	VMOVSS  X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -14112,21 +23062,43 @@ GLOBL all3c800000<>(SB), RODATA|NOPTR, $32
 TEXT ·avx2SlopeWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS (AX), Y1
+	VMOVUPS all3c800000<>+0(SB), Y2
 
-frame:
-	VMOVUPS (DX), Y1
+	PCALIGN $32
+steady:
 	VSUBPS  Y0, Y1, Y0
-	VMULPS  all3c800000<>+0(SB), Y0, Y2
+	VMULPS  Y2, Y0, Y3
 	VMOVUPS Y1, Y0
-	VMOVUPS Y2, 128(AX)
-	ADDQ    BX, DX
+	VMOVUPS Y3, 128(DX)
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all3c800000<>+0(SB), Y1
+
+	PCALIGN $32
+frame:
+	VMOVUPS (BX), Y2
+	VSUBPS  Y0, Y2, Y0
+	VMULPS  Y1, Y0, Y3
+	VMOVUPS Y2, Y0
+	VMOVUPS Y3, 128(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -14135,28 +23107,56 @@ frame:
 TEXT ·avx2SlopeWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS all3c800000<>+0(SB), Y4
 
-frame:
-	VMOVUPS (DX), Y2
+	PCALIGN $32
+steady:
 	VSUBPS  Y0, Y2, Y0
-	VMOVUPS 32(DX), Y3
-	VSUBPS  Y1, Y3, Y4
-	VMULPS  all3c800000<>+0(SB), Y0, Y1
-	VMULPS  all3c800000<>+0(SB), Y4, Y4
+	VSUBPS  Y1, Y3, Y5
+	VMULPS  Y4, Y0, Y1
+	VMULPS  Y4, Y5, Y5
 	VMOVUPS Y2, Y0
-	VMOVUPS Y1, 128(AX)
+	VMOVUPS Y1, 128(DX)
 	VMOVUPS Y3, Y1
-	VMOVUPS Y4, 160(AX)
-	ADDQ    BX, DX
+	VMOVUPS Y5, 160(DX)
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all3c800000<>+0(SB), Y2
+
+	PCALIGN $32
+frame:
+	VMOVUPS (BX), Y3
+	VSUBPS  Y0, Y3, Y0
+	VMOVUPS 32(BX), Y4
+	VSUBPS  Y1, Y4, Y5
+	VMULPS  Y2, Y0, Y1
+	VMULPS  Y2, Y5, Y5
+	VMOVUPS Y3, Y0
+	VMOVUPS Y1, 128(DX)
+	VMOVUPS Y4, Y1
+	VMOVUPS Y5, 160(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -14165,42 +23165,82 @@ frame:
 TEXT ·avx2SlopeWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS all3c800000<>+0(SB), Y4
 
+	PCALIGN $32
+steady:
+	VMOVUPS (AX), Y5
+	VSUBPS  Y0, Y5, Y0
+	VMOVUPS 32(AX), Y6
+	VSUBPS  Y1, Y6, Y9
+	VMOVUPS 64(AX), Y7
+	VSUBPS  Y2, Y7, Y10
+	VMOVUPS 96(AX), Y8
+	VSUBPS  Y3, Y8, Y11
+	VMULPS  Y4, Y0, Y1
+	VMULPS  Y4, Y9, Y2
+	VMULPS  Y4, Y10, Y3
+	VMULPS  Y4, Y11, Y9
+	VMOVUPS Y5, Y0
+	VMOVUPS Y1, 128(DX)
+	VMOVUPS Y6, Y1
+	VMOVUPS Y2, 160(DX)
+	VMOVUPS Y7, Y2
+	VMOVUPS Y3, 192(DX)
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, 224(DX)
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all3c800000<>+0(SB), Y4
+
+	PCALIGN $32
 frame:
-	VMOVUPS (DX), Y4
-	VSUBPS  Y0, Y4, Y0
-	VMOVUPS 32(DX), Y5
-	VSUBPS  Y1, Y5, Y8
-	VMOVUPS 64(DX), Y6
-	VSUBPS  Y2, Y6, Y9
-	VMOVUPS 96(DX), Y7
-	VSUBPS  Y3, Y7, Y10
-	VMULPS  all3c800000<>+0(SB), Y0, Y1
-	VMULPS  all3c800000<>+0(SB), Y8, Y2
-	VMULPS  all3c800000<>+0(SB), Y9, Y3
-	VMULPS  all3c800000<>+0(SB), Y10, Y8
-	VMOVUPS Y4, Y0
-	VMOVUPS Y1, 128(AX)
-	VMOVUPS Y5, Y1
-	VMOVUPS Y2, 160(AX)
-	VMOVUPS Y6, Y2
-	VMOVUPS Y3, 192(AX)
-	VMOVUPS Y7, Y3
-	VMOVUPS Y8, 224(AX)
-	ADDQ    BX, DX
+	VMOVUPS (BX), Y5
+	VSUBPS  Y0, Y5, Y0
+	VMOVUPS 32(BX), Y6
+	VSUBPS  Y1, Y6, Y9
+	VMOVUPS 64(BX), Y7
+	VSUBPS  Y2, Y7, Y10
+	VMOVUPS 96(BX), Y8
+	VSUBPS  Y3, Y8, Y11
+	VMULPS  Y4, Y0, Y1
+	VMULPS  Y4, Y9, Y2
+	VMULPS  Y4, Y10, Y3
+	VMULPS  Y4, Y11, Y9
+	VMOVUPS Y5, Y0
+	VMOVUPS Y1, 128(DX)
+	VMOVUPS Y6, Y1
+	VMOVUPS Y2, 160(DX)
+	VMOVUPS Y7, Y2
+	VMOVUPS Y3, 192(DX)
+	VMOVUPS Y8, Y3
+	VMOVUPS Y9, 224(DX)
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -14209,22 +23249,42 @@ frame:
 TEXT ·avx2JumpSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   32(AX), BX
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
-	VMOVSS 128(AX), X1
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), AX
+	VMOVSS (AX), X2
 
-frame:
-	VMOVSS  (DX), X2
+	PCALIGN $32
+steady:
 	VCMPPS  $0x00, X0, X2, X0
 	VANDPS  X1, X0, X1
 	VMOVUPS X2, X0
-	ADDQ    BX, DX
+	DECQ    CX
+	JG      steady
+	VMOVSS  X0, (DX)
+	VMOVSS  X1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 32(AX), AX
+
+	PCALIGN $32
+frame:
+	VMOVSS  (BX), X2
+	VCMPPS  $0x00, X0, X2, X0
+	VANDPS  X1, X0, X1
+	VMOVUPS X2, X0
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVSS  X0, (AX)
-	VMOVSS  X1, 128(AX)
+	VMOVSS  X0, (DX)
+	VMOVSS  X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -14233,22 +23293,42 @@ frame:
 TEXT ·avx2JumpWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS (AX), Y2
 
-frame:
-	VMOVUPS (DX), Y2
+	PCALIGN $32
+steady:
 	VCMPPS  $0x00, Y0, Y2, Y0
 	VANDPS  Y1, Y0, Y1
 	VMOVUPS Y2, Y0
-	ADDQ    BX, DX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 128(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 32(AX), AX
+
+	PCALIGN $32
+frame:
+	VMOVUPS (BX), Y2
+	VCMPPS  $0x00, Y0, Y2, Y0
+	VANDPS  Y1, Y0, Y1
+	VMOVUPS Y2, Y0
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 128(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -14257,30 +23337,56 @@ frame:
 TEXT ·avx2JumpWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
 
-frame:
-	VMOVUPS (DX), Y4
+	PCALIGN $32
+steady:
 	VCMPPS  $0x00, Y0, Y4, Y0
-	VMOVUPS 32(DX), Y5
 	VCMPPS  $0x00, Y1, Y5, Y1
 	VANDPS  Y2, Y0, Y2
 	VANDPS  Y3, Y1, Y3
 	VMOVUPS Y4, Y0
 	VMOVUPS Y5, Y1
-	ADDQ    BX, DX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y2, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y3, 160(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 32(AX), AX
+
+	PCALIGN $32
+frame:
+	VMOVUPS (BX), Y4
+	VCMPPS  $0x00, Y0, Y4, Y0
+	VMOVUPS 32(BX), Y5
+	VCMPPS  $0x00, Y1, Y5, Y1
+	VANDPS  Y2, Y0, Y2
+	VANDPS  Y3, Y1, Y3
+	VMOVUPS Y4, Y0
+	VMOVUPS Y5, Y1
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y2, 128(AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y3, 160(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y2, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -14289,86 +23395,160 @@ frame:
 TEXT ·avx2JumpWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 224(AX), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), AX
 
-frame:
-	VMOVUPS (DX), Y8
+	PCALIGN $32
+steady:
+	VMOVUPS (AX), Y8
 	VCMPPS  $0x00, Y0, Y8, Y0
-	VMOVUPS 32(DX), Y9
+	VMOVUPS 32(AX), Y9
 	VCMPPS  $0x00, Y1, Y9, Y1
 	VANDPS  Y4, Y0, Y4
 	VANDPS  Y5, Y1, Y5
 	VMOVUPS Y8, Y0
 	VMOVUPS Y9, Y1
-	VMOVUPS 64(DX), Y8
+	VMOVUPS 64(AX), Y8
 	VCMPPS  $0x00, Y2, Y8, Y2
-	VMOVUPS 96(DX), Y9
+	VMOVUPS 96(AX), Y9
 	VCMPPS  $0x00, Y3, Y9, Y3
 	VANDPS  Y6, Y2, Y6
 	VANDPS  Y7, Y3, Y7
 	VMOVUPS Y8, Y2
 	VMOVUPS Y9, Y3
-	ADDQ    BX, DX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y6, 192(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y7, 224(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 32(AX), AX
+
+	PCALIGN $32
+frame:
+	VMOVUPS (BX), Y8
+	VCMPPS  $0x00, Y0, Y8, Y0
+	VMOVUPS 32(BX), Y9
+	VCMPPS  $0x00, Y1, Y9, Y1
+	VANDPS  Y4, Y0, Y4
+	VANDPS  Y5, Y1, Y5
+	VMOVUPS Y8, Y0
+	VMOVUPS Y9, Y1
+	VMOVUPS 64(BX), Y8
+	VCMPPS  $0x00, Y2, Y8, Y2
+	VMOVUPS 96(BX), Y9
+	VCMPPS  $0x00, Y3, Y9, Y3
+	VANDPS  Y6, Y2, Y6
+	VANDPS  Y7, Y3, Y7
+	VMOVUPS Y8, Y2
+	VMOVUPS Y9, Y3
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y7, 224(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y6, 192(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y7, 224(DX)
 	VZEROUPPER
 	RET
 
 // func avx2GainAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2GainAlong(SB), NOSPLIT, $96-8
+TEXT ·avx2GainAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          64(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	MOVQ         56(AX), SI
+	VBROADCASTSS (SI), Y0
+	MOVQ         72(AX), SI
+	MOVQ         32(AX), R8
+	VBROADCASTSS (DX), Y1
+	VMOVUPS      Y1, 192(AX)
+	LEAQ         192(AX), DI
+	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y1
+	VMOVUPS      Y1, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
+	CMOVQEQ      AX, BX
+
+	PCALIGN $32
+steady:
+	VMOVUPS (BX), Y1
+	VMULPS  (DX), Y1, Y1
+	VANDPS  Y1, Y0, Y1
+	VMOVUPS Y1, (SI)
+	ADDQ    R8, DX
+	ADDQ    DI, BX
+	ADDQ    $0x20, SI
+	SUBQ    $0x08, CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
 	MOVQ         72(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         64(AX), R10
-	MOVQ         80(AX), AX
+	MOVQ         32(AX), R9
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, R8
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), R8
 	SHLQ         $0x03, R9
-	CMOVQEQ      AX, BX
-	VBROADCASTSS (SI), Y0
-	VMOVUPS      Y0, 64(SP)
-	LEAQ         64(SP), AX
+	CMOVQEQ      R8, DX
+	MOVQ         48(AX), R10
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), R8
 	SHLQ         $0x03, R10
+	CMOVQEQ      R8, BX
+	MOVQ         64(AX), R8
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      Y0, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, R8
 	CMOVQEQ      AX, SI
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
 	VANDPS  (SI), Y0, Y0
 	VMOVUPS Y0, (DI)
-	ADDQ    R8, DX
-	ADDQ    R9, BX
-	ADDQ    R10, SI
+	ADDQ    R9, DX
+	ADDQ    R10, BX
+	ADDQ    R8, SI
 	ADDQ    $0x20, DI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -14378,8 +23558,35 @@ frame:
 // func avx2GainWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2GainWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     64(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	VMOVUPS (SI), Y0
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VMOVUPS (BX), Y1
+	VMULPS  (DX), Y1, Y1
+	VANDPS  Y1, Y0, Y1
+	VMOVUPS Y1, (SI)
+	ADDQ    DI, DX
+	ADDQ    R8, BX
+	ADDQ    AX, SI
+	DECQ    CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14389,6 +23596,7 @@ TEXT ·avx2GainWide8(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
@@ -14406,8 +23614,40 @@ frame:
 // func avx2GainWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2GainWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     64(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VMOVUPS (BX), Y2
+	VMULPS  (DX), Y2, Y2
+	VMOVUPS 32(BX), Y3
+	VMULPS  32(DX), Y3, Y3
+	VANDPS  Y2, Y0, Y2
+	VANDPS  Y3, Y1, Y3
+	VMOVUPS Y2, (SI)
+	VMOVUPS Y3, 32(SI)
+	ADDQ    DI, DX
+	ADDQ    R8, BX
+	ADDQ    AX, SI
+	DECQ    CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14417,6 +23657,7 @@ TEXT ·avx2GainWide16(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
@@ -14438,8 +23679,50 @@ frame:
 // func avx2GainWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2GainWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     64(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VMOVUPS (BX), Y4
+	VMULPS  (DX), Y4, Y4
+	VMOVUPS 32(BX), Y5
+	VMULPS  32(DX), Y5, Y5
+	VMOVUPS 64(BX), Y6
+	VMULPS  64(DX), Y6, Y6
+	VMOVUPS 96(BX), Y7
+	VMULPS  96(DX), Y7, Y7
+	VANDPS  Y4, Y0, Y4
+	VANDPS  Y5, Y1, Y5
+	VANDPS  Y6, Y2, Y6
+	VANDPS  Y7, Y3, Y7
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y5, 32(SI)
+	VMOVUPS Y6, 64(SI)
+	VMOVUPS Y7, 96(SI)
+	ADDQ    DI, DX
+	ADDQ    R8, BX
+	ADDQ    AX, SI
+	DECQ    CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14449,6 +23732,7 @@ TEXT ·avx2GainWide32(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R10
 	MOVQ 80(AX), AX
 
+	PCALIGN $32
 frame:
 	VMOVUPS (BX), Y0
 	VMULPS  (DX), Y0, Y0
@@ -14480,24 +23764,51 @@ frame:
 TEXT ·avx2FadeSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
 	MOVQ   40(AX), BX
-	MOVQ   32(AX), SI
-	MOVQ   48(AX), DI
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   48(AX), AX
+	VMOVSS all00000000<>+0(SB), X2
+	VMOVSS all3f800000<>+0(SB), X3
 
-frame:
-	VMOVSS (DX), X1
+	PCALIGN $32
+steady:
 	VADDPS X1, X0, X0
-	VMAXPS all00000000<>+0(SB), X0, X0
-	VMINPS all3f800000<>+0(SB), X0, X0
+	VMAXPS X2, X0, X0
+	VMINPS X3, X0, X0
 	VMOVSS X0, (BX)
-	ADDQ   SI, DX
+	ADDQ   AX, BX
+	DECQ   CX
+	JG     steady
+	VMOVSS X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ   24(AX), BX
+	MOVQ   40(AX), SI
+	MOVQ   32(AX), DI
+	MOVQ   48(AX), AX
+	VMOVSS all00000000<>+0(SB), X1
+	VMOVSS all3f800000<>+0(SB), X2
+
+	PCALIGN $32
+frame:
+	VMOVSS (BX), X3
+	VADDPS X3, X0, X0
+	VMAXPS X1, X0, X0
+	VMINPS X2, X0, X0
+	VMOVSS X0, (SI)
 	ADDQ   DI, BX
+	ADDQ   AX, SI
 	DECQ   CX
 	JG     frame
-	VMOVSS X0, (AX)
+	VMOVSS X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -14506,23 +23817,50 @@ frame:
 TEXT ·avx2FadeWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS all3f800000<>+0(SB), Y3
 
-frame:
-	VADDPS  (DX), Y0, Y0
-	VMAXPS  all00000000<>+0(SB), Y0, Y0
-	VMINPS  all3f800000<>+0(SB), Y0, Y0
+	PCALIGN $32
+steady:
+	VADDPS  Y1, Y0, Y0
+	VMAXPS  Y2, Y0, Y0
+	VMINPS  Y3, Y0, Y0
 	VMOVUPS Y0, (BX)
-	ADDQ    SI, DX
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y1
+	VMOVUPS all3f800000<>+0(SB), Y2
+
+	PCALIGN $32
+frame:
+	VADDPS  (BX), Y0, Y0
+	VMAXPS  Y1, Y0, Y0
+	VMINPS  Y2, Y0, Y0
+	VMOVUPS Y0, (SI)
 	ADDQ    DI, BX
+	ADDQ    AX, SI
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -14531,29 +23869,62 @@ frame:
 TEXT ·avx2FadeWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS all3f800000<>+0(SB), Y5
 
-frame:
-	VADDPS  (DX), Y0, Y0
-	VADDPS  32(DX), Y1, Y1
-	VMAXPS  all00000000<>+0(SB), Y0, Y0
-	VMAXPS  all00000000<>+0(SB), Y1, Y1
-	VMINPS  all3f800000<>+0(SB), Y0, Y0
-	VMINPS  all3f800000<>+0(SB), Y1, Y1
+	PCALIGN $32
+steady:
+	VADDPS  Y2, Y0, Y0
+	VADDPS  Y3, Y1, Y1
+	VMAXPS  Y4, Y0, Y0
+	VMAXPS  Y4, Y1, Y1
+	VMINPS  Y5, Y0, Y0
+	VMINPS  Y5, Y1, Y1
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
-	ADDQ    SI, DX
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y2
+	VMOVUPS all3f800000<>+0(SB), Y3
+
+	PCALIGN $32
+frame:
+	VADDPS  (BX), Y0, Y0
+	VADDPS  32(BX), Y1, Y1
+	VMAXPS  Y2, Y0, Y0
+	VMAXPS  Y2, Y1, Y1
+	VMINPS  Y3, Y0, Y0
+	VMINPS  Y3, Y1, Y1
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
 	ADDQ    DI, BX
+	ADDQ    AX, SI
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -14562,25 +23933,33 @@ frame:
 TEXT ·avx2FadeWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	VMOVUPS 64(BX), Y6
+	VMOVUPS 96(BX), Y7
 	MOVQ    40(AX), BX
-	MOVQ    32(AX), SI
-	MOVQ    48(AX), DI
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y8
 
-frame:
-	VADDPS  (DX), Y0, Y0
-	VADDPS  32(DX), Y1, Y1
-	VADDPS  64(DX), Y2, Y2
-	VADDPS  96(DX), Y3, Y3
-	VMAXPS  all00000000<>+0(SB), Y0, Y0
-	VMAXPS  all00000000<>+0(SB), Y1, Y1
-	VMAXPS  all00000000<>+0(SB), Y2, Y2
-	VMAXPS  all00000000<>+0(SB), Y3, Y3
+	PCALIGN $32
+steady:
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VMAXPS  Y8, Y0, Y0
+	VMAXPS  Y8, Y1, Y1
+	VMAXPS  Y8, Y2, Y2
+	VMAXPS  Y8, Y3, Y3
 	VMINPS  all3f800000<>+0(SB), Y0, Y0
 	VMINPS  all3f800000<>+0(SB), Y1, Y1
 	VMINPS  all3f800000<>+0(SB), Y2, Y2
@@ -14589,22 +23968,99 @@ frame:
 	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y2, 64(BX)
 	VMOVUPS Y3, 96(BX)
-	ADDQ    SI, DX
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), AX
+	VMOVUPS all00000000<>+0(SB), Y4
+	VMOVUPS all3f800000<>+0(SB), Y5
+
+	PCALIGN $32
+frame:
+	VADDPS  (BX), Y0, Y0
+	VADDPS  32(BX), Y1, Y1
+	VADDPS  64(BX), Y2, Y2
+	VADDPS  96(BX), Y3, Y3
+	VMAXPS  Y4, Y0, Y0
+	VMAXPS  Y4, Y1, Y1
+	VMAXPS  Y4, Y2, Y2
+	VMAXPS  Y4, Y3, Y3
+	VMINPS  Y5, Y0, Y0
+	VMINPS  Y5, Y1, Y1
+	VMINPS  Y5, Y2, Y2
+	VMINPS  Y5, Y3, Y3
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	VMOVUPS Y3, 96(SI)
 	ADDQ    DI, BX
+	ADDQ    AX, SI
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
 	VZEROUPPER
 	RET
 
 // func avx2MixMonoWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2MixMonoWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	ORQ     64(AX), DX
+	ORQ     80(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    40(AX), DX
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y1
+	MOVQ    72(AX), BX
+	VMOVUPS (BX), Y2
+	MOVQ    88(AX), BX
+	MOVQ    104(AX), SI
+	MOVQ    48(AX), DI
+	MOVQ    96(AX), R8
+	MOVQ    112(AX), AX
+
+	PCALIGN $32
+steady:
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y4
+	VMULPS       Y2, Y3, Y3
+	VUNPCKLPS    Y3, Y4, Y5
+	VUNPCKHPS    Y3, Y4, Y3
+	VADDPS       Y3, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X3
+	VADDPS       X3, X5, X3
+	VMOVHLPS     X3, X3, X4
+	VADDPS       X4, X3, X3
+	VMOVSS       X3, (BX)
+	VEXTRACTPS   $0x01, X3, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14615,6 +24071,7 @@ TEXT ·avx2MixMonoWide8(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R11
 	MOVQ 64(AX), R12
 
+	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Y0
 	VANDPS       (DX), Y0, Y0
@@ -14623,12 +24080,12 @@ frame:
 	VUNPCKLPS    Y0, Y1, Y2
 	VUNPCKHPS    Y0, Y1, Y0
 	VADDPS       Y0, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X1
-	VADDPS       X1, X2, X1
-	VMOVHLPS     X1, X1, X0
-	VADDPS       X0, X1, X1
-	VMOVSS       X1, (R8)
-	VEXTRACTPS   $0x01, X1, (R9)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPS       X0, X2, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (R8)
+	VEXTRACTPS   $0x01, X0, (R9)
 	ADDQ         R10, DX
 	ADDQ         R11, BX
 	ADDQ         R12, SI
@@ -14643,8 +24100,55 @@ frame:
 // func avx2MixMonoWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2MixMonoWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	ORQ     64(AX), DX
+	ORQ     80(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    40(AX), DX
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
+	MOVQ    72(AX), BX
+	MOVQ    88(AX), SI
+	MOVQ    104(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    96(AX), R9
+	MOVQ    112(AX), AX
+
+	PCALIGN $32
+steady:
+	VANDPS       (DX), Y0, Y4
+	VANDPS       32(DX), Y1, Y5
+	VMULPS       Y2, Y4, Y6
+	VMULPS       Y3, Y5, Y7
+	VMULPS       (BX), Y4, Y4
+	VMULPS       32(BX), Y5, Y5
+	VADDPS       Y6, Y7, Y7
+	VADDPS       Y4, Y5, Y5
+	VUNPCKLPS    Y5, Y7, Y4
+	VUNPCKHPS    Y5, Y7, Y5
+	VADDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X5
+	VMOVHLPS     X5, X5, X4
+	VADDPS       X4, X5, X5
+	VMOVSS       X5, (SI)
+	VEXTRACTPS   $0x01, X5, (DI)
+	ADDQ         R8, DX
+	ADDQ         R9, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14655,6 +24159,7 @@ TEXT ·avx2MixMonoWide16(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R11
 	MOVQ 64(AX), R12
 
+	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Y0
 	VANDPS       (DX), Y0, Y0
@@ -14664,17 +24169,17 @@ frame:
 	VMULPS       32(SI), Y1, Y3
 	VMULPS       (DI), Y0, Y0
 	VMULPS       32(DI), Y1, Y1
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y1, Y0, Y0
-	VUNPCKLPS    Y0, Y2, Y1
-	VUNPCKHPS    Y0, Y2, Y0
+	VADDPS       Y2, Y3, Y3
 	VADDPS       Y0, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPS       X2, X1, X2
-	VMOVHLPS     X2, X2, X0
-	VADDPS       X0, X2, X2
-	VMOVSS       X2, (R8)
-	VEXTRACTPS   $0x01, X2, (R9)
+	VUNPCKLPS    Y1, Y3, Y0
+	VUNPCKHPS    Y1, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (R8)
+	VEXTRACTPS   $0x01, X1, (R9)
 	ADDQ         R10, DX
 	ADDQ         R11, BX
 	ADDQ         R12, SI
@@ -14691,6 +24196,63 @@ frame:
 TEXT ·avx2MixMonoWide32(SB), NOSPLIT, $0-8
 	MOVQ a+0(FP), AX
 	MOVQ (AX), CX
+	XORQ DX, DX
+	ORQ  32(AX), DX
+	ORQ  64(AX), DX
+	ORQ  80(AX), DX
+	JNZ  general
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 104(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 96(AX), R11
+	MOVQ 112(AX), AX
+
+	PCALIGN $32
+steady:
+	VMOVUPS      (BX), Y0
+	VANDPS       (DX), Y0, Y0
+	VMOVUPS      32(BX), Y1
+	VANDPS       32(DX), Y1, Y1
+	VMOVUPS      64(BX), Y2
+	VANDPS       64(DX), Y2, Y2
+	VMOVUPS      96(BX), Y3
+	VANDPS       96(DX), Y3, Y3
+	VMULPS       (SI), Y0, Y4
+	VMULPS       32(SI), Y1, Y5
+	VMULPS       64(SI), Y2, Y6
+	VMULPS       96(SI), Y3, Y7
+	VMULPS       (DI), Y0, Y0
+	VMULPS       32(DI), Y1, Y1
+	VMULPS       64(DI), Y2, Y2
+	VMULPS       96(DI), Y3, Y3
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y5, Y5
+	VADDPS       Y0, Y1, Y1
+	VUNPCKLPS    Y1, Y5, Y0
+	VUNPCKHPS    Y1, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (R8)
+	VEXTRACTPS   $0x01, X1, (R9)
+	ADDQ         R10, BX
+	ADDQ         R11, R8
+	ADDQ         AX, R9
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14701,6 +24263,7 @@ TEXT ·avx2MixMonoWide32(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), R11
 	MOVQ 64(AX), R12
 
+	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Y0
 	VANDPS       (DX), Y0, Y0
@@ -14718,21 +24281,21 @@ frame:
 	VMULPS       32(DI), Y1, Y1
 	VMULPS       64(DI), Y2, Y2
 	VMULPS       96(DI), Y3, Y3
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y0, Y0
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y2, Y0, Y0
-	VADDPS       Y7, Y4, Y4
-	VADDPS       Y3, Y0, Y0
-	VUNPCKLPS    Y0, Y4, Y1
-	VUNPCKHPS    Y0, Y4, Y0
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y5, Y5
 	VADDPS       Y0, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPS       X2, X1, X2
-	VMOVHLPS     X2, X2, X0
-	VADDPS       X0, X2, X2
-	VMOVSS       X2, (R8)
-	VEXTRACTPS   $0x01, X2, (R9)
+	VUNPCKLPS    Y1, Y5, Y0
+	VUNPCKHPS    Y1, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (R8)
+	VEXTRACTPS   $0x01, X1, (R9)
 	ADDQ         R10, DX
 	ADDQ         R11, BX
 	ADDQ         R12, SI
@@ -14747,8 +24310,53 @@ frame:
 // func avx2MixStereoWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2MixStereoWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	ORQ     80(AX), DX
+	ORQ     96(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    40(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y1
+	MOVQ    88(AX), SI
+	VMOVUPS (SI), Y2
+	MOVQ    104(AX), SI
+	MOVQ    120(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    112(AX), R10
+	MOVQ    128(AX), AX
+
+	PCALIGN $32
+steady:
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y3
+	VANDPS       (BX), Y0, Y4
+	VMULPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y5
+	VUNPCKHPS    Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X3
+	VADDPS       X3, X5, X3
+	VMOVHLPS     X3, X3, X4
+	VADDPS       X4, X3, X3
+	VMOVSS       X3, (SI)
+	VEXTRACTPS   $0x01, X3, (DI)
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         AX, DI
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14759,6 +24367,7 @@ TEXT ·avx2MixStereoWide8(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), R11
 	MOVQ 48(AX), R12
 
+	PCALIGN $32
 frame:
 	VMOVUPS      (DX), Y1
 	VANDPS       (BX), Y1, Y0
@@ -14768,12 +24377,12 @@ frame:
 	VUNPCKLPS    Y1, Y0, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X1
-	VADDPS       X1, X2, X1
-	VMOVHLPS     X1, X1, X0
-	VADDPS       X0, X1, X1
-	VMOVSS       X1, (R9)
-	VEXTRACTPS   $0x01, X1, (R10)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPS       X0, X2, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (R9)
+	VEXTRACTPS   $0x01, X0, (R10)
 	ADDQ         R11, DX
 	ADDQ         R12, BX
 	ADDQ         64(AX), SI
@@ -14789,8 +24398,60 @@ frame:
 // func avx2MixStereoWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2MixStereoWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	ORQ     80(AX), DX
+	ORQ     96(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    40(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y3
+	MOVQ    88(AX), SI
+	MOVQ    104(AX), DI
+	MOVQ    120(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    112(AX), R11
+	MOVQ    128(AX), AX
+
+	PCALIGN $32
+steady:
+	VANDPS       (DX), Y0, Y4
+	VANDPS       32(DX), Y1, Y5
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y3, Y5, Y5
+	VANDPS       (BX), Y0, Y6
+	VANDPS       32(BX), Y1, Y7
+	VMULPS       (SI), Y6, Y6
+	VMULPS       32(SI), Y7, Y7
+	VADDPS       Y4, Y5, Y5
+	VADDPS       Y6, Y7, Y7
+	VUNPCKLPS    Y7, Y5, Y4
+	VUNPCKHPS    Y7, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X5
+	VMOVHLPS     X5, X5, X4
+	VADDPS       X4, X5, X5
+	VMOVSS       X5, (DI)
+	VEXTRACTPS   $0x01, X5, (R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, DI
+	ADDQ         AX, R8
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14801,6 +24462,7 @@ TEXT ·avx2MixStereoWide16(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), R11
 	MOVQ 48(AX), R12
 
+	PCALIGN $32
 frame:
 	VMOVUPS      (DX), Y1
 	VANDPS       (BX), Y1, Y0
@@ -14812,13 +24474,13 @@ frame:
 	VANDPS       32(SI), Y3, Y3
 	VMULPS       (R8), Y1, Y1
 	VMULPS       32(R8), Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VUNPCKLPS    Y1, Y0, Y2
-	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X1
-	VADDPS       X1, X2, X1
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
 	VMOVHLPS     X1, X1, X0
 	VADDPS       X0, X1, X1
 	VMOVSS       X1, (R9)
@@ -14840,6 +24502,68 @@ frame:
 TEXT ·avx2MixStereoWide32(SB), NOSPLIT, $0-8
 	MOVQ a+0(FP), AX
 	MOVQ (AX), CX
+	XORQ DX, DX
+	ORQ  32(AX), DX
+	ORQ  80(AX), DX
+	ORQ  96(AX), DX
+	JNZ  general
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 104(AX), R9
+	MOVQ 120(AX), R10
+	MOVQ 48(AX), R11
+	MOVQ 64(AX), R12
+
+	PCALIGN $32
+steady:
+	VMOVUPS      (DX), Y1
+	VANDPS       (BX), Y1, Y0
+	VMOVUPS      32(DX), Y3
+	VANDPS       32(BX), Y3, Y2
+	VMOVUPS      64(DX), Y5
+	VANDPS       64(BX), Y5, Y4
+	VMOVUPS      96(DX), Y7
+	VANDPS       96(BX), Y7, Y6
+	VMULPS       (DI), Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       64(DI), Y4, Y4
+	VMULPS       96(DI), Y6, Y6
+	VANDPS       (SI), Y1, Y1
+	VANDPS       32(SI), Y3, Y3
+	VANDPS       64(SI), Y5, Y5
+	VANDPS       96(SI), Y7, Y7
+	VMULPS       (R8), Y1, Y1
+	VMULPS       32(R8), Y3, Y3
+	VMULPS       64(R8), Y5, Y5
+	VMULPS       96(R8), Y7, Y7
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (R9)
+	VEXTRACTPS   $0x01, X1, (R10)
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         112(AX), R9
+	ADDQ         128(AX), R10
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ 24(AX), DX
 	MOVQ 40(AX), BX
 	MOVQ 56(AX), SI
@@ -14850,6 +24574,7 @@ TEXT ·avx2MixStereoWide32(SB), NOSPLIT, $0-8
 	MOVQ 32(AX), R11
 	MOVQ 48(AX), R12
 
+	PCALIGN $32
 frame:
 	VMOVUPS      (DX), Y1
 	VANDPS       (BX), Y1, Y0
@@ -14871,17 +24596,17 @@ frame:
 	VMULPS       32(R8), Y3, Y3
 	VMULPS       64(R8), Y5, Y5
 	VMULPS       96(R8), Y7, Y7
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y0, Y0
-	VADDPS       Y7, Y1, Y1
-	VUNPCKLPS    Y1, Y0, Y2
-	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X1
-	VADDPS       X1, X2, X1
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
 	VMOVHLPS     X1, X1, X0
 	VADDPS       X0, X1, X1
 	VMOVSS       X1, (R9)
@@ -14903,19 +24628,21 @@ frame:
 TEXT ·avx2PeakSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   32(AX), BX
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	MOVQ   24(AX), BX
+	MOVQ   32(AX), AX
+	VMOVSS all7fffffff<>+0(SB), X1
 
+	PCALIGN $32
 frame:
-	VMOVSS  (DX), X1
-	VANDPS  all7fffffff<>+0(SB), X1, X1
-	VPMAXSD X1, X0, X0
-	ADDQ    BX, DX
+	VMOVSS  (BX), X2
+	VANDPS  X1, X2, X2
+	VPMAXSD X2, X0, X0
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVSS  X0, (AX)
+	VMOVSS  X0, (DX)
 	VZEROUPPER
 	RET
 
@@ -14924,19 +24651,20 @@ frame:
 TEXT ·avx2PeakWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-
-frame:
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y1
-	VANDPS  (DX), Y1, Y1
-	VPMAXSD Y1, Y0, Y0
-	ADDQ    BX, DX
+
+	PCALIGN $32
+frame:
+	VANDPS  (BX), Y1, Y2
+	VPMAXSD Y2, Y0, Y0
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -14945,24 +24673,24 @@ frame:
 TEXT ·avx2PeakWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-
-frame:
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y2
-	VANDPS  (DX), Y2, Y2
-	VMOVUPS all7fffffff<>+0(SB), Y3
-	VANDPS  32(DX), Y3, Y3
-	VPMAXSD Y2, Y0, Y0
-	VPMAXSD Y3, Y1, Y1
-	ADDQ    BX, DX
+
+	PCALIGN $32
+frame:
+	VANDPS  (BX), Y2, Y3
+	VANDPS  32(BX), Y2, Y4
+	VPMAXSD Y3, Y0, Y0
+	VPMAXSD Y4, Y1, Y1
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	RET
 
@@ -14971,34 +24699,32 @@ frame:
 TEXT ·avx2PeakWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-
-frame:
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y4
-	VANDPS  (DX), Y4, Y4
-	VMOVUPS all7fffffff<>+0(SB), Y5
-	VANDPS  32(DX), Y5, Y5
-	VMOVUPS all7fffffff<>+0(SB), Y6
-	VANDPS  64(DX), Y6, Y6
-	VMOVUPS all7fffffff<>+0(SB), Y7
-	VANDPS  96(DX), Y7, Y7
-	VPMAXSD Y4, Y0, Y0
-	VPMAXSD Y5, Y1, Y1
-	VPMAXSD Y6, Y2, Y2
-	VPMAXSD Y7, Y3, Y3
-	ADDQ    BX, DX
+
+	PCALIGN $32
+frame:
+	VANDPS  (BX), Y4, Y5
+	VANDPS  32(BX), Y4, Y6
+	VANDPS  64(BX), Y4, Y7
+	VANDPS  96(BX), Y4, Y8
+	VPMAXSD Y5, Y0, Y0
+	VPMAXSD Y6, Y1, Y1
+	VPMAXSD Y7, Y2, Y2
+	VPMAXSD Y8, Y3, Y3
+	ADDQ    AX, BX
 	DECQ    CX
 	JG      frame
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
 	VZEROUPPER
 	RET
 
@@ -15007,22 +24733,24 @@ frame:
 TEXT ·avx2MeterSingle(SB), NOSPLIT, $0-8
 	MOVQ   a+0(FP), AX
 	MOVQ   (AX), CX
-	MOVQ   24(AX), DX
-	MOVQ   32(AX), BX
-	MOVQ   8(AX), AX
-	VMOVSS (AX), X0
-	VMOVSS 128(AX), X1
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	VMOVSS 128(DX), X1
+	MOVQ   24(AX), BX
+	MOVQ   32(AX), AX
+	VMOVSS all7fffffff<>+0(SB), X2
 
+	PCALIGN $32
 frame:
-	VMOVSS      (DX), X3
-	VANDPS      all7fffffff<>+0(SB), X3, X2
-	VPMAXSD     X2, X0, X0
-	VFMADD231PS X3, X3, X1
-	ADDQ        BX, DX
+	VMOVSS      (BX), X4
+	VANDPS      X2, X4, X3
+	VPMAXSD     X3, X0, X0
+	VFMADD231PS X4, X4, X1
+	ADDQ        AX, BX
 	DECQ        CX
 	JG          frame
-	VMOVSS      X0, (AX)
-	VMOVSS      X1, 128(AX)
+	VMOVSS      X0, (DX)
+	VMOVSS      X1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -15031,22 +24759,24 @@ frame:
 TEXT ·avx2MeterWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y1
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y2
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y3
-	VANDPS      all7fffffff<>+0(SB), Y3, Y2
-	VPMAXSD     Y2, Y0, Y0
-	VFMADD231PS Y3, Y3, Y1
-	ADDQ        BX, DX
+	VMOVUPS     (BX), Y4
+	VANDPS      Y2, Y4, Y3
+	VPMAXSD     Y3, Y0, Y0
+	VFMADD231PS Y4, Y4, Y1
+	ADDQ        AX, BX
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y1, 128(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -15055,30 +24785,32 @@ frame:
 TEXT ·avx2MeterWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y2
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y3
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y2
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y3
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y4
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y5
-	VANDPS      all7fffffff<>+0(SB), Y5, Y4
-	VMOVUPS     32(DX), Y7
-	VANDPS      all7fffffff<>+0(SB), Y7, Y6
-	VPMAXSD     Y4, Y0, Y0
-	VPMAXSD     Y6, Y1, Y1
-	VFMADD231PS Y5, Y5, Y2
-	VFMADD231PS Y7, Y7, Y3
-	ADDQ        BX, DX
+	VMOVUPS     (BX), Y6
+	VANDPS      Y4, Y6, Y5
+	VMOVUPS     32(BX), Y8
+	VANDPS      Y4, Y8, Y7
+	VPMAXSD     Y5, Y0, Y0
+	VPMAXSD     Y7, Y1, Y1
+	VFMADD231PS Y6, Y6, Y2
+	VFMADD231PS Y8, Y8, Y3
+	ADDQ        AX, BX
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y2, 128(AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y3, 160(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y2, 128(DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y3, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -15087,79 +24819,112 @@ frame:
 TEXT ·avx2MeterWide32(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    32(AX), BX
-	MOVQ    8(AX), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 224(AX), Y7
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 224(DX), Y7
+	MOVQ    24(AX), BX
+	MOVQ    32(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y8
 
+	PCALIGN $32
 frame:
-	VMOVUPS     (DX), Y9
-	VANDPS      all7fffffff<>+0(SB), Y9, Y8
-	VMOVUPS     32(DX), Y11
-	VANDPS      all7fffffff<>+0(SB), Y11, Y10
-	VPMAXSD     Y8, Y0, Y0
-	VPMAXSD     Y10, Y1, Y1
-	VFMADD231PS Y9, Y9, Y4
-	VFMADD231PS Y11, Y11, Y5
-	VMOVUPS     64(DX), Y9
-	VANDPS      all7fffffff<>+0(SB), Y9, Y8
-	VMOVUPS     96(DX), Y11
-	VANDPS      all7fffffff<>+0(SB), Y11, Y10
-	VPMAXSD     Y8, Y2, Y2
-	VPMAXSD     Y10, Y3, Y3
-	VFMADD231PS Y9, Y9, Y6
-	VFMADD231PS Y11, Y11, Y7
-	ADDQ        BX, DX
+	VMOVUPS     (BX), Y10
+	VANDPS      Y8, Y10, Y9
+	VMOVUPS     32(BX), Y12
+	VANDPS      Y8, Y12, Y11
+	VPMAXSD     Y9, Y0, Y0
+	VPMAXSD     Y11, Y1, Y1
+	VFMADD231PS Y10, Y10, Y4
+	VFMADD231PS Y12, Y12, Y5
+	VMOVUPS     64(BX), Y10
+	VANDPS      Y8, Y10, Y9
+	VMOVUPS     96(BX), Y12
+	VANDPS      Y8, Y12, Y11
+	VPMAXSD     Y9, Y2, Y2
+	VPMAXSD     Y11, Y3, Y3
+	VFMADD231PS Y10, Y10, Y6
+	VFMADD231PS Y12, Y12, Y7
+	ADDQ        AX, BX
 	DECQ        CX
 	JG          frame
-	VMOVUPS     Y0, (AX)
-	VMOVUPS     Y4, 128(AX)
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     Y5, 160(AX)
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     Y6, 192(AX)
-	VMOVUPS     Y3, 96(AX)
-	VMOVUPS     Y7, 224(AX)
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y4, 128(DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y5, 160(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y6, 192(DX)
+	VMOVUPS     Y3, 96(DX)
+	VMOVUPS     Y7, 224(DX)
 	VZEROUPPER
 	RET
 
 // func avx2ExceedsAlong(a *byte)
 // Requires: AVX, CMOV
-TEXT ·avx2ExceedsAlong(SB), NOSPLIT, $64-8
+TEXT ·avx2ExceedsAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
+	XORQ         DX, DX
+	ORQ          48(AX), DX
+	JNZ          general
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	VBROADCASTSS (BX), Y0
+	MOVQ         56(AX), BX
+	MOVQ         32(AX), SI
+	VBROADCASTSS (DX), Y1
+	VMOVUPS      Y1, 192(AX)
+	LEAQ         192(AX), AX
+	SHLQ         $0x03, SI
+	CMOVQEQ      AX, DX
+	VMOVUPS      all7fffffff<>+0(SB), Y1
+	VMOVUPS      allffffffff<>+0(SB), Y2
+
+	PCALIGN $32
+steady:
+	VANDPS  (DX), Y1, Y3
+	VCMPPS  $0x02, Y0, Y3, Y3
+	VANDNPS Y2, Y3, Y3
+	VMOVUPS Y3, (BX)
+	ADDQ    SI, DX
+	ADDQ    $0x20, BX
+	SUBQ    $0x08, CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
 	MOVQ         24(AX), DX
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         64(AX), AX
+	MOVQ         32(AX), R8
 	VBROADCASTSS (DX), Y0
-	VMOVUPS      Y0, (SP)
-	LEAQ         (SP), AX
-	SHLQ         $0x03, DI
-	CMOVQEQ      AX, DX
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, 32(SP)
-	LEAQ         32(SP), AX
+	VMOVUPS      Y0, 192(AX)
+	LEAQ         192(AX), DI
 	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         48(AX), DI
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      Y0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, DI
 	CMOVQEQ      AX, BX
+	VMOVUPS      all7fffffff<>+0(SB), Y0
+	VMOVUPS      allffffffff<>+0(SB), Y1
 
+	PCALIGN $32
 frame:
-	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VANDNPS allffffffff<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
-	ADDQ    DI, DX
-	ADDQ    R8, BX
+	VANDPS  (DX), Y0, Y2
+	VCMPPS  $0x02, (BX), Y2, Y2
+	VANDNPS Y1, Y2, Y2
+	VMOVUPS Y2, (SI)
+	ADDQ    R8, DX
+	ADDQ    DI, BX
 	ADDQ    $0x20, SI
 	SUBQ    $0x08, CX
 	JG      frame
@@ -15169,21 +24934,49 @@ frame:
 // func avx2ExceedsWide8(a *byte)
 // Requires: AVX
 TEXT ·avx2ExceedsWide8(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	MOVQ    56(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    64(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y1
+	VMOVUPS allffffffff<>+0(SB), Y2
 
-frame:
+	PCALIGN $32
+steady:
+	VANDPS  (DX), Y1, Y3
+	VCMPPS  $0x02, Y0, Y3, Y3
+	VANDNPS Y2, Y3, Y3
+	VMOVUPS Y3, (BX)
+	ADDQ    SI, DX
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VANDNPS allffffffff<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (SI)
+	VMOVUPS allffffffff<>+0(SB), Y1
+
+	PCALIGN $32
+frame:
+	VANDPS  (DX), Y0, Y2
+	VCMPPS  $0x02, (BX), Y2, Y2
+	VANDNPS Y1, Y2, Y2
+	VMOVUPS Y2, (SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -15195,26 +24988,58 @@ frame:
 // func avx2ExceedsWide16(a *byte)
 // Requires: AVX
 TEXT ·avx2ExceedsWide16(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	MOVQ    56(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    64(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y2
+	VMOVUPS allffffffff<>+0(SB), Y3
 
-frame:
+	PCALIGN $32
+steady:
+	VANDPS  (DX), Y2, Y4
+	VANDPS  32(DX), Y2, Y5
+	VCMPPS  $0x02, Y0, Y4, Y4
+	VCMPPS  $0x02, Y1, Y5, Y5
+	VANDNPS Y3, Y4, Y4
+	VANDNPS Y3, Y5, Y5
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y5, 32(BX)
+	ADDQ    SI, DX
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VMOVUPS all7fffffff<>+0(SB), Y1
-	VANDPS  32(DX), Y1, Y1
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VCMPPS  $0x02, 32(BX), Y1, Y1
-	VANDNPS allffffffff<>+0(SB), Y0, Y0
-	VANDNPS allffffffff<>+0(SB), Y1, Y1
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
+	VMOVUPS allffffffff<>+0(SB), Y1
+
+	PCALIGN $32
+frame:
+	VANDPS  (DX), Y0, Y2
+	VANDPS  32(DX), Y0, Y3
+	VCMPPS  $0x02, (BX), Y2, Y2
+	VCMPPS  $0x02, 32(BX), Y3, Y3
+	VANDNPS Y1, Y2, Y2
+	VANDNPS Y1, Y3, Y3
+	VMOVUPS Y2, (SI)
+	VMOVUPS Y3, 32(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI
@@ -15226,36 +25051,76 @@ frame:
 // func avx2ExceedsWide32(a *byte)
 // Requires: AVX
 TEXT ·avx2ExceedsWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 32(AX), DI
-	MOVQ 48(AX), R8
-	MOVQ 64(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y3
+	MOVQ    56(AX), BX
+	MOVQ    32(AX), SI
+	MOVQ    64(AX), AX
+	VMOVUPS all7fffffff<>+0(SB), Y4
+	VMOVUPS allffffffff<>+0(SB), Y5
 
-frame:
+	PCALIGN $32
+steady:
+	VANDPS  (DX), Y4, Y6
+	VANDPS  32(DX), Y4, Y7
+	VANDPS  64(DX), Y4, Y8
+	VANDPS  96(DX), Y4, Y9
+	VCMPPS  $0x02, Y0, Y6, Y6
+	VCMPPS  $0x02, Y1, Y7, Y7
+	VCMPPS  $0x02, Y2, Y8, Y8
+	VCMPPS  $0x02, Y3, Y9, Y9
+	VANDNPS Y5, Y6, Y6
+	VANDNPS Y5, Y7, Y7
+	VANDNPS Y5, Y8, Y8
+	VANDNPS Y5, Y9, Y9
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, 64(BX)
+	VMOVUPS Y9, 96(BX)
+	ADDQ    SI, DX
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), AX
 	VMOVUPS all7fffffff<>+0(SB), Y0
-	VANDPS  (DX), Y0, Y0
-	VMOVUPS all7fffffff<>+0(SB), Y1
-	VANDPS  32(DX), Y1, Y1
-	VMOVUPS all7fffffff<>+0(SB), Y2
-	VANDPS  64(DX), Y2, Y2
-	VMOVUPS all7fffffff<>+0(SB), Y3
-	VANDPS  96(DX), Y3, Y3
-	VCMPPS  $0x02, (BX), Y0, Y0
-	VCMPPS  $0x02, 32(BX), Y1, Y1
-	VCMPPS  $0x02, 64(BX), Y2, Y2
-	VCMPPS  $0x02, 96(BX), Y3, Y3
-	VANDNPS allffffffff<>+0(SB), Y0, Y0
-	VANDNPS allffffffff<>+0(SB), Y1, Y1
-	VANDNPS allffffffff<>+0(SB), Y2, Y2
-	VANDNPS allffffffff<>+0(SB), Y3, Y3
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	VMOVUPS Y3, 96(SI)
+	VMOVUPS allffffffff<>+0(SB), Y1
+
+	PCALIGN $32
+frame:
+	VANDPS  (DX), Y0, Y2
+	VANDPS  32(DX), Y0, Y3
+	VANDPS  64(DX), Y0, Y4
+	VANDPS  96(DX), Y0, Y5
+	VCMPPS  $0x02, (BX), Y2, Y2
+	VCMPPS  $0x02, 32(BX), Y3, Y3
+	VCMPPS  $0x02, 64(BX), Y4, Y4
+	VCMPPS  $0x02, 96(BX), Y5, Y5
+	VANDNPS Y1, Y2, Y2
+	VANDNPS Y1, Y3, Y3
+	VANDNPS Y1, Y4, Y4
+	VANDNPS Y1, Y5, Y5
+	VMOVUPS Y2, (SI)
+	VMOVUPS Y3, 32(SI)
+	VMOVUPS Y4, 64(SI)
+	VMOVUPS Y5, 96(SI)
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	ADDQ    AX, SI

@@ -13,9 +13,11 @@ import "unsafe"
 const (
 	// Lanes is the most voices in a group.
 	Lanes = 32
-	// Vector is how many values a kernel handles in one step. One that runs along time may read
-	// and write up to the next multiple of it.
+	// Vector is the lanes of the narrowest wide shape.
 	Vector = 8
+	// Stretch is the most frames in one step of a kernel that runs along time. It may read and
+	// write up to the next multiple of that.
+	Stretch = 16
 	// MaxOperands bounds a kernel's inputs and outputs together.
 	MaxOperands = 10
 )
@@ -50,6 +52,8 @@ type Args struct {
 	State    *Row // the first of consecutive rows
 	Table    *float32
 	Operands [MaxOperands]Operand // inputs, then outputs; an output may be the same wire as an input
+	_        [8]byte
+	_        [MaxOperands + 1][Stretch]float32 // scratch, which is fastest when Args starts a cache line
 }
 
 // Shape says how a kernel's work is laid out.
@@ -105,6 +109,9 @@ func (id ID) Info() *Info { return &infos[id] }
 type Set struct {
 	Name    string
 	Kernels [count][Shapes]func(*Args)
+	// Light, if not nil, is the set to use for a few voices. On some processors the widest
+	// instructions lower the clock, which only a full group makes up for.
+	Light *Set
 	// NonZero returns a bit for each lane whose bits are not all 0.
 	NonZero func(*Row) uint32
 	// Transpose copies rows × columns values so that rows become columns. Both counts are

@@ -79,8 +79,8 @@ var neonKernels = [count][Shapes]func(*Args){
 	Exceeds:           {Along: neonExceedsAlong, Wide8: neonExceedsWide8, Wide16: neonExceedsWide16, Wide32: neonExceedsWide32},
 }
 
-func neonNonZero(row *Row) uint32
 func neonTranspose(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows, columns int)
+func neonNonZero(row *Row) uint32
 func neonAddAlong(a *Args)
 func neonAddWide8(a *Args)
 func neonAddWide16(a *Args)

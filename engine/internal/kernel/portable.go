@@ -89,9 +89,11 @@ func total(lanes *Row, n int) float32 {
 	if n == 1 {
 		return lanes[0]
 	}
-	v := *(*[Vector]float32)(lanes[:])
-	for lane := Vector; lane < n; lane++ {
-		v[lane%Vector] += lanes[lane]
+	v := *lanes
+	for half := n / 2; half >= Vector; half /= 2 {
+		for lane := range half {
+			v[lane] += v[lane+half]
+		}
 	}
 	return ((v[0] + v[2]) + (v[4] + v[6])) + ((v[1] + v[3]) + (v[5] + v[7]))
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	tableSize  = 256
-	wireFrames = Block + 2*Vector // with room for a run along time to overshoot, and for taps
+	wireFrames = Block + 2*Stretch // with room for a run along time to overshoot, and for taps
 )
 
 // tableBounds names the inputs that keep a kernel inside its table.
@@ -129,7 +129,7 @@ func (t *trial) run(set *Set, shape Shape) (written [][]uint32) {
 	set.Kernels[t.id][shape](&args)
 	for _, wire := range wires {
 		if shape == Along {
-			clear(wire[t.frames : (t.frames+Vector-1)/Vector*Vector])
+			clear(wire[t.frames : (t.frames+Stretch-1)/Stretch*Stretch])
 		}
 		written = append(written, canonical(wire, false))
 	}

@@ -41,6 +41,7 @@ func race(b *testing.B, patch, event string, voices int) {
 	k := open(b, setup{patch: patch, score: score.String(), files: files, configure: defaultLimits}).until(0.2)
 	times := k.blockTimes(b)
 	b.ReportMetric(float64(voices)*blockSeconds/times[len(times)/2].Seconds(), "voices/core")
+	b.ReportMetric(float64(times[len(times)/50].Nanoseconds())/float64(voices), "best-ns/voice")
 }
 
 func workloads(b *testing.B) string {

@@ -25,15 +25,17 @@ const (
 // lanes has a bit for each lane of a group.
 type lanes uint32
 
+func (l lanes) first() int { return bits.TrailingZeros32(uint32(l)) & (kernel.Lanes - 1) }
+
 func (l lanes) each() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; l != 0 && yield(bits.TrailingZeros32(uint32(l))); l &= l - 1 {
+		for rest := l; rest != 0 && yield(rest.first()); rest &= rest - 1 {
 		}
 	}
 }
 
 // port is a block of stereo, with room for a kernel to run over its end.
-type port [2][Block + kernel.Vector]float32
+type port [2][Block + kernel.Stretch]float32
 
 // crowd is the instances of one event that have the same destination and mode. Between blocks all
 // its groups but the last are full.

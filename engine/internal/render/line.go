@@ -19,10 +19,13 @@ type line struct {
 	wrapped    bool
 }
 
-func lineSize(l program.Line) int { return int(l.Longest) + Block + 2*kernel.Vector }
+// lineSize is a whole number of blocks, so that the head seldom wraps inside one.
+func lineSize(l program.Line) int {
+	return (int(l.Longest) + 2*Block + 2*kernel.Stretch) &^ (Block - 1)
+}
 
 // lineRoom leaves space for a kernel to run past the end.
-func lineRoom(l program.Line) int { return lineSize(l) + 2*kernel.Vector }
+func lineRoom(l program.Line) int { return lineSize(l) + 2*kernel.Stretch }
 
 func (l *line) samples() []float32 { return unsafe.Slice(l.data, l.size+mirrored) }
 
@@ -60,7 +63,7 @@ func (l *line) mirror() {
 
 // advance moves the head past what has just been written.
 func (l *line) advance(frames int) {
-	if l.head < mirrored || l.head+frames+kernel.Vector > l.size {
+	if l.head < mirrored || l.head+frames+kernel.Stretch > l.size {
 		l.mirror()
 	}
 	if l.head += frames; l.head == l.size {
@@ -147,6 +150,41 @@ func (w *worker) readLine(l *line, head int, delay, out kernel.Operand) {
 	}
 }
 
+// isPlain reports whether a comb's piece is one run along time, far from both ends of its line.
+func (l *line) isPlain(delay, frames int) (start int, plain bool) {
+	if start = l.head - delay - 2; start < 0 {
+		start += l.size
+	}
+	return start, l.wrapped && delay > kernel.Stretch && start+frames <= l.size &&
+		l.head >= mirrored && l.head+frames+kernel.Stretch <= l.size
+}
+
+// plainCombs renders, with the least work for each, the lanes whose comb is plain and stands still.
+// It returns the others.
+func (w *worker) plainCombs(op *program.Op, due lanes, first int) lanes {
+	in, delay, feedback, out := &w.turned[0], &w.turned[1], &w.turned[2], &w.turned[4]
+	if delay.Stride != 0 || w.g.event.Lines[op.Index].Damped {
+		return due
+	}
+	operands, loop := &w.args.Operands, w.kernels.Kernels[kernel.CombFixed][kernel.Along]
+	operands[0].Stride, operands[1], operands[5].Stride = 4, kernel.Operand{Data: unsafe.Pointer(&w.fraction)}, 4
+	operands[2].Stride, operands[3].Stride, operands[4].Stride, w.args.Frames = in.Stride, feedback.Stride, 4, w.frames
+	for rest := due; rest != 0; rest &= rest - 1 {
+		lane := rest.first()
+		l, frames := &w.g.voices[first+lane].lines[op.Index], *(*float32)(delay.of(lane))
+		whole := int(frames)
+		start, plain := l.isPlain(whole, w.frames)
+		if !plain {
+			continue
+		}
+		w.fraction, operands[2].Data, operands[3].Data, operands[4].Data = frames-float32(whole), in.of(lane), feedback.of(lane), out.of(lane)
+		operands[0].Data, operands[5].Data = unsafe.Add(unsafe.Pointer(l.data), 4*start), unsafe.Add(unsafe.Pointer(l.data), 4*l.head)
+		loop(&w.args)
+		l.delay, l.head, due = whole, l.head+w.frames, due&^(1<<lane)
+	}
+	return due
+}
+
 // comb reads a line and writes it back in one pass. That can run along time as long as a vector of
 // frames reads nothing that it writes.
 func (w *worker) comb(l *line, damped bool) {
@@ -175,7 +213,7 @@ func (w *worker) comb(l *line, damped bool) {
 			operands[0], operands = later(damping, at), operands[1:]
 		}
 		operands[0], operands[1] = later(out, at), kernel.Series((*float32)(unsafe.Add(unsafe.Pointer(l.data), 4*l.head)))
-		if shortest > kernel.Vector {
+		if shortest > kernel.Stretch {
 			w.call(id, kernel.Along, run)
 		} else {
 			w.call(id, kernel.Single, run)

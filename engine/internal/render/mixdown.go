@@ -21,7 +21,7 @@ func (w *worker) mixDown() {
 		fade = w.fade()
 	}
 	for channel, ref := range e.Out {
-		signal, spare := w.operand(ref), w.moving(&w.spare[channel])
+		signal, spare := w.operand(ref), w.wire(channel)
 		if g.draining != 0 {
 			w.args.State, operands[0] = &g.rows[program.RowPeak], signal
 			w.call(kernel.Peak, w.stateful, w.frames)
@@ -60,7 +60,7 @@ func (w *worker) fade() (levels kernel.Operand) {
 		}
 	}
 	if g.fading != 0 {
-		levels = w.moving(&w.spare[2])
+		levels = w.wire(2)
 		w.args.State, w.args.Operands[0], w.args.Operands[1] = &g.rows[program.RowFade], kernel.Flat(&g.rows[program.RowFadeStep]), levels
 		w.call(kernel.Fade, w.stateful, w.frames)
 	}
@@ -170,7 +170,7 @@ func (r *Renderer) portOf(dest destination) *port {
 }
 
 func (w *worker) add(sum, term []float32) {
-	whole := len(sum) &^ (kernel.Vector - 1)
+	whole := len(sum) &^ (kernel.Stretch - 1)
 	if whole > 0 {
 		w.args.Operands[0], w.args.Operands[1], w.args.Operands[2] = kernel.Series(&sum[0]), kernel.Series(&term[0]), kernel.Series(&sum[0])
 		w.call(kernel.Add, kernel.Along, whole)

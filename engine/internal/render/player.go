@@ -88,6 +88,55 @@ func (p *player) turnInLoop(sound *audiofile.Sound, loop bool, rate float32) {
 	p.looping = p.looping || loop && rate < 0 && p.position>>pointBits >= sound.LoopStart
 }
 
+// plainSamples renders, with the least work for each, the lanes that simply play on within one page
+// of their sound. It returns the others.
+func (w *worker) plainSamples(op *program.Op, due lanes, first int) lanes {
+	file, rate, restart, declared := &w.turned[0], &w.turned[1], &w.turned[3], &w.g.event.Players[op.Index]
+	if rate.Stride|restart.Stride != 0 {
+		return due
+	}
+	operands, loop, frames := &w.args.Operands, w.kernels.Kernels[kernel.Play][kernel.Along], int64(w.frames)
+	operands[0], operands[1], operands[2].Stride = flatWord(&w.step), flatWord(&w.last), 4
+	w.args.State, w.args.Frames = &w.scratch, w.frames
+	for rest := due; rest != 0; rest &= rest - 1 {
+		lane := rest.first()
+		p := &w.g.voices[first+lane].players[op.Index]
+		if !p.begun || p.done || p.easing != 0 || p.file != int32(*(*float32)(file.of(lane))) || p.restarting != (*(*float32)(restart.of(lane)) > 0) {
+			continue
+		}
+		sound := declared.Bank.Sounds[p.file]
+		step := stepOf(sound, *(*float32)(rate.of(lane)))
+		from, to := p.position>>pointBits-1, (p.position+step*frames)>>pointBits+3
+		if begin, end := p.bounds(sound, declared.Loop); step < 0 || from < begin || to > end {
+			continue
+		}
+		page := sound.Page(from)
+		if page == nil || to > page.First+int64(len(page.Data[0])) {
+			continue
+		}
+		w.step, w.last = uint32(step), uint32(to-from-4)
+		for channel := range int(op.Outs) {
+			out := w.turned[4+channel].of(lane)
+			w.scratch.Bits()[0], w.args.Table, operands[2].Data = uint32(p.position)&(1<<pointBits-1), &page.Data[channel][from-page.First], out
+			loop(&w.args)
+			p.last[channel] = *(*float32)(unsafe.Add(out, 4*(frames-1)))
+		}
+		p.position, due = p.position+step*frames, due&^(1<<lane)
+	}
+	return due
+}
+
+// bounds gives the frames that can be read as they lie.
+func (p *player) bounds(sound *audiofile.Sound, loop bool) (begin, end int64) {
+	switch {
+	case p.looping:
+		return sound.LoopStart, sound.LoopEnd
+	case loop:
+		return 0, sound.LoopEnd
+	}
+	return 0, sound.Frames
+}
+
 func (w *worker) play(in *instance, op *program.Op) {
 	p, declared := &in.players[op.Index], &in.event.Players[op.Index]
 	file, rate, start, restart := w.voice[0], w.voice[1], w.voice[2], w.voice[3]
@@ -153,13 +202,7 @@ func (w *worker) read(p *player, sound *audiofile.Sound, loop bool, rate kernel.
 // stretch returns the frames from first to last in a row: where they lie if they can, else copied
 // together from the pages, the loop's other end and the silence around the sound.
 func (w *worker) stretch(p *player, sound *audiofile.Sound, loop bool, first, last int64) (tables [2]*float32) {
-	begin, end := int64(0), sound.Frames
-	if loop {
-		end = sound.LoopEnd
-	}
-	if p.looping {
-		begin = sound.LoopStart
-	}
+	begin, end := p.bounds(sound, loop)
 	for at := first; at <= last; {
 		frame, run := at, last+1-at
 		if loop && (frame >= end || p.looping && frame < begin) {

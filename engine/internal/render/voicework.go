@@ -10,16 +10,25 @@ import (
 const voiceOperands = 6
 
 // voiceWork is the scratch of the ops that read each voice's own memory. Those run along time, one
-// voice after another, so a group's signals are turned on their side for them, a vector of lanes at a time.
+// voice after another, so a group's signals are turned on their side for them, some lanes at a time.
 type voiceWork struct {
-	voice    [voiceOperands]kernel.Operand // one voice's inputs, then its outputs
-	sideways [voiceOperands][kernel.Vector][Block + kernel.Vector]float32
-	window   [2][windowFrames]float32
-	// Flat operands and state of one call.
+	sideways  [voiceOperands][kernel.Stretch][Block + kernel.Stretch]float32
+	positions [Block + kernel.Stretch]uint32
+	window    [2][windowFrames]float32
+	turned    [voiceOperands]turned
+	voice     [voiceOperands]kernel.Operand // one voice's inputs, then its outputs
+	// Flat operands of one call.
 	fraction   float32
 	step, last uint32
-	positions  [Block + kernel.Vector]uint32
 }
+
+// turned is an operand of several voices, each along time.
+type turned struct {
+	kernel.Operand         // of the first
+	spacing        uintptr // from one voice to the next
+}
+
+func (t *turned) of(lane int) unsafe.Pointer { return unsafe.Add(t.Data, uintptr(lane)*t.spacing) }
 
 func flatWord(word *uint32) kernel.Operand { return kernel.Operand{Data: unsafe.Pointer(word)} }
 
@@ -34,36 +43,41 @@ func samplesOf(o kernel.Operand, from, to int) []float32 {
 
 func (w *worker) eachVoice(op *program.Op) {
 	ins, count := int(op.Ins), int(op.Ins+op.Outs)
-	var across [voiceOperands]kernel.Operand
-	copy(across[:ins], w.args.Operands[:])
 	for i := ins; i < count; i++ {
-		across[i] = w.output(op.Refs[i])
+		w.args.Operands[i] = w.output(op.Refs[i])
 	}
+	across := [voiceOperands]kernel.Operand(w.args.Operands[:])
 	if w.alone {
 		w.voice = across
 		w.oneVoice(op, w.g.voices[0])
 		return
 	}
-	const sideStride = unsafe.Sizeof(w.sideways[0][0])
-	frames := (w.frames + kernel.Vector - 1) &^ (kernel.Vector - 1)
-	for first := 0; first < w.g.count; first += kernel.Vector {
-		for i, in := range across[:ins] {
-			if in.Stride != 0 {
-				w.kernels.Transpose(&w.sideways[i][0][0], sideStride, in.At(0, first), in.Stride, frames, kernel.Vector)
+	const spacing = unsafe.Sizeof(w.sideways[0][0])
+	frames, width := (w.frames+kernel.Vector-1)&^(kernel.Vector-1), min(w.wide.Width(), kernel.Stretch)
+	for first := 0; first < w.g.count; first += width {
+		for i, operand := range across[:count] {
+			if operand.Stride == 0 {
+				w.turned[i] = turned{kernel.Operand{Data: unsafe.Pointer(operand.At(0, first))}, 4}
+				continue
+			}
+			if w.turned[i] = (turned{kernel.Series(&w.sideways[i][0][0]), spacing}); i < ins {
+				w.kernels.Transpose(&w.sideways[i][0][0], spacing, operand.At(0, first), operand.Stride, frames, width)
 			}
 		}
-		for lane := range (w.g.active >> first & (1<<kernel.Vector - 1)).each() {
-			for i, operand := range across[:count] {
-				if operand.Stride == 0 {
-					w.voice[i] = kernel.Operand{Data: unsafe.Pointer(operand.At(0, first+lane))}
-				} else {
-					w.voice[i] = kernel.Series(&w.sideways[i][lane][0])
-				}
+		due := w.g.active >> first & (1<<width - 1)
+		if op.Kind == program.Comb {
+			due = w.plainCombs(op, due, first)
+		} else if op.Kind == program.Sample {
+			due = w.plainSamples(op, due, first)
+		}
+		for lane := range due.each() {
+			for i := range count {
+				w.voice[i] = kernel.Operand{Data: w.turned[i].of(lane), Stride: w.turned[i].Stride}
 			}
 			w.oneVoice(op, w.g.voices[first+lane])
 		}
 		for i := ins; i < count; i++ {
-			w.kernels.Transpose(across[i].At(0, first), w.stride, &w.sideways[i][0][0], sideStride, kernel.Vector, frames)
+			w.kernels.Transpose(across[i].At(0, first), w.stride, &w.sideways[i][0][0], spacing, width, frames)
 		}
 	}
 }

@@ -7,22 +7,17 @@ import (
 	"burble/engine/internal/program"
 )
 
-// wire is the memory of one signal. One that stands still for a whole piece is kept as one row.
-type wire struct {
-	frames [Block]kernel.Row
-	flat   kernel.Row
-}
-
-// The mix has wires of its own, below those of the graph.
+// A wire is the memory of one signal. The mix has wires of its own, before those of the graph.
 const (
 	spareWires  = 3
-	workerBytes = (spareWires + program.MaxWires) * int(unsafe.Sizeof(wire{}))
+	rowBytes    = unsafe.Sizeof(kernel.Row{})
+	workerBytes = (spareWires + program.MaxWires) * (Block + 1) * int(rowBytes)
 )
 
 // untilEnd counts up to 0 at the end of a block, in each lane and along time.
 var untilEnd struct {
 	wide  [Block]kernel.Row
-	along [Block + kernel.Vector]float32
+	along [Block + kernel.Stretch]float32
 }
 
 func init() {
@@ -36,39 +31,43 @@ func init() {
 
 // worker runs the ops of groups. Each thread has one.
 type worker struct {
-	args    kernel.Args
+	args    kernel.Args // these come first, to start on cache lines
+	scratch kernel.Row
+	voiceWork
 	r       *Renderer
 	kernels *kernel.Set
-	spare   *[spareWires]wire
-	wires   *[program.MaxWires]wire
+	wires   unsafe.Pointer
+	flats   *[program.MaxWires]kernel.Row    // hold the signals that stand still for a whole piece
 	signals [program.MaxWires]kernel.Operand // where each wire's signal now is
 
 	// The piece being rendered.
-	g            *group
-	from, frames int
-	alone        bool // one voice, whose frames are consecutive
-	stride       uintptr
+	g                 *group
+	from, frames      int
+	alone             bool // one voice, whose frames are consecutive
+	stride, wireBytes uintptr
 	// The shapes for rows, for kernels with no state, and for those with some.
 	wide, pure, stateful kernel.Shape
-
-	scratch kernel.Row
-	voiceWork
 }
 
 func newWorker(r *Renderer) *worker {
 	memory, _ := r.arena.Take(workerBytes) // the arena is new, and was sized for it
-	return &worker{
-		r: r, kernels: r.config.Kernels, spare: (*[spareWires]wire)(memory.Data),
-		wires: (*[program.MaxWires]wire)(unsafe.Add(memory.Data, unsafe.Sizeof([spareWires]wire{}))),
-	}
+	w := &worker{r: r, kernels: r.config.Kernels, flats: (*[program.MaxWires]kernel.Row)(memory.Data)}
+	w.wires = unsafe.Add(memory.Data, unsafe.Sizeof(*w.flats))
+	return w
 }
 
 func (w *worker) begin(g *group, from, frames int) {
 	w.g, w.from, w.frames, w.alone, w.wide = g, from, frames, g.count == 1, kernel.ShapeFor(g.count)
+	if w.kernels = w.r.config.Kernels; w.wide == kernel.Wide8 && w.kernels.Light != nil {
+		w.kernels = w.kernels.Light
+	}
 	if w.alone {
-		w.pure, w.stateful, w.stride = kernel.Along, kernel.Single, 4
+		w.pure, w.stateful, w.stride, w.wireBytes = kernel.Along, kernel.Single, 4, 4*(Block+kernel.Stretch)
 	} else {
+		// With no gap between wires, a load never has the low address bits of a store just before it,
+		// which would make the processor wait.
 		w.pure, w.stateful, w.stride = w.wide, w.wide, uintptr(4*w.wide.Width())
+		w.wireBytes = Block * w.stride
 	}
 }
 
@@ -102,13 +101,13 @@ func (w *worker) operand(ref program.Ref) kernel.Operand {
 	return w.signals[^ref]
 }
 
-func (w *worker) moving(of *wire) kernel.Operand {
-	return kernel.Operand{Data: unsafe.Pointer(&of.frames), Stride: w.stride}
+func (w *worker) wire(index int) kernel.Operand {
+	return kernel.Operand{Data: unsafe.Add(w.wires, uintptr(index)*w.wireBytes), Stride: w.stride}
 }
 
 // output readies a wire to be written on every frame.
 func (w *worker) output(ref program.Ref) kernel.Operand {
-	w.signals[^ref] = w.moving(&w.wires[^ref])
+	w.signals[^ref] = w.wire(spareWires + int(^ref))
 	return w.signals[^ref]
 }
 
@@ -140,7 +139,7 @@ func (w *worker) run(ops []program.Op) {
 				break
 			}
 			for j := op.Ins; j < op.Ins+op.Outs; j++ {
-				flat := kernel.Flat(&w.wires[^op.Refs[j]].flat)
+				flat := kernel.Flat(&w.flats[^op.Refs[j]])
 				w.args.Operands[j], w.signals[^op.Refs[j]] = flat, flat
 			}
 			w.call(op.Kernel, w.wide, 1)
@@ -190,8 +189,8 @@ func (w *worker) untilSettled(op *program.Op) {
 	switch {
 	case op.Outs == 0:
 	case !w.any(&w.g.rows[int(op.Index)+op.Kernel.Info().States-1]):
-		settled := &w.wires[^op.Refs[op.Ins]]
-		settled.flat, w.signals[^op.Refs[op.Ins]] = settled.frames[0], kernel.Flat(&settled.flat)
+		settled := &w.flats[^op.Refs[op.Ins]]
+		*settled, w.signals[^op.Refs[op.Ins]] = *(*kernel.Row)(out.Data), kernel.Flat(settled)
 	case w.frames > 1:
 		out.Data = unsafe.Add(out.Data, out.Stride)
 		w.call(op.Kernel, w.stateful, w.frames-1)
@@ -206,7 +205,7 @@ func (w *worker) ramp(op *program.Op) {
 	}
 	time := kernel.Series(&untilEnd.along[w.from])
 	if !w.alone {
-		time = kernel.Operand{Data: unsafe.Pointer(&untilEnd.wide[w.from]), Stride: unsafe.Sizeof(kernel.Row{})}
+		time = kernel.Operand{Data: unsafe.Pointer(&untilEnd.wide[w.from]), Stride: rowBytes}
 	}
 	operands := &w.args.Operands
 	operands[0], operands[1], operands[2], operands[3] = slope, time, end, w.output(op.Refs[2])

@@ -22,6 +22,8 @@ const (
 	operandsOffset = 24
 	operandSize    = 16
 	strideOffset   = 8
+	spillOffset    = 192
+	spillSize      = 64
 	rowSize        = 128
 	vector         = 8
 )
@@ -54,10 +56,12 @@ func main() {
 	kernels := form.Kernels()
 	writeGo("catalogue_gen.go", catalogue(kernels))
 	writeGo("portable_gen.go", portable(kernels))
-	write("avx2_gen_amd64.s", avx2(kernels))
-	writeGo("avx2_gen_amd64.go", declarations("avx2", kernels))
+	for _, set := range []x86Set{avx2, avx512} {
+		write(set.name+"_gen_amd64.s", x86(set, kernels))
+		writeGo(set.name+"_gen_amd64.go", declarations(set.name, set.has, kernels))
+	}
 	write("neon_gen_arm64.s", neon(kernels))
-	writeGo("neon_gen_arm64.go", declarations("neon", kernels))
+	writeGo("neon_gen_arm64.go", declarations("neon", func(shape) bool { return true }, kernels))
 }
 
 // source collects generated text.
@@ -101,20 +105,26 @@ func catalogue(kernels []*form.Kernel) *source {
 }
 
 // declarations gives Go's view of one instruction set's assembly.
-func declarations(set string, kernels []*form.Kernel) *source {
+func declarations(set string, has func(shape) bool, kernels []*form.Kernel) *source {
 	s := new(source)
 	s.line("var %sKernels = [count][Shapes]func(*Args){", set)
 	for _, k := range kernels {
 		var entries []string
 		for _, shape := range shapesOf(k) {
-			entries = append(entries, shape.name+": "+set+k.Name+shape.name)
+			if has(shape) {
+				entries = append(entries, shape.name+": "+set+k.Name+shape.name)
+			}
 		}
 		s.line("%s: {%s},", k.Name, strings.Join(entries, ", "))
 	}
-	s.line("}\n\nfunc %sNonZero%s\nfunc %[1]sTranspose%[3]s", set, nonZeroSignature, transposeSignature)
+	if s.line("}\n\nfunc %sTranspose%s", set, transposeSignature); has(single) {
+		s.line("func %sNonZero%s", set, nonZeroSignature)
+	}
 	for _, k := range kernels {
 		for _, shape := range shapesOf(k) {
-			s.line("func %s%s%s(a *Args)", set, k.Name, shape.name)
+			if has(shape) {
+				s.line("func %s%s%s(a *Args)", set, k.Name, shape.name)
+			}
 		}
 	}
 	return s

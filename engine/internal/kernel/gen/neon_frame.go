@@ -23,7 +23,7 @@ type neonFrame struct {
 	states    map[int][]*neonVector  // the pinned ones, by state and chain
 	constants map[uint32]*neonVector // the pinned ones
 	borrowed  map[uint32]*neonVector // constants loaded for the current step, which its chains share
-	totals    [2][2]*neonVector      // by output, the sums for lanes 0 to 3 and 4 to 7
+	totals    [2][4]*neonVector      // by output, the sums for each four of sixteen lanes
 	lines     []string
 }
 
@@ -128,9 +128,9 @@ func (f *neonFrame) constant(bits uint32) *neonVector {
 	return f.borrowed[bits]
 }
 
-// addToTotal adds each lane to the one a multiple of eight before it, as the portable twin does.
+// addToTotal adds each lane to the one sixteen before it, as the portable twin does.
 func (f *neonFrame) addToTotal(output, chain int, v *neonVector) {
-	sum := &f.totals[output][chain%2]
+	sum := &f.totals[output][chain%4]
 	if *sum != nil {
 		v = f.compute(neonAdd, *sum, v)
 	}
@@ -141,6 +141,13 @@ func (f *neonFrame) addToTotal(output, chain int, v *neonVector) {
 func (f *neonFrame) storeTotals() {
 	addHalves := func(a, b *neonVector) *neonVector {
 		return f.compute(neonAdd, f.compute(neonLowerHalves, a, b), f.compute(neonUpperHalves, a, b))
+	}
+	for i := range f.totals {
+		for j, upper := range f.totals[i][2:] {
+			if upper != nil {
+				f.totals[i][j] = f.compute(neonAdd, f.totals[i][j], upper)
+			}
+		}
 	}
 	left, right := f.totals[0], f.totals[1]
 	pairs := addHalves(addHalves(left[0], left[1]), addHalves(right[0], right[1]))

@@ -1,6 +1,10 @@
 package main
 
-import "burble/engine/internal/kernel/form"
+import (
+	"slices"
+
+	"burble/engine/internal/kernel/form"
+)
 
 // plan is a kernel as vector code sees it: with no casts, and with each value's last use known.
 type plan struct {
@@ -68,4 +72,24 @@ func (p *plan) pressure() int {
 		most = max(most, len(live))
 	}
 	return most
+}
+
+// readsTaps says whether an input is a run of samples, which is never flat.
+func (p *plan) readsTaps(input int) bool {
+	return slices.ContainsFunc(p.Steps(), func(v *form.Value) bool { return v.Op == form.OpInput && v.Index == input && v.Tap > 0 })
+}
+
+// likelyFlat has a bit for each input that stands still unless something modulates it: the held
+// ones, and the gains of a mix.
+func (p *plan) likelyFlat() uint16 {
+	likely := p.Held
+	if p.Totals {
+		likely |= 0b11 << (len(p.Inputs) - 2)
+	}
+	for i := range p.Inputs {
+		if p.readsTaps(i) {
+			likely &^= 1 << i
+		}
+	}
+	return likely
 }

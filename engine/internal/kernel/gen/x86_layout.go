@@ -5,19 +5,25 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// transposeHalves loads four values from each of eight rows, and gives the four columns.
-func (f *avx2File) transposeHalves(row func(int) operand.Mem) (columns [4]reg.VecVirtual) {
+// transposeFours loads four values from each of a vector's worth of rows, and gives the four columns.
+func (f *x86File) transposeFours(row func(int) operand.Mem) (columns [4]reg.VecVirtual) {
 	var pairs [4]reg.VecVirtual
 	for i := range pairs {
-		pairs[i] = f.YMM()
+		pairs[i] = f.fullVector()
 		f.VMOVUPS(row(i), pairs[i].AsX())
-		f.VINSERTF128(operand.U8(1), row(i+4), pairs[i], pairs[i])
+		for part := 1; part < f.lanes/4; part++ {
+			if f.x86Set == avx512 {
+				f.VINSERTF32X4(operand.U8(part), row(i+4*part), pairs[i], pairs[i])
+			} else {
+				f.VINSERTF128(operand.U8(part), row(i+4*part), pairs[i], pairs[i])
+			}
+		}
 	}
 	for half, unpack := range []func(...operand.Op){f.VUNPCKLPS, f.VUNPCKHPS} {
-		upper, lower := f.YMM(), f.YMM()
+		upper, lower := f.fullVector(), f.fullVector()
 		unpack(pairs[1], pairs[0], upper)
 		unpack(pairs[3], pairs[2], lower)
-		columns[2*half], columns[2*half+1] = f.YMM(), f.YMM()
+		columns[2*half], columns[2*half+1] = f.fullVector(), f.fullVector()
 		f.VUNPCKLPD(lower, upper, columns[2*half])
 		f.VUNPCKHPD(lower, upper, columns[2*half+1])
 	}
@@ -32,7 +38,7 @@ func rows(base, stride, triple reg.Register) [4]operand.Mem {
 	}
 }
 
-func (f *avx2File) transpose() {
+func (f *x86File) transpose() {
 	f.function("Transpose", transposeSignature)
 	to, toStride, from, fromStride := f.param("to"), f.param("toStride"), f.param("from"), f.param("fromStride")
 	rowsLeft, toTriple, fromTriple := f.param("rows"), f.GP64(), f.GP64()
@@ -40,38 +46,39 @@ func (f *avx2File) transpose() {
 	f.LEAQ(operand.Mem{Base: fromStride, Index: fromStride, Scale: 2}, fromTriple)
 
 	f.Label("rows")
-	columnsLeft, upper, lower, target := f.param("columns"), f.GP64(), f.GP64(), f.GP64()
-	f.MOVQ(from, upper)
-	f.LEAQ(operand.Mem{Base: from, Index: fromStride, Scale: 4}, lower)
+	columnsLeft, target, fours := f.param("columns"), f.GP64(), make([]reg.Register, f.lanes/4)
 	f.MOVQ(to, target)
+	for i := range fours {
+		fours[i] = f.GP64()
+		f.MOVQ(from, fours[i])
+		f.LEAQ(operand.Mem{Base: from, Index: fromStride, Scale: 4}, from)
+	}
 
-	f.Label("columns")
-	columns := f.transposeHalves(func(row int) operand.Mem {
-		return rows([]reg.Register{upper, lower}[row/4], fromStride, fromTriple)[row%4]
-	})
+	f.Label("frame")
+	columns := f.transposeFours(func(row int) operand.Mem { return rows(fours[row/4], fromStride, fromTriple)[row%4] })
 	for i, at := range rows(target, toStride, toTriple) {
 		f.VMOVUPS(columns[i], at)
 	}
-	f.ADDQ(operand.U8(16), upper)
-	f.ADDQ(operand.U8(16), lower)
+	for _, four := range fours {
+		f.ADDQ(operand.U8(16), four)
+	}
 	f.LEAQ(operand.Mem{Base: target, Index: toStride, Scale: 4}, target)
 	f.SUBQ(operand.U8(4), columnsLeft)
-	f.JG(operand.LabelRef("columns"))
+	f.JG(operand.LabelRef("frame"))
 
-	f.LEAQ(operand.Mem{Base: from, Index: fromStride, Scale: 8}, from)
-	f.ADDQ(operand.U8(vectorBytes), to)
-	f.SUBQ(operand.U8(vector), rowsLeft)
+	f.ADDQ(operand.U8(f.vectorBytes()), to)
+	f.SUBQ(operand.U8(f.lanes), rowsLeft)
 	f.JG(operand.LabelRef("rows"))
 	f.VZEROUPPER()
 	f.RET()
 }
 
-func (f *avx2File) nonZero() {
+func (f *x86File) nonZero() {
 	f.function("NonZero", "(row *byte) uint32")
 	row, zero, lanes := f.param("row"), f.YMM(), f.GP32()
 	f.VPXOR(zero, zero, zero)
 	f.XORL(lanes, lanes)
-	for offset := rowSize - vectorBytes; offset >= 0; offset -= vectorBytes {
+	for offset := rowSize - f.vectorBytes(); offset >= 0; offset -= f.vectorBytes() {
 		isZero, bits := f.YMM(), f.GP32()
 		f.VPCMPEQD(operand.Mem{Base: row, Disp: offset}, zero, isZero)
 		f.VMOVMSKPS(isZero, bits)

@@ -7,19 +7,19 @@ import (
 	"burble/engine/internal/kernel/form"
 )
 
-// avx2Chain knows where each value of one vector of lanes is.
-type avx2Chain struct {
-	*avx2Loop
+// x86Chain knows where each value of one vector of lanes is.
+type x86Chain struct {
+	*x86Loop
 	index     int
 	registers map[*form.Value]reg.VecVirtual
 	gathered  map[*form.Value][4]reg.VecVirtual
 }
 
 // body emits one frame of count chains.
-func (l *avx2Loop) body(first, count int) {
-	var chains []*avx2Chain
+func (l *x86Loop) body(first, count int) {
+	var chains []*x86Chain
 	for index := first; index < first+count; index++ {
-		c := &avx2Chain{l, index, map[*form.Value]reg.VecVirtual{}, map[*form.Value][4]reg.VecVirtual{}}
+		c := &x86Chain{l, index, map[*form.Value]reg.VecVirtual{}, map[*form.Value][4]reg.VecVirtual{}}
 		for i, r := range l.stateRegister[index] {
 			if r != nil {
 				c.registers[l.States[i].Now] = r
@@ -37,19 +37,33 @@ func (l *avx2Loop) body(first, count int) {
 	}
 }
 
-func (c *avx2Chain) address(v *form.Value) operand.Mem {
+func (c *x86Chain) address(v *form.Value) operand.Mem {
 	switch v.Op {
 	case form.OpConstant:
 		return c.constant(v.Bits)
 	case form.OpState:
 		return c.stateAt(c.index, v.Index)
 	}
-	return operand.Mem{Base: c.pointers[v.Index], Disp: c.index*vectorBytes + 4*v.Tap}
+	return operand.Mem{Base: c.pointers[v.Index], Disp: c.index*c.vectorBytes() + 4*v.Tap}
+}
+
+// hoisted returns the register that holds a value for the whole loop, or nil.
+func (c *x86Chain) hoisted(v *form.Value) reg.VecVirtual {
+	if v.Op == form.OpConstant {
+		return c.constantRegister[v.Bits]
+	}
+	if registers := c.inputRegister[v.Index]; v.Op == form.OpInput && registers != nil {
+		return registers[c.index]
+	}
+	return nil
 }
 
 // register returns a value in a register, which the caller must not change.
-func (c *avx2Chain) register(v *form.Value) reg.VecVirtual {
+func (c *x86Chain) register(v *form.Value) reg.VecVirtual {
 	v = plain(v)
+	if r := c.hoisted(v); r != nil {
+		return r
+	}
 	r, ok := c.registers[v]
 	if !ok {
 		r = c.newVector()
@@ -62,13 +76,13 @@ func (c *avx2Chain) register(v *form.Value) reg.VecVirtual {
 }
 
 // direct says whether an instruction should read the value straight from memory.
-func (c *avx2Chain) direct(v *form.Value) bool {
+func (c *x86Chain) direct(v *form.Value) bool {
 	v = plain(v)
 	_, loaded := c.registers[v]
-	return !loaded && (v.Op == form.OpConstant || c.shape != single && c.uses[v] == 1)
+	return !loaded && c.hoisted(v) == nil && (v.Op == form.OpConstant || c.shape != single && c.uses[v] == 1)
 }
 
-func (c *avx2Chain) anywhere(v *form.Value) operand.Op {
+func (c *x86Chain) anywhere(v *form.Value) operand.Op {
 	if c.direct(v) {
 		return c.address(plain(v))
 	}
@@ -76,16 +90,16 @@ func (c *avx2Chain) anywhere(v *form.Value) operand.Op {
 }
 
 // spent says whether step at may overwrite the register of its argument v.
-func (c *avx2Chain) spent(at int, v *form.Value) bool {
+func (c *x86Chain) spent(at int, v *form.Value) bool {
 	v = plain(v)
 	if v.Op == form.OpState && c.stateRegister[c.index][v.Index] != nil {
 		return c.lastUse[v] == at && plain(c.States[v.Index].Next) == c.steps[at]
 	}
-	return v.Op == form.OpConstant || c.lastUse[v] == at
+	return c.hoisted(v) == nil && (v.Op == form.OpConstant || c.lastUse[v] == at)
 }
 
 // destination writes a state's next value over its old one, when that is no longer needed.
-func (c *avx2Chain) destination(at int, v *form.Value) reg.VecVirtual {
+func (c *x86Chain) destination(at int, v *form.Value) reg.VecVirtual {
 	for i, s := range c.States {
 		if r := c.stateRegister[c.index][i]; r != nil && plain(s.Next) == v && c.lastUse[s.Now] <= at {
 			return r
@@ -99,12 +113,19 @@ type binaryInstruction struct {
 	commutes bool
 }
 
-func (c *avx2Chain) binary(op form.Op) (binaryInstruction, bool) {
+func (c *x86Chain) binary(op form.Op) (binaryInstruction, bool) {
 	fixed := func(emit func(...operand.Op)) func(b, a, to operand.Op) {
 		return func(b, a, to operand.Op) { emit(b, a, to) }
 	}
 	compare := func(predicate uint8) func(b, a, to operand.Op) {
-		return func(b, a, to operand.Op) { c.VCMPPS(operand.U8(predicate), b, a, to) }
+		if c.x86Set == avx2 {
+			return func(b, a, to operand.Op) { c.VCMPPS(operand.U8(predicate), b, a, to) }
+		}
+		return func(b, a, to operand.Op) {
+			mask := c.K()
+			c.VCMPPS(operand.U8(predicate), b, a, mask)
+			c.VPMOVM2D(mask, to)
+		}
 	}
 	instruction, ok := map[form.Op]binaryInstruction{
 		form.OpAdd: {fixed(c.VADDPS), true}, form.OpSub: {fixed(c.VSUBPS), false},
@@ -120,7 +141,7 @@ func (c *avx2Chain) binary(op form.Op) (binaryInstruction, bool) {
 	return instruction, ok
 }
 
-func (c *avx2Chain) step(at int, v *form.Value) reg.VecVirtual {
+func (c *x86Chain) step(at int, v *form.Value) reg.VecVirtual {
 	switch v.Op {
 	case form.OpMulAdd, form.OpNegMulAdd:
 		return c.fused(at, v)
@@ -138,13 +159,17 @@ func (c *avx2Chain) step(at int, v *form.Value) reg.VecVirtual {
 		return to
 	}
 	const nearest, down = 8, 9 // rounding modes, with the inexact exception off
+	round := c.VROUNDPS
+	if c.x86Set == avx512 {
+		round = func(mode, from, to operand.Op) { c.VRNDSCALEPS(mode, from, to) }
+	}
 	switch v.Op {
 	case form.OpSqrt:
 		c.VSQRTPS(c.anywhere(a), to)
 	case form.OpFloor:
-		c.VROUNDPS(operand.U8(down), c.anywhere(a), to)
+		round(operand.U8(down), c.anywhere(a), to)
 	case form.OpRound:
-		c.VROUNDPS(operand.U8(nearest), c.anywhere(a), to)
+		round(operand.U8(nearest), c.anywhere(a), to)
 	case form.OpToFloat:
 		c.VCVTDQ2PS(c.anywhere(a), to)
 	case form.OpToInt:
@@ -156,15 +181,23 @@ func (c *avx2Chain) step(at int, v *form.Value) reg.VecVirtual {
 	case form.OpShiftSigned:
 		c.VPSRAD(operand.U8(v.Index), c.register(a), to)
 	case form.OpSelect:
-		c.VBLENDVPS(c.register(a), c.anywhere(v.Args[1]), c.register(v.Args[2]), to)
+		if c.x86Set == avx2 {
+			c.VBLENDVPS(c.register(a), c.anywhere(v.Args[1]), c.register(v.Args[2]), to)
+			break
+		}
+		const firstPicks = 0xca // the truth table of: the second where the first is set, else the third
+		to = c.newVector()
+		c.move(c.register(a), to)
+		yes := c.register(v.Args[1])
+		c.VPTERNLOGD(operand.U8(firstPicks), c.anywhere(v.Args[2]), yes, to)
 	default:
-		panic("no AVX2 form for an operation")
+		panic("no x86 form for an operation")
 	}
 	return to
 }
 
 // fused picks the form of a*b + sum that overwrites a register which is no longer needed.
-func (c *avx2Chain) fused(at int, v *form.Value) reg.VecVirtual {
+func (c *x86Chain) fused(at int, v *form.Value) reg.VecVirtual {
 	intoSum, addMemory, timesMemory := c.VFMADD231PS, c.VFMADD213PS, c.VFMADD132PS
 	if v.Op == form.OpNegMulAdd {
 		intoSum, addMemory, timesMemory = c.VFNMADD231PS, c.VFNMADD213PS, c.VFNMADD132PS
@@ -195,15 +228,16 @@ func (c *avx2Chain) fused(at int, v *form.Value) reg.VecVirtual {
 }
 
 // gather loads 128 bits for each lane and transposes them, which beats the gather instruction.
-func (c *avx2Chain) gather(index *form.Value) [4]reg.VecVirtual {
+func (c *x86Chain) gather(index *form.Value) [4]reg.VecVirtual {
 	if taps, ok := c.gathered[index]; ok {
 		return taps
 	}
 	var taps [4]reg.VecVirtual
-	c.move(c.register(index), c.scratch)
+	indexes := c.spill(len(c.pointers))
+	c.move(c.register(index), indexes)
 	entry := func(lane int) operand.Mem {
 		at := c.GP64()
-		c.MOVLQZX(c.scratch.Offset(4*lane), at)
+		c.MOVLQZX(indexes.Offset(4*lane), at)
 		return operand.Mem{Base: c.table, Index: at, Scale: 4}
 	}
 	if c.shape == single {
@@ -213,7 +247,7 @@ func (c *avx2Chain) gather(index *form.Value) [4]reg.VecVirtual {
 			c.VMOVSS(first.Offset(4*tap), taps[tap])
 		}
 	} else {
-		taps = c.transposeHalves(func(row int) operand.Mem { return entry(row) })
+		taps = c.transposeFours(entry)
 	}
 	c.gathered[index] = taps
 	return taps
@@ -221,7 +255,7 @@ func (c *avx2Chain) gather(index *form.Value) [4]reg.VecVirtual {
 
 // store writes the outputs and moves the state on. All are read before any is written, because an
 // output may share its wire with an input, and one state may be another's next value.
-func (c *avx2Chain) store() {
+func (c *x86Chain) store() {
 	outputs, next := make([]reg.VecVirtual, len(c.Outputs)), make([]reg.VecVirtual, len(c.States))
 	for i, v := range c.Outputs {
 		outputs[i] = c.register(v)
@@ -234,13 +268,10 @@ func (c *avx2Chain) store() {
 		}
 	}
 	for i, r := range outputs {
-		switch {
-		case !c.Totals:
-			c.move(r, operand.Mem{Base: c.pointers[len(c.Inputs)+i], Disp: c.index * vectorBytes})
-		case c.index == 0:
-			c.totals[i] = r
-		default:
-			c.VADDPS(r, c.totals[i], c.totals[i])
+		if c.Totals {
+			c.addToTotal(i, c.index, r)
+		} else {
+			c.move(r, operand.Mem{Base: c.pointers[len(c.Inputs)+i], Disp: c.index * c.vectorBytes()})
 		}
 	}
 	for i, r := range next {
