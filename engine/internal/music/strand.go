@@ -22,13 +22,13 @@ type strand struct {
 	hushed  bool // it starts no more notes
 	resumed bool // it is taken up in the middle, and the notes that are down there are yet to start
 	part    int
-	section int  // -1 for a stem
-	first   Tick // where the first bar of the material lies
-	origin  Tick // the same for the round that is being played
-	from    Tick // nothing is heard before this
-	end     Tick // nothing starts from here on
-	cursor  int  // the next note; for a clip, 1 once this round has started
-	began   int64
+	section int   // -1 for a stem
+	first   Tick  // where the first bar of the material lies
+	origin  Tick  // the same for the round that is being played
+	from    Tick  // nothing is heard before this
+	end     Tick  // nothing starts from here on
+	cursor  int   // the next note; for a clip, 1 once this round has started
+	began   int64 // the frame on which its clip's first frame lies
 	clip    Voice
 	level   ramp
 	luck    uint64
@@ -119,6 +119,8 @@ func (p *Player) startDue(s *strand) int64 {
 			return max(p.clipStart(s), p.clock.frameOf(s.from))
 		}
 		return p.clipStart(s)
+	case p.gapAfter(s, part) > 0:
+		return s.began + part.Clip.Frames
 	case s.cursor < len(part.Notes):
 		if start := s.origin + part.Notes[s.cursor].Start; start < s.end {
 			return p.clock.frameOf(max(p.swung(s, start), s.from))
@@ -144,6 +146,8 @@ func (p *Player) runStrands() {
 			switch {
 			case part.Clip != nil && s.cursor == 0:
 				p.startClip(s, part)
+			case p.gapAfter(s, part) > 0:
+				p.fillGap(s, part)
 			case s.cursor < len(part.Notes):
 				p.startNote(s, part)
 			default:

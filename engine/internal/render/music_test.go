@@ -122,6 +122,15 @@ func TestALoopThatIsHeldToTheBeatIsSeamless(t *testing.T) {
 	near(t, "the start of round 21", g.left[576000+100], tone(frames, 20)(100, 0), 1e-6)
 }
 
+func TestBarsThatAreNoWholeNumberOfFramesJoinWithoutAClick(t *testing.T) {
+	for _, frames := range []int{27428, 27429} {
+		for _, body := range []string{`section a 1beat { t: clip("a.wav") }`, `track u { clip("a.wav", length: 1beat) }`} {
+			g := perform(t, "event song { tempo 105; track t; "+body+" }", "0 start m song", map[string][]byte{"a.wav": flat(0.5, frames)})
+			near(t, fmt.Sprint(frames, " frames in ", body), largestStep(g.to(4.1).left), 0, 1e-6)
+		}
+	}
+}
+
 func TestPauseResumesOnTheSameSample(t *testing.T) {
 	const song = `bus music
 		event song { bus music; tempo 130; track t plays probe; section a 1bar { t: notes("A4 A5 A3 ~"); t: clip("count.wav") } }`
