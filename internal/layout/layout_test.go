@@ -22,7 +22,7 @@ var mayImport = map[string]string{
 	"patches":          "",
 	"proto/burble/v1":  "",
 	"internal/testrig": "",
-	"internal/measure": "",
+	"internal/measure": "engine",
 	"engine/bench":     "",
 	"patches/examples": "",
 	"sdk":              "proto/burble/v1",
@@ -42,6 +42,7 @@ var mayImport = map[string]string{
 	"~/control":     "~/render ~/program ~/diag ~/music ~/quantity",
 	"~/syntax":      "~/diag ~/music ~/quantity",
 	"~/check":       "~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity",
+	"~/unit/gen":    "~/unit ~/check ~/syntax",
 	"~/compile":     "~/check ~/syntax ~/diag ~/program ~/unit ~/kernel ~/audiofile ~/music ~/quantity",
 
 	"engine":        "~/control ~/render ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches",
