@@ -49,6 +49,17 @@ func TestPlayFollowsTypingAndSaves(t *testing.T) {
 	}
 }
 
+func TestPlayAndDescribeShowSections(t *testing.T) {
+	inFolderWith(t, "a.burble", tonePatch+`event song {
+  tempo 1200
+  track lead plays tone
+  section calm 1bar then war { lead: notes("C4") }
+  section war 2bars { lead: notes("C5") }
+}`)
+	burbleLine(t, "play . song --seconds 0.5 --output null").exits(0).prints("section calm at bar 0\nsection war at bar 1\n")
+	burbleLine(t, "describe .").exits(0).prints("event song (music, ", "track lead\n  section calm 1bar of 4/4\n  section war 2bars of 4/4\n")
+}
+
 func TestPlayEndsWithItsInput(t *testing.T) {
 	inFolderWith(t, "a.burble", tonePatch)
 	p := launch(t, "play", "-i", "a.burble", "--output", "null")

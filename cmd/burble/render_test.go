@@ -92,6 +92,16 @@ func TestRenderWritesEventsAndGoesOnPastARefusal(t *testing.T) {
 	measure.Near(t, "pitch", leftOf(t, "out.wav").Between(0.1, 0.3).Pitch(), 440, 0.1)
 }
 
+func TestRenderAddsEventsToARedirectedOutput(t *testing.T) {
+	testrig.Need(t, "sh")
+	inFolderWith(t, "a.burble", tonePatch, "s", "0 play tone", "log", "before\n")
+	const line = `{ "$0" render . --score s --seconds 0.1 -o out.wav --events /dev/stdout; echo after; } >> log`
+	launchVia(t, "sh", "-c", line, self(t)).wait().exits(0)
+	if got := contentsOf(t, "log"); got != "before\n"+`{"type":"started","frame":0,"event":"tone"}`+"\nafter\n" {
+		t.Errorf("the log holds %q", got)
+	}
+}
+
 func TestRenderPlotsWhatItRenders(t *testing.T) {
 	inFolderWith(t, "a.burble", tonePatch)
 	// brightest finds the height of the strongest line in the spectrogram.

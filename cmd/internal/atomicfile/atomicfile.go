@@ -13,7 +13,8 @@ import (
 
 // Draft is a file in the making. Write to Name, then call Commit. Always call Discard too.
 type Draft struct {
-	// Name is a hidden file beside the target, or the target itself if that is a device or a pipe.
+	// Name is a hidden file beside the target, or the target itself if that is a device, a pipe or
+	// standard output.
 	Name   string
 	target string
 }
@@ -26,7 +27,7 @@ func New(path string) (*Draft, error) {
 	switch {
 	case exists && old.IsDir():
 		return nil, fmt.Errorf("cannot write %s: it is a folder", path)
-	case exists && !old.Mode().IsRegular():
+	case exists && (!old.Mode().IsRegular() || isStandardOutput(old)):
 		return &Draft{Name: path, target: path}, nil
 	case exists && old.Mode().Perm()&0o200 == 0:
 		return nil, fmt.Errorf("cannot write %s: it is read-only", path)
@@ -45,6 +46,12 @@ func New(path string) (*Draft, error) {
 		return nil, d.Explain(err)
 	}
 	return d, nil
+}
+
+// isStandardOutput finds /dev/stdout when the shell has sent that to a file, which it still holds open.
+func isStandardOutput(file fs.FileInfo) bool {
+	out, err := os.Stdout.Stat()
+	return err == nil && os.SameFile(file, out)
 }
 
 // Explain rewords an error about the draft as one about the file that the user named.

@@ -73,7 +73,7 @@ func (f *files) newStream(path string) (*stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(draft.Name, os.O_WRONLY, 0)
+	file, err := os.OpenFile(draft.Name, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return nil, draft.Explain(err)
 	}

@@ -45,6 +45,9 @@ func writeEvent(w io.Writer, kind, routing string, e engine.EventInfo) {
 	if e.Oneshot {
 		notes = append(notes, "oneshot")
 	}
+	if e.Piece {
+		notes = append(notes, "music")
+	}
 	if e.Bus != "" {
 		notes = append(notes, routing+" "+e.Bus)
 	}
@@ -63,6 +66,12 @@ func writeEvent(w io.Writer, kind, routing string, e engine.EventInfo) {
 			}
 		}
 		fmt.Fprintf(w, "  on %s(%s)  %s\n", c.Name, strings.Join(args, ", "), oneLine(c.Doc))
+	}
+	for _, track := range e.Tracks {
+		fmt.Fprintln(w, "  track", track.Name)
+	}
+	for _, s := range e.Sections {
+		fmt.Fprintf(w, "  section %s %s of %d/%d\n", s.Name, number(s.Bars, "bars"), s.BeatsPerBar, s.BeatUnit)
 	}
 	fmt.Fprintln(w)
 }
@@ -105,6 +114,8 @@ func number(x float64, unit string) string {
 		x = 20 * math.Log10(x)
 	case unit == "st":
 		x = 12 * math.Log2(x)
+	case x == 1 && (unit == "bars" || unit == "beats"):
+		unit = strings.TrimSuffix(unit, "s")
 	case unit == "%":
 		x *= 100
 	case unit == "Hz" && x >= 1000:

@@ -183,6 +183,8 @@ func (a *audition) follow(notifications []engine.Notification) {
 				args[i] = arg.String()
 			}
 			fmt.Fprintf(a.Out, "emit %s(%s)\n", n.Name, strings.Join(args, ", "))
+		case n.Type == engine.Section && !n.Forecast:
+			fmt.Fprintf(a.Out, "section %s at bar %d\n", n.Name, n.Bar)
 		case !n.Child && (n.Type == engine.Ended || n.Type == engine.Dropped):
 			a.alive--
 			if !slices.Contains([]string{"finished", "stopped", "disconnected", "cancelled"}, n.Reason) {
