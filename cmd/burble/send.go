@@ -43,6 +43,7 @@ func (sendCmd) Help() string {
 	burble send move car1 -20 0 -5
 	burble send send car1 backfire 0.8
 	burble send set bus.master gain=-6dB
+	burble send at beat within 1.5 play laser
 	burble send stop car1`
 }
 

@@ -17,7 +17,7 @@ type serveCmd struct {
 }
 
 func (serveCmd) Help() string {
-	return `Prints a line that starts with "ready", with its addresses, once it listens. Saving a patch or a sample changes the running sound. Ctrl-C fades out and exits.`
+	return `Prints a line that starts with "ready", with its addresses, once it listens. Saving a patch, a sample or a MIDI file changes the running sound. Ctrl-C fades out and exits.`
 }
 
 func (s serveCmd) Run(ctx context.Context, c console) error {

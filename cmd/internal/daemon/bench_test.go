@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"burble/internal/testrig"
+	pb "burble/proto/burble/v1"
 )
 
 // Every benchmark here drives the built program, playing into a PulseAudio null sink at its
@@ -83,12 +84,17 @@ func timeToSound(b *testing.B, heard *testrig.Recording, act func()) time.Durati
 	time.Sleep(rand.N(10 * time.Millisecond)) // any phase of the sound server's period
 	from, began := heard.Frames(), time.Now()
 	act()
+	return awaitOnset(b, heard, from).Sub(began)
+}
+
+// awaitOnset returns when the first sound from a frame on reaches the monitor.
+func awaitOnset(b *testing.B, heard *testrig.Recording, from int) time.Time {
 	var onset int
 	testrig.Eventually(b, "the sound", func() (found bool) {
 		onset, found = heard.Onset(from, 0.01)
 		return found
 	})
-	return heard.Arrival(onset).Sub(began)
+	return heard.Arrival(onset)
 }
 
 func BenchmarkOSCToSound(b *testing.B) {
@@ -99,6 +105,29 @@ func BenchmarkOSCToSound(b *testing.B) {
 		times = append(times, timeToSound(b, heard, func() { p.send("/burble/play", "blip") }))
 	}
 	reportTimes(b, times)
+}
+
+const metronome = `
+event click { oneshot; out = sine(2kHz) * decay(start, 10ms) * 0.5 }
+event metronome { tempo 233; track t plays click; section s 1bar { t: notes("C4*4") } }`
+
+// BenchmarkBeatToSound compares the time that a forecast gives for a beat, 100 ms ahead, with the
+// arrival of that beat's click at the monitor.
+func BenchmarkBeatToSound(b *testing.B) {
+	d, server := serveOnPulse(b, project(b, metronome))
+	heard, g := server.Record(testrig.Sink), d.game()
+	g.send(lines("forecast 100ms beats", "start m metronome"))
+	var misses, warnings []time.Duration
+	for b.Loop() {
+		var announced time.Time
+		for time.Until(announced) < 50*time.Millisecond { // the first beat comes with no warning
+			announced = time.Unix(0, g.until(func(n *pb.Notification) bool { return n.Forecast }).HeardUnixNanos)
+		}
+		warnings = append(warnings, time.Until(announced))
+		misses = append(misses, awaitOnset(b, heard, heard.Frames()).Sub(announced).Abs())
+	}
+	reportTimes(b, misses)
+	b.ReportMetric(slices.Min(warnings).Seconds()*1000, "ms-least-warning")
 }
 
 func BenchmarkSaveToSound(b *testing.B) {

@@ -80,6 +80,20 @@ func TestWithNoSoundCardAutoSaysWhatItTried(t *testing.T) {
 	}
 }
 
+func TestTheSoundReachesPulseAudio(t *testing.T) {
+	program(t)
+	heard := testrig.StartPulse(t).Record(testrig.Sink)
+	d := serveFolder(t, project(t, tones), "auto")
+	d.peer().send("/burble/start", "a", "tone", "freq", 330)
+	testrig.Eventually(t, "the tone at the monitor", func() bool {
+		left, _ := heard.Since(max(heard.Frames()-rate/5, 0))
+		return math.Abs(testrig.Pitch(left)-330) < 3 && math.Abs(peak(left)-0.25) < 0.01
+	})
+	if d.output != "pulse" {
+		t.Errorf("the output is %s", d.output)
+	}
+}
+
 func TestSendTakesMessagesAsTheyAreTyped(t *testing.T) {
 	t.Parallel()
 	d := serve(t, tones+`

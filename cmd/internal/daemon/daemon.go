@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net/netip"
 	"os/signal"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -23,10 +22,6 @@ import (
 	"burble/engine"
 	"burble/engine/output"
 )
-
-// fewestProcessors keeps one free for the audio thread while the servers and the garbage collector
-// are busy, even on two cores.
-const fewestProcessors = 4
 
 // Config says what a daemon plays and where it listens.
 type Config struct {
@@ -53,9 +48,7 @@ type Daemon struct {
 
 // Start returns once the sound is running and both servers listen.
 func Start(config Config) (*Daemon, error) {
-	if runtime.GOMAXPROCS(0) < fewestProcessors {
-		runtime.GOMAXPROCS(fewestProcessors)
-	}
+	tuneRuntime()
 	signal.Ignore(syscall.SIGPIPE) // the sound goes on when whoever read the log has gone
 
 	d := &Daemon{config: config, log: slog.New(slog.NewTextHandler(config.Log, nil))}

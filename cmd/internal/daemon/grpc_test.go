@@ -53,14 +53,14 @@ func (g *game) readUntil(done func() bool) {
 	}
 }
 
-// expect checks the next notification, apart from its frame and time.
+// expect checks the next notification, apart from its frames and time.
 func (g *game) expect(want string) *pb.Notification {
 	g.t.Helper()
 	g.readUntil(func() bool { return len(g.unread.Notifications) > 0 })
 	got := g.unread.Notifications[0]
 	g.unread.Notifications = g.unread.Notifications[1:]
 	wanted := fromJSON(g.t, want, &pb.Notification{})
-	wanted.Frame, wanted.HeardUnixNanos = got.Frame, got.HeardUnixNanos
+	wanted.Frame, wanted.Due, wanted.HeardUnixNanos = got.Frame, got.Due, got.HeardUnixNanos
 	if !proto.Equal(got, wanted) {
 		g.t.Fatalf("got %v, want %v", got, wanted)
 	}

@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"burble/internal/testrig"
+	pb "burble/proto/burble/v1"
 )
 
 // saves are the two ways in which editors save a file.
@@ -89,4 +92,48 @@ func TestSavingASampleChangesLiveInstances(t *testing.T) {
 			d.hears(500, 0.125)
 		})
 	}
+}
+
+// oneNoteMIDI is a file of format 0 whose one note lasts a quarter.
+func oneNoteMIDI(key byte) []byte {
+	header := "MThd\x00\x00\x00\x06\x00\x00\x00\x01\x00\x60MTrk\x00\x00\x00\x0c"
+	return append([]byte(header), 0, 0x90, key, 127, 0x60, 0x80, key, 0, 0, 0xff, 0x2f, 0)
+}
+
+func TestSavingAMIDIFileChangesTheNotes(t *testing.T) {
+	t.Parallel()
+	dir := project(t, tones+`event song { tempo 120; meter 1/4; track lead plays tone; section a 1bar { lead: midi("Tune.MID") } }`)
+	tune, save := filepath.Join(dir, "Tune.MID"), saves["rename"]
+	save(t, tune, oneNoteMIDI(69))
+	d := serveFolder(t, dir, filepath.Join(dir, "heard.wav"))
+	d.send("start m song")
+	d.hears(440, 0.25)
+	save(t, tune, oneNoteMIDI(81))
+	d.hears(880, 0.25)
+
+	save(t, tune, oneNoteMIDI(57)[:20])
+	d.awaitLog("the old sound goes on")
+	d.send("set m gain=0.5")
+	d.hears(880, 0.125)
+}
+
+func TestAPatchInANewFolderIsFoundAndWatched(t *testing.T) {
+	t.Parallel()
+	d := serve(t, tones)
+	path := filepath.Join(filepath.Dir(d.patch), "new", "deeper", "hum.burble")
+	must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	saves["write"](t, path, hum("sine(freq * 2) * 0.25"))
+	testrig.Eventually(t, "the event", func() bool {
+		response, err := d.rpc.Send(t.Context(), &pb.SendRequest{Batch: lines("start a hum")})
+		return err == nil && len(response.Refusals) == 0
+	})
+	d.hears(200, 0.25)
+
+	must(t, os.Rename(path, path+"~")) // as Vim and Emacs save
+	saves["write"](t, path, hum("sine(freq * 3) * 0.25"))
+	testrig.Eventually(t, "the new pitch", func() bool {
+		d.rpc.Send(t.Context(), &pb.SendRequest{Batch: lines("start a hum")}) // a stall between the two steps ends it
+		sound := d.sound()
+		return math.Abs(testrig.Pitch(sound[len(sound)-rate/10:])-300) < 3
+	})
 }

@@ -104,7 +104,7 @@ func TestOSCAnswersStatusClockAndDescribe(t *testing.T) {
 	}
 	p.send("/burble/describe", "tone")
 	for _, want := range [][2]string{
-		{"event", "tone|A plain tone.|0|"},
+		{"event", "tone|A plain tone.|0||0"},
 		{"param", "tone|freq||440|Hz|20|8000"},
 		{"command", "tone|ping||word|n"},
 		{"done", "tone|2"},

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 
 	"burble/engine"
@@ -12,12 +13,13 @@ const MaxName = 256
 // Session is an engine session that has a name, and logs what goes wrong in it.
 type Session struct {
 	*engine.Session
-	Name string
-	host *Host
+	Name   string
+	host   *Host
+	shared bool
 }
 
 // Shared returns the namespace of the clients that have no session.
-func (h *Host) Shared() *Session { return &Session{h.Engine.Shared(), "shared", h} }
+func (h *Host) Shared() *Session { return &Session{h.Engine.Shared(), "shared", h, true} }
 
 // Open makes a session for the client that is called name.
 func (h *Host) Open(name string) (*Session, error) {
@@ -31,7 +33,7 @@ func (h *Host) Open(name string) (*Session, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.names[session.Number()] = name
-	return &Session{session, name, h}, nil
+	return &Session{session, name, h, false}, nil
 }
 
 // Close fades the session's instances.
@@ -40,6 +42,16 @@ func (s *Session) Close() {
 	s.host.mu.Lock()
 	defer s.host.mu.Unlock()
 	delete(s.host.names, s.Number())
+}
+
+var errNeedsSession = errors.New("forecast needs a session, since the shared namespace gets no notifications; open one with /burble/hello or the Session call")
+
+// Admit refuses a verb that is of no use to this session.
+func (s *Session) Admit(verb engine.Verb) error {
+	if verb == engine.Forecast && s.shared {
+		return errNeedsSession
+	}
+	return nil
 }
 
 // Apply is engine.Session.Apply, with its refusals logged.

@@ -22,33 +22,65 @@ func (h *Host) Status() *pb.StatusResponse {
 	}
 }
 
-// Census lists the instances and the buses as they are after the next block.
-func (h *Host) Census(ctx context.Context) (instances []*pb.InstanceStatus, buses []*pb.BusStatus, err error) {
-	census, err := h.Engine.Census(ctx)
-	if err != nil {
-		return nil, nil, err
+// StatusWithLists adds the lists that a request asks for, as they are after the next block.
+func (h *Host) StatusWithLists(ctx context.Context, request *pb.StatusRequest) (_ *pb.StatusResponse, err error) {
+	var census engine.Census
+	if request.ListInstances || request.ListBuses || request.ListPieces {
+		if census, err = h.Engine.Census(ctx); err != nil {
+			return nil, err
+		}
 	}
-	for _, in := range census.Instances {
-		instances = append(instances, h.instanceStatus(in))
+	status := h.Status()
+	if request.ListInstances {
+		for _, in := range census.Instances {
+			status.InstanceList = append(status.InstanceList, h.instanceStatus(in))
+		}
 	}
-	for _, bus := range census.Buses {
-		buses = append(buses, &pb.BusStatus{
-			Name: bus.Name, PeakLeft: bus.Peak[0], PeakRight: bus.Peak[1], RmsLeft: bus.RMS[0], RmsRight: bus.RMS[1],
-			Gain: bus.Gain, Paused: bus.Paused,
-		})
+	if request.ListBuses {
+		for _, bus := range census.Buses {
+			status.Buses = append(status.Buses, &pb.BusStatus{
+				Name: bus.Name, PeakLeft: bus.Peak[0], PeakRight: bus.Peak[1], RmsLeft: bus.RMS[0], RmsRight: bus.RMS[1],
+				Gain: bus.Gain, Paused: bus.Paused,
+			})
+		}
 	}
-	return instances, buses, nil
+	if request.ListPieces {
+		for _, piece := range census.Pieces {
+			status.Pieces = append(status.Pieces, h.PieceStatus(piece))
+		}
+	}
+	return status, nil
 }
 
 func (h *Host) instanceStatus(in engine.InstanceStatus) *pb.InstanceStatus {
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	return &pb.InstanceStatus{
-		Session: int64(in.Session), Client: ValidText(h.names[in.Session]), Id: ValidText(in.ID),
+		Session: int64(in.Session), Client: h.nameOf(in.Session), Id: ValidText(in.ID),
 		Event: in.Event, Child: in.Child, Bus: in.Bus, Age: in.Age,
 		X: in.Position[0], Y: in.Position[1], Z: in.Position[2],
 		Distance: in.Distance, Audibility: in.Audibility, Silent: in.Silent,
 	}
+}
+
+// PieceStatus converts the engine's form, and adds the name of the piece's client.
+func (h *Host) PieceStatus(p engine.PieceStatus) *pb.PieceStatus {
+	return &pb.PieceStatus{
+		Session: int64(p.Session), Client: h.nameOf(p.Session), Id: ValidText(p.ID), Event: p.Event, Child: p.Child,
+		Position: Position(p.MusicPosition), Fraction: p.Fraction, Next: p.Next, Key: p.Key, Paused: p.Paused, Leads: p.Leads,
+	}
+}
+
+// Position converts the engine's form.
+func Position(p engine.MusicPosition) *pb.MusicPosition {
+	return &pb.MusicPosition{
+		Piece: int64(p.Piece), Bar: int32(p.Bar), Beat: int32(p.Beat), Section: p.Section, SectionBar: int32(p.SectionBar),
+		Tempo: p.Tempo, BeatsPerBar: int32(p.BeatsPerBar), BeatUnit: int32(p.BeatUnit),
+	}
+}
+
+func (h *Host) nameOf(session int) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return ValidText(h.names[session])
 }
 
 // ValidText makes text fit for a protobuf string. OSC and file names may bring any bytes, and one

@@ -47,17 +47,46 @@ func (c *client) notify(n engine.Notification, heard time.Time) {
 	if n.Type == engine.Error {
 		r.text(n.Message) // first, as in a refusal
 	}
-	r.text(n.ID).count(n.Frame).time(heard).text(n.Event).flag(n.Child)
+	r.header(n.ID, n.Frame, heard, n.Event, n.Child)
 	switch n.Type {
-	case engine.Ended, engine.Dropped:
+	case engine.Ended:
 		r.text(n.Reason)
 	case engine.Emit:
 		r.text(n.Name)
 		for _, arg := range n.Args {
 			r.value(arg)
 		}
+	case engine.Beat:
+		r.position(n.MusicPosition, n.Foreign).outlook(n)
+	case engine.Section:
+		r.text(n.Name).position(n.MusicPosition, n.Foreign).outlook(n)
+	case engine.Scheduled:
+		r.timed(n).outlook(n)
+	case engine.Dropped:
+		r.text(n.Reason).timed(n)
+	case engine.Cued:
+		r.text(n.Tag).count(int64(n.Ticket))
 	}
 	r.send()
+}
+
+// header, position, timed and outlook add the groups of arguments that several addresses share.
+
+func (r *reply) header(id string, frame int64, heard time.Time, event string, child bool) *reply {
+	return r.text(id).count(frame).time(heard).text(event).flag(child)
+}
+
+func (r *reply) position(p engine.MusicPosition, foreign bool) *reply {
+	return r.integer(int32(p.Bar)).integer(int32(p.Beat)).text(p.Section).integer(int32(p.SectionBar)).
+		number(p.Tempo).integer(int32(p.BeatsPerBar)).integer(int32(p.BeatUnit)).count(int64(p.Piece)).flag(foreign)
+}
+
+func (r *reply) timed(n engine.Notification) *reply {
+	return r.text(n.Tag).count(int64(n.Ticket)).text(string(n.Verb)).text(n.Command)
+}
+
+func (r *reply) outlook(n engine.Notification) *reply {
+	return r.flag(n.Forecast).flag(n.Withdrawn).count(n.Due)
 }
 
 // reply builds one message in the types that its client reads.

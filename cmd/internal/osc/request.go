@@ -18,6 +18,7 @@ var requests = map[string]func(s *Server, at wire.TimeTag, args []wire.Arg) erro
 	"/burble/bye":      (*Server).bye,
 	"/burble/status":   (*Server).status,
 	"/burble/clock":    (*Server).clock,
+	"/burble/position": (*Server).position,
 	"/burble/describe": (*Server).describe,
 	// To refuse this would start an endless exchange with a client that echoes what it gets.
 	"/burble/error": func(*Server, wire.TimeTag, []wire.Arg) error { return nil },
@@ -46,14 +47,17 @@ func (s *Server) status(wire.TimeTag, []wire.Arg) error {
 	return nil
 }
 
-// clock repeats the request's serial, by which a client tells a late reply from the one it is timing.
-func (s *Server) clock(_ wire.TimeTag, args []wire.Arg) error {
-	var serial int32
-	if len(args) > 0 {
-		serial = int32(args[0].Number)
+// serialOf reads the number by which a client tells a late reply from the one that it awaits.
+func serialOf(args []wire.Arg) int32 {
+	if len(args) == 0 {
+		return 0
 	}
+	return int32(args[0].Number)
+}
+
+func (s *Server) clock(_ wire.TimeTag, args []wire.Arg) error {
 	now := time.Now()
-	s.sender().reply("/burble/clock/reply").integer(serial).count(s.host.Output.FrameAt(now)).time(now).
+	s.sender().reply("/burble/clock/reply").integer(serialOf(args)).count(s.host.Output.FrameAt(now)).time(now).
 		integer(int32(s.host.Engine.Rate())).count(s.host.Engine.Frame()).send()
 	return nil
 }
@@ -98,7 +102,7 @@ func ownersOf(d engine.Description) []engine.EventInfo {
 }
 
 func describeOwner(c *client, owner engine.EventInfo) {
-	c.reply("/burble/describe/event").text(owner.Name).text(owner.Doc).flag(owner.Oneshot).text(owner.Bus).send()
+	c.reply("/burble/describe/event").text(owner.Name).text(owner.Doc).flag(owner.Oneshot).text(owner.Bus).flag(owner.Piece).send()
 	for _, p := range owner.Params {
 		low, high := math.Inf(-1), math.Inf(1)
 		if p.Min != nil {
@@ -118,5 +122,13 @@ func describeOwner(c *client, owner engine.EventInfo) {
 		}
 		r.send()
 	}
-	c.reply("/burble/describe/done").text(owner.Name).integer(int32(len(owner.Params) + len(owner.Commands))).send()
+	for _, s := range owner.Sections {
+		c.reply("/burble/describe/section").text(owner.Name).text(s.Name).number(s.Bars).
+			integer(int32(s.BeatsPerBar)).integer(int32(s.BeatUnit)).flag(s.Transition).flag(s.Ending).send()
+	}
+	for _, track := range owner.Tracks {
+		c.reply("/burble/describe/track").text(owner.Name).text(track.Name).send()
+	}
+	count := len(owner.Params) + len(owner.Commands) + len(owner.Sections) + len(owner.Tracks)
+	c.reply("/burble/describe/done").text(owner.Name).integer(int32(count)).send()
 }

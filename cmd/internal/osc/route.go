@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"burble/cmd/internal/host"
 	"burble/cmd/internal/osc/wire"
 	"burble/engine"
 )
@@ -42,7 +43,7 @@ func (r *router) take() []engine.Message {
 }
 
 // route collects the messages that an address stands for. After an error it has added none.
-func (r *router) route(session *engine.Session, address string, args []engine.Value) (err error) {
+func (r *router) route(session *host.Session, address string, args []engine.Value) (err error) {
 	if len(address) > maxAddress {
 		return fmt.Errorf("the address has %d bytes; the limit is %d", len(address), maxAddress)
 	}
@@ -51,9 +52,9 @@ func (r *router) route(session *engine.Session, address string, args []engine.Va
 	before := len(r.messages)
 	switch {
 	case len(parts) == 2 && matches(parts[0], "burble"):
-		err = r.routeVerb(parts[1], args)
+		err = r.routeVerb(session, parts[1], args)
 	case len(parts) == 4 && matches(parts[0], "burble") && matches(parts[1], "i"):
-		err = r.routeControl(session, parts[2], parts[3], args)
+		err = r.routeControl(session.Session, parts[2], parts[3], args)
 	default:
 		err = fmt.Errorf("unknown address %.100q; use /burble/VERB or /burble/i/ID/PARAM", address)
 	}
@@ -74,7 +75,7 @@ func (r *router) route(session *engine.Session, address string, args []engine.Va
 func matches(pattern, name string) bool { return pattern == name || wire.Match(pattern, name) }
 
 // routeVerb gives the arguments to each matching verb that has a form for them.
-func (r *router) routeVerb(pattern string, args []engine.Value) error {
+func (r *router) routeVerb(session *host.Session, pattern string, args []engine.Value) error {
 	verbs := []engine.Verb{engine.Verb(pattern)}
 	if wire.IsPattern(pattern) {
 		others := func(verb engine.Verb) bool { return !wire.Match(pattern, string(verb)) }
@@ -85,7 +86,11 @@ func (r *router) routeVerb(pattern string, args []engine.Value) error {
 	var refusal error
 	before := len(r.messages)
 	for _, verb := range verbs {
-		refusal = cmp.Or(refusal, r.add(verb, args))
+		err := session.Admit(verb)
+		if err == nil {
+			err = r.add(verb, args)
+		}
+		refusal = cmp.Or(refusal, err)
 	}
 	if len(r.messages) > before {
 		return nil

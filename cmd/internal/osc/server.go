@@ -4,6 +4,7 @@ package osc
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -29,7 +30,10 @@ type Server struct {
 	host    *host.Host
 	sockets []*net.UDPConn
 	readers sync.WaitGroup
-	tenders sync.WaitGroup // one for each session
+	tenders sync.WaitGroup // one for each session, and one for the positions
+
+	positions chan positionRequest
+	giveUp    context.CancelFunc // on those
 
 	mu       sync.Mutex // held for a whole packet
 	sessions map[netip.AddrPort]*client
@@ -45,6 +49,9 @@ func Serve(h *host.Host, sockets ...*net.UDPConn) *Server {
 	s := &Server{host: h, sockets: sockets, sessions: map[netip.AddrPort]*client{}}
 	s.stranger = client{session: h.Shared(), errors: newErrorLimit()}
 	s.router.engine = h.Engine
+	ctx, giveUp := context.WithCancel(context.Background())
+	s.positions, s.giveUp = make(chan positionRequest, maxWaitingPositions), giveUp
+	s.tenders.Go(func() { s.answerPositions(ctx) })
 	for _, socket := range sockets {
 		_ = socket.SetReadBuffer(receiveBuffer) // the default size serves all but floods
 		s.readers.Go(func() { s.read(socket) })
@@ -58,6 +65,8 @@ func (s *Server) Close() {
 		_ = socket.SetReadDeadline(time.Now())
 	}
 	s.readers.Wait()
+	close(s.positions)
+	s.giveUp()
 	s.mu.Lock()
 	for _, c := range s.sessions {
 		s.end(c, "shutdown")
@@ -128,7 +137,7 @@ func (s *Server) handle(message wire.Message) error {
 	if s.values, err = appendValues(s.values[:0], s.args); err != nil {
 		return err
 	}
-	return s.router.route(s.sender().session.Session, address, s.values)
+	return s.router.route(s.sender().session, address, s.values)
 }
 
 // apply hands the engine the messages that have been routed so far.

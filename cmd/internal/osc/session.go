@@ -107,7 +107,7 @@ func (s *Server) tend(c *client) {
 		case _, open = <-c.session.Ready():
 			notifications = c.session.Notifications(notifications[:0])
 			for _, n := range notifications {
-				c.notify(n, s.host.Output.TimeOf(n.Frame))
+				c.notify(n, s.host.Output.TimeOf(n.Due))
 			}
 		}
 	}

@@ -29,9 +29,9 @@ func Send(ctx context.Context, address, line string) error {
 	return err
 }
 
-// Status fetches the counters and the bus meters, and if asked the instances.
+// Status fetches the counters, the bus meters and the pieces, and if asked the instances.
 func Status(ctx context.Context, address string, instances bool) (*pb.StatusResponse, error) {
-	return call(ctx, address, pb.BurbleClient.Status, &pb.StatusRequest{ListBuses: true, ListInstances: instances})
+	return call(ctx, address, pb.BurbleClient.Status, &pb.StatusRequest{ListBuses: true, ListPieces: true, ListInstances: instances})
 }
 
 func call[Request, Response any](

@@ -32,15 +32,18 @@ func plain(message protoreflect.Message) map[string]any {
 	for i := range fields.Len() {
 		field := fields.Get(i)
 		name, value := string(field.Name()), message.Get(field)
-		if !field.IsList() {
+		switch {
+		case field.IsList():
+			items := make([]any, value.List().Len())
+			for j := range items {
+				items[j] = plain(value.List().Get(j).Message())
+			}
+			object[name] = items
+		case field.Message() != nil:
+			object[name] = plain(value.Message())
+		default:
 			object[name] = value.Interface()
-			continue
 		}
-		items := make([]any, value.List().Len())
-		for j := range items {
-			items[j] = plain(value.List().Get(j).Message())
-		}
-		object[name] = items
 	}
 	return object
 }
@@ -50,6 +53,7 @@ func WriteText(w io.Writer, s *pb.StatusResponse) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	writeCounters(table, s)
 	writeBuses(table, s.Buses)
+	writePieces(table, s.Pieces)
 	writeInstances(table, s.InstanceList)
 	return table.Flush()
 }
@@ -92,6 +96,28 @@ func meter(rms, peak float64) string {
 	}
 	bar := strings.Repeat("#", cells(rms)) + strings.Repeat("-", max(cells(peak)-cells(rms), 0))
 	return fmt.Sprintf("[%-*s]", width, bar)
+}
+
+func writePieces(w io.Writer, pieces []*pb.PieceStatus) {
+	if len(pieces) == 0 {
+		return
+	}
+	fmt.Fprintln(w, "\nCLIENT\tID\tPIECE\tSECTION\tBAR\tBEAT\tMETER\tTEMPO\tKEY\tSTATE")
+	for _, p := range pieces {
+		at, state := p.Position, "playing"
+		section := cell(at.Section)
+		if p.Next != "" {
+			section += " -> " + p.Next
+		}
+		if p.Paused {
+			state = "paused"
+		}
+		if p.Leads && len(pieces) > 1 {
+			state += ", leads"
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%d\t%d\t%d/%d\t%.5g\t%s\t%s\n", cell(p.Client), cell(p.Id), p.Event, section,
+			at.Bar, at.Beat, at.BeatsPerBar, at.BeatUnit, at.Tempo, p.Key, state)
+	}
 }
 
 func writeInstances(w io.Writer, instances []*pb.InstanceStatus) {

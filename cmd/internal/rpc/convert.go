@@ -9,18 +9,30 @@ import (
 )
 
 func notification(n engine.Notification, heard time.Time) *pb.Notification {
-	out := &pb.Notification{Frame: n.Frame, HeardUnixNanos: heard.UnixNano(), Id: host.ValidText(n.ID), Event: n.Event, Child: n.Child}
+	out := &pb.Notification{
+		Frame: n.Frame, HeardUnixNanos: heard.UnixNano(), Id: host.ValidText(n.ID), Event: n.Event, Child: n.Child,
+		Forecast: n.Forecast, Withdrawn: n.Withdrawn, Due: n.Due,
+	}
+	tag, ticket, verb, command := host.ValidText(n.Tag), int64(n.Ticket), string(n.Verb), host.ValidText(n.Command)
 	switch n.Type {
 	case engine.Started:
 		out.Type = &pb.Notification_Started{Started: &pb.Started{}}
 	case engine.Ended:
 		out.Type = &pb.Notification_Ended{Ended: &pb.Ended{Reason: n.Reason}}
 	case engine.Dropped:
-		out.Type = &pb.Notification_Dropped{Dropped: &pb.Dropped{Reason: n.Reason}}
+		out.Type = &pb.Notification_Dropped{Dropped: &pb.Dropped{Reason: n.Reason, Tag: tag, Ticket: ticket, Verb: verb, Command: command}}
 	case engine.Emit:
 		out.Type = &pb.Notification_Emit{Emit: &pb.Emit{Name: n.Name, Args: each(n.Args, value)}}
 	case engine.Error:
 		out.Type = &pb.Notification_Error{Error: &pb.Error{Message: host.ValidText(n.Message)}}
+	case engine.Beat:
+		out.Type = &pb.Notification_Beat{Beat: &pb.Beat{Position: host.Position(n.MusicPosition), Foreign: n.Foreign}}
+	case engine.Section:
+		out.Type = &pb.Notification_Section{Section: &pb.Section{Name: n.Name, Position: host.Position(n.MusicPosition), Foreign: n.Foreign}}
+	case engine.Scheduled:
+		out.Type = &pb.Notification_Scheduled{Scheduled: &pb.Scheduled{Tag: tag, Ticket: ticket, Verb: verb, Command: command}}
+	case engine.Cued:
+		out.Type = &pb.Notification_Cue{Cue: &pb.Cued{Tag: tag, Ticket: ticket}}
 	}
 	return out
 }
@@ -43,8 +55,18 @@ func eventInfo(e engine.EventInfo) *pb.EventInfo {
 	return &pb.EventInfo{
 		Name: e.Name, Doc: e.Doc, File: host.ValidText(e.File), Library: e.Library, Oneshot: e.Oneshot, Bus: e.Bus,
 		Params: each(e.Params, paramInfo), Commands: each(e.Commands, commandInfo),
+		Piece: e.Piece, Sections: each(e.Sections, sectionInfo), Tracks: each(e.Tracks, trackInfo),
 	}
 }
+
+func sectionInfo(s engine.SectionInfo) *pb.SectionInfo {
+	return &pb.SectionInfo{
+		Name: s.Name, Bars: s.Bars, BeatsPerBar: int32(s.BeatsPerBar), BeatUnit: int32(s.BeatUnit),
+		Transition: s.Transition, Ending: s.Ending,
+	}
+}
+
+func trackInfo(t engine.TrackInfo) *pb.TrackInfo { return &pb.TrackInfo{Name: t.Name} }
 
 func paramInfo(p engine.ParamInfo) *pb.ParamInfo {
 	info := &pb.ParamInfo{Name: p.Name, Doc: p.Doc, Unit: p.Unit, Choices: each(p.Choices, host.ValidText)}

@@ -10,35 +10,64 @@ import (
 	pb "burble/proto/burble/v1"
 )
 
-var errNoVerb = errors.New("the message is empty, or of a kind that this daemon does not know")
+var (
+	errNoVerb     = errors.New("the message is empty, or of a kind that this daemon does not know")
+	errTwoTimings = errors.New("the line begins with at, and the message has that field too")
+)
 
 // intake applies batches to one session, in memory that it reuses from each to the next.
 type intake struct {
 	host    *host.Host
 	session *host.Session
 
+	batch    *pb.Batch // says when, but may lack the messages
 	messages []engine.Message
 	places   []int32 // of each of the messages in its batch
+	unread   []refusal
 	params   []engine.Param
 	values   []engine.Value
 }
 
-// apply returns the batch's refusals in the order of its messages.
-func (in *intake) apply(batch *pb.Batch) (refusals []*pb.Refusal) {
+type refusal struct {
+	place int32
+	cause error
+}
+
+func (in *intake) reset() {
+	in.messages, in.places, in.unread = in.messages[:0], in.places[:0], in.unread[:0]
+	in.params, in.values = in.params[:0], in.values[:0]
+}
+
+// take adds a batch's messages to those that have been read, and keeps its moment and serial.
+func (in *intake) take(batch *pb.Batch) {
+	in.batch = batch
+	for _, sent := range batch.GetMessages() {
+		in.add(in.translate(sent))
+	}
+}
+
+func (in *intake) add(message engine.Message, err error) {
+	place := int32(len(in.messages) + len(in.unread))
+	if err == nil {
+		err = in.session.Admit(message.Verb)
+	}
+	if err != nil {
+		in.unread = append(in.unread, refusal{place, err})
+		return
+	}
+	in.messages, in.places = append(in.messages, message), append(in.places, place)
+}
+
+// apply lands what has been taken, and returns the refusals in the order of their messages.
+func (in *intake) apply() (refusals []*pb.Refusal) {
 	refuse := func(place int32, err error) {
-		refusals = append(refusals, &pb.Refusal{Reason: host.ValidText(err.Error()), Serial: batch.Serial, Index: place})
+		refusals = append(refusals, &pb.Refusal{Reason: host.ValidText(err.Error()), Serial: in.batch.Serial, Index: place})
 	}
-	in.messages, in.places, in.params, in.values = in.messages[:0], in.places[:0], in.params[:0], in.values[:0]
-	for place, sent := range batch.GetMessages() {
-		message, err := in.translate(sent)
-		if err != nil {
-			in.host.Refuse(in.session.Name, err)
-			refuse(int32(place), err)
-			continue
-		}
-		in.messages, in.places = append(in.messages, message), append(in.places, int32(place))
+	for _, r := range in.unread {
+		in.host.Refuse(in.session.Name, r.cause)
+		refuse(r.place, r.cause)
 	}
-	for i, err := range in.session.Apply(in.frame(batch), in.messages...) {
+	for i, err := range in.session.Apply(in.frame(in.batch), in.messages...) {
 		if err != nil {
 			refuse(in.places[i], err)
 		}
@@ -57,7 +86,18 @@ func (in *intake) frame(batch *pb.Batch) int64 {
 	return engine.Now
 }
 
-func (in *intake) translate(message *pb.Message) (engine.Message, error) {
+func (in *intake) translate(sent *pb.Message) (engine.Message, error) {
+	message, err := in.translateVerb(sent)
+	if at := sent.GetAt(); at != nil && err == nil {
+		if message.At != nil {
+			return message, errTwoTimings
+		}
+		message.At = &engine.Timing{Grid: at.Grid, Within: at.Within, Priority: at.Priority, Tag: at.Tag, Of: at.Of}
+	}
+	return message, err
+}
+
+func (in *intake) translateVerb(message *pb.Message) (engine.Message, error) {
 	switch m := message.GetVerb().(type) {
 	case *pb.Message_Line:
 		return engine.ParseMessage(m.Line)
@@ -77,6 +117,14 @@ func (in *intake) translate(message *pb.Message) (engine.Message, error) {
 		return engine.Message{Verb: engine.Pause, ID: m.Pause.Id}, nil
 	case *pb.Message_Resume:
 		return engine.Message{Verb: engine.Resume, ID: m.Resume.Id}, nil
+	case *pb.Message_Cue:
+		return engine.Message{Verb: engine.Cue, Tag: m.Cue.Tag}, nil
+	case *pb.Message_Cancel:
+		return engine.Message{Verb: engine.Cancel, Tag: m.Cancel.Tag}, nil
+	case *pb.Message_Forecast:
+		f := m.Forecast
+		foresight := &engine.Foresight{Ahead: f.Ahead, Beats: f.Beats, Bars: f.Bars, Sections: f.Sections, Everyone: f.Everyone}
+		return engine.Message{Verb: engine.Forecast, Foresight: foresight}, nil
 	}
 	return engine.Message{}, errNoVerb
 }

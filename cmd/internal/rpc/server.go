@@ -29,6 +29,7 @@ const (
 // NewServer returns a server with the Burble service, reflection and health.
 func NewServer(h *host.Host) *grpc.Server {
 	server := grpc.NewServer(
+		grpc.ForceServerCodecV2(newCodec()),
 		grpc.MaxRecvMsgSize(maxRequest),
 		grpc.StaticStreamWindowSize(window),
 		grpc.StaticConnWindowSize(window),
@@ -51,7 +52,8 @@ type service struct {
 
 func (s *service) Send(_ context.Context, request *pb.SendRequest) (*pb.SendResponse, error) {
 	in := intake{host: s.host, session: s.host.Shared()}
-	return &pb.SendResponse{Refusals: in.apply(request.GetBatch())}, nil
+	in.take(request.GetBatch())
+	return &pb.SendResponse{Refusals: in.apply()}, nil
 }
 
 func (s *service) Describe(context.Context, *pb.DescribeRequest) (*pb.DescribeResponse, error) {
@@ -59,21 +61,18 @@ func (s *service) Describe(context.Context, *pb.DescribeRequest) (*pb.DescribeRe
 }
 
 func (s *service) Status(ctx context.Context, request *pb.StatusRequest) (*pb.StatusResponse, error) {
-	if !request.ListInstances && !request.ListBuses {
-		return s.host.Status(), nil
-	}
-	instances, buses, err := s.host.Census(ctx)
+	response, err := s.host.StatusWithLists(ctx, request)
+	return response, status.FromContextError(err).Err()
+}
+
+func (s *service) Position(ctx context.Context, _ *pb.PositionRequest) (*pb.PositionResponse, error) {
+	frame, pieces, err := s.host.Engine.Pieces(ctx)
 	if err != nil {
 		return nil, status.FromContextError(err).Err()
 	}
-	response := s.host.Status()
-	if request.ListInstances {
-		response.InstanceList = instances
-	}
-	if request.ListBuses {
-		response.Buses = buses
-	}
-	return response, nil
+	return &pb.PositionResponse{
+		Frame: frame, HeardUnixNanos: s.host.Output.TimeOf(frame).UnixNano(), Pieces: each(pieces, s.host.PieceStatus),
+	}, nil
 }
 
 func (s *service) SyncClock(context.Context, *pb.SyncClockRequest) (*pb.SyncClockResponse, error) {

@@ -42,8 +42,8 @@ func (s *service) Session(stream pb.Burble_SessionServer) error {
 	defer session.Close()
 
 	in := intake{host: s.host, session: session}
-	for ; err == nil; request, err = stream.Recv() {
-		for _, refusal := range in.apply(request.Batch) {
+	for in.take(request.Batch); err == nil; err = stream.RecvMsg(&in) {
+		for _, refusal := range in.apply() {
 			out.refuse(refusal)
 		}
 	}
@@ -104,7 +104,7 @@ func (o *outbox) run() {
 func (o *outbox) send(response *pb.SessionResponse, notifications []engine.Notification) error {
 	size := 0
 	for _, n := range notifications {
-		sent := notification(n, o.host.Output.TimeOf(n.Frame))
+		sent := notification(n, o.host.Output.TimeOf(n.Due))
 		response.Notifications = append(response.Notifications, sent)
 		if size += proto.Size(sent); size > responseSize {
 			if err := o.stream.Send(response); err != nil {

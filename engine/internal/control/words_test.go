@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"unicode/utf16"
 
 	"pgregory.net/rapid"
@@ -144,6 +145,7 @@ func TestScoreReportsEveryFaultyLine(t *testing.T) {
 
 func FuzzScore(f *testing.F) {
 	f.Add(cleanScore)
+	f.Add("0 forecast 0.1 bars\n1 at 1/8 within 1s priority 2 tag t of m play laser\n2 at bar cue x\n3 cancel x")
 	f.Add("1 send 7.0 say \"\\n\" 1e9\n2 stop a now\n3 set bus.music gain=-6dB")
 	f.Fuzz(func(t *testing.T, text string) {
 		score, _ := ReadScore("s", strings.NewReader(text))
@@ -155,4 +157,14 @@ func FuzzScore(f *testing.F) {
 			r.Shared().Apply(0, []Message{line.Message})
 		}
 	})
+}
+
+func TestScoresTakeEveryLineEnding(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		text := strings.Join([]string{"# caption", "0 play a", "", "1 play b", ""}, ending)
+		score, err := ReadScore("s", iotest.OneByteReader(strings.NewReader(text)))
+		if err != nil || len(score) != 2 || score[0].Caption != "caption" || score[1].Line != 4 {
+			t.Errorf("with %q the score is %v, %v", ending, score, err)
+		}
+	}
 }

@@ -348,7 +348,7 @@ var File_burble_v1_burble_proto protoreflect.FileDescriptor
 
 const file_burble_v1_burble_proto_rawDesc = "" +
 	"\n" +
-	"\x16burble/v1/burble.proto\x12\tburble.v1\x1a\x1bburble/v1/description.proto\x1a\x17burble/v1/message.proto\x1a\x1cburble/v1/notification.proto\x1a\x16burble/v1/status.proto\"L\n" +
+	"\x16burble/v1/burble.proto\x12\tburble.v1\x1a\x1bburble/v1/description.proto\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\x1a\x1cburble/v1/notification.proto\x1a\x16burble/v1/status.proto\"L\n" +
 	"\x0eSessionRequest\x12&\n" +
 	"\x05batch\x18\x01 \x01(\v2\x10.burble.v1.BatchR\x05batch\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"\xa5\x01\n" +
@@ -368,13 +368,14 @@ const file_burble_v1_burble_proto_rawDesc = "" +
 	"\vsample_rate\x18\x03 \x01(\x05R\n" +
 	"sampleRate\x12\x1d\n" +
 	"\n" +
-	"next_frame\x18\x04 \x01(\x03R\tnextFrame2\xd3\x02\n" +
+	"next_frame\x18\x04 \x01(\x03R\tnextFrame2\x98\x03\n" +
 	"\x06Burble\x12D\n" +
 	"\aSession\x12\x19.burble.v1.SessionRequest\x1a\x1a.burble.v1.SessionResponse(\x010\x01\x127\n" +
 	"\x04Send\x12\x16.burble.v1.SendRequest\x1a\x17.burble.v1.SendResponse\x12C\n" +
 	"\bDescribe\x12\x1a.burble.v1.DescribeRequest\x1a\x1b.burble.v1.DescribeResponse\x12=\n" +
 	"\x06Status\x12\x18.burble.v1.StatusRequest\x1a\x19.burble.v1.StatusResponse\x12F\n" +
-	"\tSyncClock\x12\x1b.burble.v1.SyncClockRequest\x1a\x1c.burble.v1.SyncClockResponseB-Z\x1fburble/proto/burble/v1;burblev1\xaa\x02\tBurble.V1b\x06proto3"
+	"\tSyncClock\x12\x1b.burble.v1.SyncClockRequest\x1a\x1c.burble.v1.SyncClockResponse\x12C\n" +
+	"\bPosition\x12\x1a.burble.v1.PositionRequest\x1a\x1b.burble.v1.PositionResponseB-Z\x1fburble/proto/burble/v1;burblev1\xaa\x02\tBurble.V1b\x06proto3"
 
 var (
 	file_burble_v1_burble_proto_rawDescOnce sync.Once
@@ -401,8 +402,10 @@ var file_burble_v1_burble_proto_goTypes = []any{
 	(*Refusal)(nil),           // 8: burble.v1.Refusal
 	(*DescribeRequest)(nil),   // 9: burble.v1.DescribeRequest
 	(*StatusRequest)(nil),     // 10: burble.v1.StatusRequest
-	(*DescribeResponse)(nil),  // 11: burble.v1.DescribeResponse
-	(*StatusResponse)(nil),    // 12: burble.v1.StatusResponse
+	(*PositionRequest)(nil),   // 11: burble.v1.PositionRequest
+	(*DescribeResponse)(nil),  // 12: burble.v1.DescribeResponse
+	(*StatusResponse)(nil),    // 13: burble.v1.StatusResponse
+	(*PositionResponse)(nil),  // 14: burble.v1.PositionResponse
 }
 var file_burble_v1_burble_proto_depIdxs = []int32{
 	6,  // 0: burble.v1.SessionRequest.batch:type_name -> burble.v1.Batch
@@ -415,13 +418,15 @@ var file_burble_v1_burble_proto_depIdxs = []int32{
 	9,  // 7: burble.v1.Burble.Describe:input_type -> burble.v1.DescribeRequest
 	10, // 8: burble.v1.Burble.Status:input_type -> burble.v1.StatusRequest
 	4,  // 9: burble.v1.Burble.SyncClock:input_type -> burble.v1.SyncClockRequest
-	1,  // 10: burble.v1.Burble.Session:output_type -> burble.v1.SessionResponse
-	3,  // 11: burble.v1.Burble.Send:output_type -> burble.v1.SendResponse
-	11, // 12: burble.v1.Burble.Describe:output_type -> burble.v1.DescribeResponse
-	12, // 13: burble.v1.Burble.Status:output_type -> burble.v1.StatusResponse
-	5,  // 14: burble.v1.Burble.SyncClock:output_type -> burble.v1.SyncClockResponse
-	10, // [10:15] is the sub-list for method output_type
-	5,  // [5:10] is the sub-list for method input_type
+	11, // 10: burble.v1.Burble.Position:input_type -> burble.v1.PositionRequest
+	1,  // 11: burble.v1.Burble.Session:output_type -> burble.v1.SessionResponse
+	3,  // 12: burble.v1.Burble.Send:output_type -> burble.v1.SendResponse
+	12, // 13: burble.v1.Burble.Describe:output_type -> burble.v1.DescribeResponse
+	13, // 14: burble.v1.Burble.Status:output_type -> burble.v1.StatusResponse
+	5,  // 15: burble.v1.Burble.SyncClock:output_type -> burble.v1.SyncClockResponse
+	14, // 16: burble.v1.Burble.Position:output_type -> burble.v1.PositionResponse
+	11, // [11:17] is the sub-list for method output_type
+	5,  // [5:11] is the sub-list for method input_type
 	5,  // [5:5] is the sub-list for extension type_name
 	5,  // [5:5] is the sub-list for extension extendee
 	0,  // [0:5] is the sub-list for field type_name
@@ -434,6 +439,7 @@ func file_burble_v1_burble_proto_init() {
 	}
 	file_burble_v1_description_proto_init()
 	file_burble_v1_message_proto_init()
+	file_burble_v1_music_proto_init()
 	file_burble_v1_notification_proto_init()
 	file_burble_v1_status_proto_init()
 	type x struct{}

@@ -31,6 +31,7 @@ const (
 	Burble_Describe_FullMethodName  = "/burble.v1.Burble/Describe"
 	Burble_Status_FullMethodName    = "/burble.v1.Burble/Status"
 	Burble_SyncClock_FullMethodName = "/burble.v1.Burble/SyncClock"
+	Burble_Position_FullMethodName  = "/burble.v1.Burble/Position"
 )
 
 // BurbleClient is the client API for Burble service.
@@ -47,10 +48,12 @@ type BurbleClient interface {
 	Send(ctx context.Context, in *SendRequest, opts ...grpc.CallOption) (*SendResponse, error)
 	// Describe lists the events, params, commands, buses and snapshots that are loaded now.
 	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error)
-	// Status reports the daemon's counters and, on request, its instances and bus meters.
+	// Status reports the daemon's counters and, on request, its instances, bus meters and pieces.
 	Status(ctx context.Context, in *StatusRequest, opts ...grpc.CallOption) (*StatusResponse, error)
 	// SyncClock reads the daemon's clock and the frame that is being heard.
 	SyncClock(ctx context.Context, in *SyncClockRequest, opts ...grpc.CallOption) (*SyncClockResponse, error)
+	// Position says where each piece of music is now.
+	Position(ctx context.Context, in *PositionRequest, opts ...grpc.CallOption) (*PositionResponse, error)
 }
 
 type burbleClient struct {
@@ -114,6 +117,16 @@ func (c *burbleClient) SyncClock(ctx context.Context, in *SyncClockRequest, opts
 	return out, nil
 }
 
+func (c *burbleClient) Position(ctx context.Context, in *PositionRequest, opts ...grpc.CallOption) (*PositionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PositionResponse)
+	err := c.cc.Invoke(ctx, Burble_Position_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // BurbleServer is the server API for Burble service.
 // All implementations must embed UnimplementedBurbleServer
 // for forward compatibility.
@@ -128,10 +141,12 @@ type BurbleServer interface {
 	Send(context.Context, *SendRequest) (*SendResponse, error)
 	// Describe lists the events, params, commands, buses and snapshots that are loaded now.
 	Describe(context.Context, *DescribeRequest) (*DescribeResponse, error)
-	// Status reports the daemon's counters and, on request, its instances and bus meters.
+	// Status reports the daemon's counters and, on request, its instances, bus meters and pieces.
 	Status(context.Context, *StatusRequest) (*StatusResponse, error)
 	// SyncClock reads the daemon's clock and the frame that is being heard.
 	SyncClock(context.Context, *SyncClockRequest) (*SyncClockResponse, error)
+	// Position says where each piece of music is now.
+	Position(context.Context, *PositionRequest) (*PositionResponse, error)
 	mustEmbedUnimplementedBurbleServer()
 }
 
@@ -156,6 +171,9 @@ func (UnimplementedBurbleServer) Status(context.Context, *StatusRequest) (*Statu
 }
 func (UnimplementedBurbleServer) SyncClock(context.Context, *SyncClockRequest) (*SyncClockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SyncClock not implemented")
+}
+func (UnimplementedBurbleServer) Position(context.Context, *PositionRequest) (*PositionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Position not implemented")
 }
 func (UnimplementedBurbleServer) mustEmbedUnimplementedBurbleServer() {}
 func (UnimplementedBurbleServer) testEmbeddedByValue()                {}
@@ -257,6 +275,24 @@ func _Burble_SyncClock_Handler(srv interface{}, ctx context.Context, dec func(in
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Burble_Position_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PositionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(BurbleServer).Position(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Burble_Position_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(BurbleServer).Position(ctx, req.(*PositionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Burble_ServiceDesc is the grpc.ServiceDesc for Burble service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -279,6 +315,10 @@ var Burble_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SyncClock",
 			Handler:    _Burble_SyncClock_Handler,
+		},
+		{
+			MethodName: "Position",
+			Handler:    _Burble_Position_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

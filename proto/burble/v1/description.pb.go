@@ -145,8 +145,12 @@ type EventInfo struct {
 	// The bus that it sounds through, if it names one.
 	Bus string `protobuf:"bytes,6,opt,name=bus,proto3" json:"bus,omitempty"`
 	// Without those that all have, such as gain and x.
-	Params        []*ParamInfo   `protobuf:"bytes,7,rep,name=params,proto3" json:"params,omitempty"`
-	Commands      []*CommandInfo `protobuf:"bytes,8,rep,name=commands,proto3" json:"commands,omitempty"`
+	Params   []*ParamInfo   `protobuf:"bytes,7,rep,name=params,proto3" json:"params,omitempty"`
+	Commands []*CommandInfo `protobuf:"bytes,8,rep,name=commands,proto3" json:"commands,omitempty"`
+	// It has a musical clock of its own, and so reports beats.
+	Piece         bool           `protobuf:"varint,9,opt,name=piece,proto3" json:"piece,omitempty"`
+	Sections      []*SectionInfo `protobuf:"bytes,10,rep,name=sections,proto3" json:"sections,omitempty"`
+	Tracks        []*TrackInfo   `protobuf:"bytes,11,rep,name=tracks,proto3" json:"tracks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -237,6 +241,161 @@ func (x *EventInfo) GetCommands() []*CommandInfo {
 	return nil
 }
 
+func (x *EventInfo) GetPiece() bool {
+	if x != nil {
+		return x.Piece
+	}
+	return false
+}
+
+func (x *EventInfo) GetSections() []*SectionInfo {
+	if x != nil {
+		return x.Sections
+	}
+	return nil
+}
+
+func (x *EventInfo) GetTracks() []*TrackInfo {
+	if x != nil {
+		return x.Tracks
+	}
+	return nil
+}
+
+// SectionInfo describes a section of a piece of music.
+type SectionInfo struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Its length, which need not be whole.
+	Bars float64 `protobuf:"fixed64,2,opt,name=bars,proto3" json:"bars,omitempty"`
+	// Its meter.
+	BeatsPerBar int32 `protobuf:"varint,3,opt,name=beats_per_bar,json=beatsPerBar,proto3" json:"beats_per_bar,omitempty"`
+	BeatUnit    int32 `protobuf:"varint,4,opt,name=beat_unit,json=beatUnit,proto3" json:"beat_unit,omitempty"`
+	// It is played on the way between two others.
+	Transition bool `protobuf:"varint,5,opt,name=transition,proto3" json:"transition,omitempty"`
+	// The piece stops after it.
+	Ending        bool `protobuf:"varint,6,opt,name=ending,proto3" json:"ending,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SectionInfo) Reset() {
+	*x = SectionInfo{}
+	mi := &file_burble_v1_description_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SectionInfo) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SectionInfo) ProtoMessage() {}
+
+func (x *SectionInfo) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_description_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SectionInfo.ProtoReflect.Descriptor instead.
+func (*SectionInfo) Descriptor() ([]byte, []int) {
+	return file_burble_v1_description_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *SectionInfo) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SectionInfo) GetBars() float64 {
+	if x != nil {
+		return x.Bars
+	}
+	return 0
+}
+
+func (x *SectionInfo) GetBeatsPerBar() int32 {
+	if x != nil {
+		return x.BeatsPerBar
+	}
+	return 0
+}
+
+func (x *SectionInfo) GetBeatUnit() int32 {
+	if x != nil {
+		return x.BeatUnit
+	}
+	return 0
+}
+
+func (x *SectionInfo) GetTransition() bool {
+	if x != nil {
+		return x.Transition
+	}
+	return false
+}
+
+func (x *SectionInfo) GetEnding() bool {
+	if x != nil {
+		return x.Ending
+	}
+	return false
+}
+
+// TrackInfo describes a track of a piece of music.
+type TrackInfo struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TrackInfo) Reset() {
+	*x = TrackInfo{}
+	mi := &file_burble_v1_description_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TrackInfo) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TrackInfo) ProtoMessage() {}
+
+func (x *TrackInfo) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_description_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TrackInfo.ProtoReflect.Descriptor instead.
+func (*TrackInfo) Descriptor() ([]byte, []int) {
+	return file_burble_v1_description_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *TrackInfo) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
 // ParamInfo describes a param, or an argument of a command.
 type ParamInfo struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -257,7 +416,7 @@ type ParamInfo struct {
 
 func (x *ParamInfo) Reset() {
 	*x = ParamInfo{}
-	mi := &file_burble_v1_description_proto_msgTypes[3]
+	mi := &file_burble_v1_description_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -269,7 +428,7 @@ func (x *ParamInfo) String() string {
 func (*ParamInfo) ProtoMessage() {}
 
 func (x *ParamInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_description_proto_msgTypes[3]
+	mi := &file_burble_v1_description_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -282,7 +441,7 @@ func (x *ParamInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParamInfo.ProtoReflect.Descriptor instead.
 func (*ParamInfo) Descriptor() ([]byte, []int) {
-	return file_burble_v1_description_proto_rawDescGZIP(), []int{3}
+	return file_burble_v1_description_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ParamInfo) GetName() string {
@@ -338,7 +497,7 @@ type Range struct {
 
 func (x *Range) Reset() {
 	*x = Range{}
-	mi := &file_burble_v1_description_proto_msgTypes[4]
+	mi := &file_burble_v1_description_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -350,7 +509,7 @@ func (x *Range) String() string {
 func (*Range) ProtoMessage() {}
 
 func (x *Range) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_description_proto_msgTypes[4]
+	mi := &file_burble_v1_description_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -363,7 +522,7 @@ func (x *Range) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Range.ProtoReflect.Descriptor instead.
 func (*Range) Descriptor() ([]byte, []int) {
-	return file_burble_v1_description_proto_rawDescGZIP(), []int{4}
+	return file_burble_v1_description_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Range) GetMin() float64 {
@@ -392,7 +551,7 @@ type CommandInfo struct {
 
 func (x *CommandInfo) Reset() {
 	*x = CommandInfo{}
-	mi := &file_burble_v1_description_proto_msgTypes[5]
+	mi := &file_burble_v1_description_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -404,7 +563,7 @@ func (x *CommandInfo) String() string {
 func (*CommandInfo) ProtoMessage() {}
 
 func (x *CommandInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_description_proto_msgTypes[5]
+	mi := &file_burble_v1_description_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -417,7 +576,7 @@ func (x *CommandInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommandInfo.ProtoReflect.Descriptor instead.
 func (*CommandInfo) Descriptor() ([]byte, []int) {
-	return file_burble_v1_description_proto_rawDescGZIP(), []int{5}
+	return file_burble_v1_description_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CommandInfo) GetName() string {
@@ -453,7 +612,7 @@ type SnapshotInfo struct {
 
 func (x *SnapshotInfo) Reset() {
 	*x = SnapshotInfo{}
-	mi := &file_burble_v1_description_proto_msgTypes[6]
+	mi := &file_burble_v1_description_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -465,7 +624,7 @@ func (x *SnapshotInfo) String() string {
 func (*SnapshotInfo) ProtoMessage() {}
 
 func (x *SnapshotInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_description_proto_msgTypes[6]
+	mi := &file_burble_v1_description_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -478,7 +637,7 @@ func (x *SnapshotInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SnapshotInfo.ProtoReflect.Descriptor instead.
 func (*SnapshotInfo) Descriptor() ([]byte, []int) {
-	return file_burble_v1_description_proto_rawDescGZIP(), []int{6}
+	return file_burble_v1_description_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SnapshotInfo) GetName() string {
@@ -512,7 +671,7 @@ const file_burble_v1_description_proto_rawDesc = "" +
 	"\x06events\x18\x01 \x03(\v2\x14.burble.v1.EventInfoR\x06events\x12.\n" +
 	"\aglobals\x18\x02 \x03(\v2\x14.burble.v1.ParamInfoR\aglobals\x12*\n" +
 	"\x05buses\x18\x03 \x03(\v2\x14.burble.v1.EventInfoR\x05buses\x125\n" +
-	"\tsnapshots\x18\x04 \x03(\v2\x17.burble.v1.SnapshotInfoR\tsnapshots\"\xed\x01\n" +
+	"\tsnapshots\x18\x04 \x03(\v2\x17.burble.v1.SnapshotInfoR\tsnapshots\"\xe5\x02\n" +
 	"\tEventInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03doc\x18\x02 \x01(\tR\x03doc\x12\x12\n" +
@@ -521,7 +680,22 @@ const file_burble_v1_description_proto_rawDesc = "" +
 	"\aoneshot\x18\x05 \x01(\bR\aoneshot\x12\x10\n" +
 	"\x03bus\x18\x06 \x01(\tR\x03bus\x12,\n" +
 	"\x06params\x18\a \x03(\v2\x14.burble.v1.ParamInfoR\x06params\x122\n" +
-	"\bcommands\x18\b \x03(\v2\x16.burble.v1.CommandInfoR\bcommands\"\xbe\x01\n" +
+	"\bcommands\x18\b \x03(\v2\x16.burble.v1.CommandInfoR\bcommands\x12\x14\n" +
+	"\x05piece\x18\t \x01(\bR\x05piece\x122\n" +
+	"\bsections\x18\n" +
+	" \x03(\v2\x16.burble.v1.SectionInfoR\bsections\x12,\n" +
+	"\x06tracks\x18\v \x03(\v2\x14.burble.v1.TrackInfoR\x06tracks\"\xae\x01\n" +
+	"\vSectionInfo\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
+	"\x04bars\x18\x02 \x01(\x01R\x04bars\x12\"\n" +
+	"\rbeats_per_bar\x18\x03 \x01(\x05R\vbeatsPerBar\x12\x1b\n" +
+	"\tbeat_unit\x18\x04 \x01(\x05R\bbeatUnit\x12\x1e\n" +
+	"\n" +
+	"transition\x18\x05 \x01(\bR\n" +
+	"transition\x12\x16\n" +
+	"\x06ending\x18\x06 \x01(\bR\x06ending\"\x1f\n" +
+	"\tTrackInfo\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\"\xbe\x01\n" +
 	"\tParamInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03doc\x18\x02 \x01(\tR\x03doc\x12\x12\n" +
@@ -553,32 +727,36 @@ func file_burble_v1_description_proto_rawDescGZIP() []byte {
 	return file_burble_v1_description_proto_rawDescData
 }
 
-var file_burble_v1_description_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_burble_v1_description_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_burble_v1_description_proto_goTypes = []any{
 	(*DescribeRequest)(nil),  // 0: burble.v1.DescribeRequest
 	(*DescribeResponse)(nil), // 1: burble.v1.DescribeResponse
 	(*EventInfo)(nil),        // 2: burble.v1.EventInfo
-	(*ParamInfo)(nil),        // 3: burble.v1.ParamInfo
-	(*Range)(nil),            // 4: burble.v1.Range
-	(*CommandInfo)(nil),      // 5: burble.v1.CommandInfo
-	(*SnapshotInfo)(nil),     // 6: burble.v1.SnapshotInfo
-	(*Value)(nil),            // 7: burble.v1.Value
+	(*SectionInfo)(nil),      // 3: burble.v1.SectionInfo
+	(*TrackInfo)(nil),        // 4: burble.v1.TrackInfo
+	(*ParamInfo)(nil),        // 5: burble.v1.ParamInfo
+	(*Range)(nil),            // 6: burble.v1.Range
+	(*CommandInfo)(nil),      // 7: burble.v1.CommandInfo
+	(*SnapshotInfo)(nil),     // 8: burble.v1.SnapshotInfo
+	(*Value)(nil),            // 9: burble.v1.Value
 }
 var file_burble_v1_description_proto_depIdxs = []int32{
-	2, // 0: burble.v1.DescribeResponse.events:type_name -> burble.v1.EventInfo
-	3, // 1: burble.v1.DescribeResponse.globals:type_name -> burble.v1.ParamInfo
-	2, // 2: burble.v1.DescribeResponse.buses:type_name -> burble.v1.EventInfo
-	6, // 3: burble.v1.DescribeResponse.snapshots:type_name -> burble.v1.SnapshotInfo
-	3, // 4: burble.v1.EventInfo.params:type_name -> burble.v1.ParamInfo
-	5, // 5: burble.v1.EventInfo.commands:type_name -> burble.v1.CommandInfo
-	7, // 6: burble.v1.ParamInfo.default_value:type_name -> burble.v1.Value
-	4, // 7: burble.v1.ParamInfo.range:type_name -> burble.v1.Range
-	3, // 8: burble.v1.CommandInfo.args:type_name -> burble.v1.ParamInfo
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	2,  // 0: burble.v1.DescribeResponse.events:type_name -> burble.v1.EventInfo
+	5,  // 1: burble.v1.DescribeResponse.globals:type_name -> burble.v1.ParamInfo
+	2,  // 2: burble.v1.DescribeResponse.buses:type_name -> burble.v1.EventInfo
+	8,  // 3: burble.v1.DescribeResponse.snapshots:type_name -> burble.v1.SnapshotInfo
+	5,  // 4: burble.v1.EventInfo.params:type_name -> burble.v1.ParamInfo
+	7,  // 5: burble.v1.EventInfo.commands:type_name -> burble.v1.CommandInfo
+	3,  // 6: burble.v1.EventInfo.sections:type_name -> burble.v1.SectionInfo
+	4,  // 7: burble.v1.EventInfo.tracks:type_name -> burble.v1.TrackInfo
+	9,  // 8: burble.v1.ParamInfo.default_value:type_name -> burble.v1.Value
+	6,  // 9: burble.v1.ParamInfo.range:type_name -> burble.v1.Range
+	5,  // 10: burble.v1.CommandInfo.args:type_name -> burble.v1.ParamInfo
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_burble_v1_description_proto_init() }
@@ -593,7 +771,7 @@ func file_burble_v1_description_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_burble_v1_description_proto_rawDesc), len(file_burble_v1_description_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

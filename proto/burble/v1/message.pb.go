@@ -145,7 +145,12 @@ type Message struct {
 	//	*Message_Stop
 	//	*Message_Pause
 	//	*Message_Resume
-	Verb          isMessage_Verb `protobuf_oneof:"verb"`
+	//	*Message_Cue
+	//	*Message_Cancel
+	//	*Message_Forecast
+	Verb isMessage_Verb `protobuf_oneof:"verb"`
+	// Makes the message wait for the music. It is answered at once with Scheduled or Dropped.
+	At            *Timing `protobuf:"bytes,15,opt,name=at,proto3" json:"at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -268,6 +273,40 @@ func (x *Message) GetResume() *Resume {
 	return nil
 }
 
+func (x *Message) GetCue() *Cue {
+	if x != nil {
+		if x, ok := x.Verb.(*Message_Cue); ok {
+			return x.Cue
+		}
+	}
+	return nil
+}
+
+func (x *Message) GetCancel() *Cancel {
+	if x != nil {
+		if x, ok := x.Verb.(*Message_Cancel); ok {
+			return x.Cancel
+		}
+	}
+	return nil
+}
+
+func (x *Message) GetForecast() *Forecast {
+	if x != nil {
+		if x, ok := x.Verb.(*Message_Forecast); ok {
+			return x.Forecast
+		}
+	}
+	return nil
+}
+
+func (x *Message) GetAt() *Timing {
+	if x != nil {
+		return x.At
+	}
+	return nil
+}
+
 type isMessage_Verb interface {
 	isMessage_Verb()
 }
@@ -310,6 +349,18 @@ type Message_Resume struct {
 	Resume *Resume `protobuf:"bytes,9,opt,name=resume,proto3,oneof"`
 }
 
+type Message_Cue struct {
+	Cue *Cue `protobuf:"bytes,10,opt,name=cue,proto3,oneof"`
+}
+
+type Message_Cancel struct {
+	Cancel *Cancel `protobuf:"bytes,11,opt,name=cancel,proto3,oneof"`
+}
+
+type Message_Forecast struct {
+	Forecast *Forecast `protobuf:"bytes,12,opt,name=forecast,proto3,oneof"`
+}
+
 func (*Message_Line) isMessage_Verb() {}
 
 func (*Message_Start) isMessage_Verb() {}
@@ -328,6 +379,96 @@ func (*Message_Pause) isMessage_Verb() {}
 
 func (*Message_Resume) isMessage_Verb() {}
 
+func (*Message_Cue) isMessage_Verb() {}
+
+func (*Message_Cancel) isMessage_Verb() {}
+
+func (*Message_Forecast) isMessage_Verb() {}
+
+// Timing names the next line of a musical grid, from the frame of the message's batch on.
+type Timing struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "now", "beat", "bar", "end", a note such as "1/8", or a length such as "2beats" or "4bars".
+	Grid string `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
+	// The longest wait in seconds. The message is dropped if its line is further off.
+	Within *float64 `protobuf:"fixed64,2,opt,name=within,proto3,oneof" json:"within,omitempty"`
+	// Of the messages that have a priority, only the highest gets a line, or of equals the first.
+	// The others move on to their next line, if `within` allows.
+	Priority *float64 `protobuf:"fixed64,3,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	// Comes back in the message's notifications, and lets a Cancel withdraw it. A Cue has its own.
+	Tag string `protobuf:"bytes,4,opt,name=tag,proto3" json:"tag,omitempty"`
+	// The ID of the piece whose grid is meant. Left out, it is the piece that the message's own ID
+	// is or follows, else the newest piece, else 120 in 4/4.
+	Of            string `protobuf:"bytes,5,opt,name=of,proto3" json:"of,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Timing) Reset() {
+	*x = Timing{}
+	mi := &file_burble_v1_message_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Timing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Timing) ProtoMessage() {}
+
+func (x *Timing) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_message_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Timing.ProtoReflect.Descriptor instead.
+func (*Timing) Descriptor() ([]byte, []int) {
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Timing) GetGrid() string {
+	if x != nil {
+		return x.Grid
+	}
+	return ""
+}
+
+func (x *Timing) GetWithin() float64 {
+	if x != nil && x.Within != nil {
+		return *x.Within
+	}
+	return 0
+}
+
+func (x *Timing) GetPriority() float64 {
+	if x != nil && x.Priority != nil {
+		return *x.Priority
+	}
+	return 0
+}
+
+func (x *Timing) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+func (x *Timing) GetOf() string {
+	if x != nil {
+		return x.Of
+	}
+	return ""
+}
+
 // Start makes an instance of an event. If the ID is live with the same event, it only sets the
 // params; with another event, it replaces that instance.
 type Start struct {
@@ -342,7 +483,7 @@ type Start struct {
 
 func (x *Start) Reset() {
 	*x = Start{}
-	mi := &file_burble_v1_message_proto_msgTypes[2]
+	mi := &file_burble_v1_message_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -354,7 +495,7 @@ func (x *Start) String() string {
 func (*Start) ProtoMessage() {}
 
 func (x *Start) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[2]
+	mi := &file_burble_v1_message_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -367,7 +508,7 @@ func (x *Start) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Start.ProtoReflect.Descriptor instead.
 func (*Start) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{2}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Start) GetId() string {
@@ -402,7 +543,7 @@ type Play struct {
 
 func (x *Play) Reset() {
 	*x = Play{}
-	mi := &file_burble_v1_message_proto_msgTypes[3]
+	mi := &file_burble_v1_message_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -414,7 +555,7 @@ func (x *Play) String() string {
 func (*Play) ProtoMessage() {}
 
 func (x *Play) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[3]
+	mi := &file_burble_v1_message_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -427,7 +568,7 @@ func (x *Play) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Play.ProtoReflect.Descriptor instead.
 func (*Play) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{3}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Play) GetEvent() string {
@@ -455,7 +596,7 @@ type Set struct {
 
 func (x *Set) Reset() {
 	*x = Set{}
-	mi := &file_burble_v1_message_proto_msgTypes[4]
+	mi := &file_burble_v1_message_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -467,7 +608,7 @@ func (x *Set) String() string {
 func (*Set) ProtoMessage() {}
 
 func (x *Set) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[4]
+	mi := &file_burble_v1_message_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -480,7 +621,7 @@ func (x *Set) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Set.ProtoReflect.Descriptor instead.
 func (*Set) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{4}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Set) GetId() string {
@@ -511,7 +652,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_burble_v1_message_proto_msgTypes[5]
+	mi := &file_burble_v1_message_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -523,7 +664,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[5]
+	mi := &file_burble_v1_message_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -536,7 +677,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{5}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Move) GetId() string {
@@ -580,7 +721,7 @@ type Command struct {
 
 func (x *Command) Reset() {
 	*x = Command{}
-	mi := &file_burble_v1_message_proto_msgTypes[6]
+	mi := &file_burble_v1_message_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -592,7 +733,7 @@ func (x *Command) String() string {
 func (*Command) ProtoMessage() {}
 
 func (x *Command) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[6]
+	mi := &file_burble_v1_message_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -605,7 +746,7 @@ func (x *Command) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Command.ProtoReflect.Descriptor instead.
 func (*Command) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{6}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Command) GetId() string {
@@ -641,7 +782,7 @@ type Stop struct {
 
 func (x *Stop) Reset() {
 	*x = Stop{}
-	mi := &file_burble_v1_message_proto_msgTypes[7]
+	mi := &file_burble_v1_message_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +794,7 @@ func (x *Stop) String() string {
 func (*Stop) ProtoMessage() {}
 
 func (x *Stop) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[7]
+	mi := &file_burble_v1_message_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,7 +807,7 @@ func (x *Stop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stop.ProtoReflect.Descriptor instead.
 func (*Stop) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{7}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Stop) GetId() string {
@@ -693,7 +834,7 @@ type Pause struct {
 
 func (x *Pause) Reset() {
 	*x = Pause{}
-	mi := &file_burble_v1_message_proto_msgTypes[8]
+	mi := &file_burble_v1_message_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -705,7 +846,7 @@ func (x *Pause) String() string {
 func (*Pause) ProtoMessage() {}
 
 func (x *Pause) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[8]
+	mi := &file_burble_v1_message_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -718,7 +859,7 @@ func (x *Pause) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pause.ProtoReflect.Descriptor instead.
 func (*Pause) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{8}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Pause) GetId() string {
@@ -738,7 +879,7 @@ type Resume struct {
 
 func (x *Resume) Reset() {
 	*x = Resume{}
-	mi := &file_burble_v1_message_proto_msgTypes[9]
+	mi := &file_burble_v1_message_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -750,7 +891,7 @@ func (x *Resume) String() string {
 func (*Resume) ProtoMessage() {}
 
 func (x *Resume) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[9]
+	mi := &file_burble_v1_message_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -763,7 +904,7 @@ func (x *Resume) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Resume.ProtoReflect.Descriptor instead.
 func (*Resume) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{9}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Resume) GetId() string {
@@ -771,6 +912,177 @@ func (x *Resume) GetId() string {
 		return x.Id
 	}
 	return ""
+}
+
+// Cue does nothing but notify. With a Timing, it lets the music time something in the game.
+type Cue struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Tag           string                 `protobuf:"bytes,1,opt,name=tag,proto3" json:"tag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cue) Reset() {
+	*x = Cue{}
+	mi := &file_burble_v1_message_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cue) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cue) ProtoMessage() {}
+
+func (x *Cue) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_message_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cue.ProtoReflect.Descriptor instead.
+func (*Cue) Descriptor() ([]byte, []int) {
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Cue) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+// Cancel withdraws all of the client's messages with this tag that wait for the music.
+type Cancel struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Tag           string                 `protobuf:"bytes,1,opt,name=tag,proto3" json:"tag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cancel) Reset() {
+	*x = Cancel{}
+	mi := &file_burble_v1_message_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cancel) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cancel) ProtoMessage() {}
+
+func (x *Cancel) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_message_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cancel.ProtoReflect.Descriptor instead.
+func (*Cancel) Descriptor() ([]byte, []int) {
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Cancel) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+// Forecast asks for Beat and Section notifications ahead of time, as well as on time. It replaces
+// the session's last one. With none of beats, bars and sections, it asks for all.
+type Forecast struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In seconds, up to 10; 0 ends the forecasts. They come this much earlier than the rest do.
+	Ahead float64 `protobuf:"fixed64,1,opt,name=ahead,proto3" json:"ahead,omitempty"`
+	Beats bool    `protobuf:"varint,2,opt,name=beats,proto3" json:"beats,omitempty"`
+	// The first beat of each bar.
+	Bars     bool `protobuf:"varint,3,opt,name=bars,proto3" json:"bars,omitempty"`
+	Sections bool `protobuf:"varint,4,opt,name=sections,proto3" json:"sections,omitempty"`
+	// Of other clients' pieces too.
+	Everyone      bool `protobuf:"varint,5,opt,name=everyone,proto3" json:"everyone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Forecast) Reset() {
+	*x = Forecast{}
+	mi := &file_burble_v1_message_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Forecast) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Forecast) ProtoMessage() {}
+
+func (x *Forecast) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_message_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Forecast.ProtoReflect.Descriptor instead.
+func (*Forecast) Descriptor() ([]byte, []int) {
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Forecast) GetAhead() float64 {
+	if x != nil {
+		return x.Ahead
+	}
+	return 0
+}
+
+func (x *Forecast) GetBeats() bool {
+	if x != nil {
+		return x.Beats
+	}
+	return false
+}
+
+func (x *Forecast) GetBars() bool {
+	if x != nil {
+		return x.Bars
+	}
+	return false
+}
+
+func (x *Forecast) GetSections() bool {
+	if x != nil {
+		return x.Sections
+	}
+	return false
+}
+
+func (x *Forecast) GetEveryone() bool {
+	if x != nil {
+		return x.Everyone
+	}
+	return false
 }
 
 // Param is a name with a value. A number outside the param's range is clamped.
@@ -790,7 +1102,7 @@ type Param struct {
 
 func (x *Param) Reset() {
 	*x = Param{}
-	mi := &file_burble_v1_message_proto_msgTypes[10]
+	mi := &file_burble_v1_message_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -802,7 +1114,7 @@ func (x *Param) String() string {
 func (*Param) ProtoMessage() {}
 
 func (x *Param) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[10]
+	mi := &file_burble_v1_message_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -815,7 +1127,7 @@ func (x *Param) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Param.ProtoReflect.Descriptor instead.
 func (*Param) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{10}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Param) GetName() string {
@@ -880,7 +1192,7 @@ type Value struct {
 
 func (x *Value) Reset() {
 	*x = Value{}
-	mi := &file_burble_v1_message_proto_msgTypes[11]
+	mi := &file_burble_v1_message_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -892,7 +1204,7 @@ func (x *Value) String() string {
 func (*Value) ProtoMessage() {}
 
 func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[11]
+	mi := &file_burble_v1_message_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -905,7 +1217,7 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Value.ProtoReflect.Descriptor instead.
 func (*Value) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{11}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Value) GetValue() isValue_Value {
@@ -964,7 +1276,7 @@ type Refusal struct {
 
 func (x *Refusal) Reset() {
 	*x = Refusal{}
-	mi := &file_burble_v1_message_proto_msgTypes[12]
+	mi := &file_burble_v1_message_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -976,7 +1288,7 @@ func (x *Refusal) String() string {
 func (*Refusal) ProtoMessage() {}
 
 func (x *Refusal) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_message_proto_msgTypes[12]
+	mi := &file_burble_v1_message_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -989,7 +1301,7 @@ func (x *Refusal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refusal.ProtoReflect.Descriptor instead.
 func (*Refusal) Descriptor() ([]byte, []int) {
-	return file_burble_v1_message_proto_rawDescGZIP(), []int{12}
+	return file_burble_v1_message_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Refusal) GetReason() string {
@@ -1024,7 +1336,7 @@ const file_burble_v1_message_proto_rawDesc = "" +
 	"\n" +
 	"unix_nanos\x18\x03 \x01(\x03H\x00R\tunixNanos\x12\x16\n" +
 	"\x06serial\x18\x04 \x01(\x04R\x06serialB\x06\n" +
-	"\x04when\"\xeb\x02\n" +
+	"\x04when\"\x92\x04\n" +
 	"\aMessage\x12\x14\n" +
 	"\x04line\x18\x01 \x01(\tH\x00R\x04line\x12(\n" +
 	"\x05start\x18\x02 \x01(\v2\x10.burble.v1.StartH\x00R\x05start\x12%\n" +
@@ -1034,8 +1346,21 @@ const file_burble_v1_message_proto_rawDesc = "" +
 	"\x04send\x18\x06 \x01(\v2\x12.burble.v1.CommandH\x00R\x04send\x12%\n" +
 	"\x04stop\x18\a \x01(\v2\x0f.burble.v1.StopH\x00R\x04stop\x12(\n" +
 	"\x05pause\x18\b \x01(\v2\x10.burble.v1.PauseH\x00R\x05pause\x12+\n" +
-	"\x06resume\x18\t \x01(\v2\x11.burble.v1.ResumeH\x00R\x06resumeB\x06\n" +
-	"\x04verb\"W\n" +
+	"\x06resume\x18\t \x01(\v2\x11.burble.v1.ResumeH\x00R\x06resume\x12\"\n" +
+	"\x03cue\x18\n" +
+	" \x01(\v2\x0e.burble.v1.CueH\x00R\x03cue\x12+\n" +
+	"\x06cancel\x18\v \x01(\v2\x11.burble.v1.CancelH\x00R\x06cancel\x121\n" +
+	"\bforecast\x18\f \x01(\v2\x13.burble.v1.ForecastH\x00R\bforecast\x12!\n" +
+	"\x02at\x18\x0f \x01(\v2\x11.burble.v1.TimingR\x02atB\x06\n" +
+	"\x04verb\"\x94\x01\n" +
+	"\x06Timing\x12\x12\n" +
+	"\x04grid\x18\x01 \x01(\tR\x04grid\x12\x1b\n" +
+	"\x06within\x18\x02 \x01(\x01H\x00R\x06within\x88\x01\x01\x12\x1f\n" +
+	"\bpriority\x18\x03 \x01(\x01H\x01R\bpriority\x88\x01\x01\x12\x10\n" +
+	"\x03tag\x18\x04 \x01(\tR\x03tag\x12\x0e\n" +
+	"\x02of\x18\x05 \x01(\tR\x02ofB\t\n" +
+	"\a_withinB\v\n" +
+	"\t_priority\"W\n" +
 	"\x05Start\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05event\x18\x02 \x01(\tR\x05event\x12(\n" +
@@ -1062,7 +1387,17 @@ const file_burble_v1_message_proto_rawDesc = "" +
 	"\x05Pause\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x18\n" +
 	"\x06Resume\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"T\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x17\n" +
+	"\x03Cue\x12\x10\n" +
+	"\x03tag\x18\x01 \x01(\tR\x03tag\"\x1a\n" +
+	"\x06Cancel\x12\x10\n" +
+	"\x03tag\x18\x01 \x01(\tR\x03tag\"\x82\x01\n" +
+	"\bForecast\x12\x14\n" +
+	"\x05ahead\x18\x01 \x01(\x01R\x05ahead\x12\x14\n" +
+	"\x05beats\x18\x02 \x01(\bR\x05beats\x12\x12\n" +
+	"\x04bars\x18\x03 \x01(\bR\x04bars\x12\x1a\n" +
+	"\bsections\x18\x04 \x01(\bR\bsections\x12\x1a\n" +
+	"\beveryone\x18\x05 \x01(\bR\beveryone\"T\n" +
 	"\x05Param\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\x06number\x18\x02 \x01(\x01H\x00R\x06number\x12\x14\n" +
@@ -1089,41 +1424,49 @@ func file_burble_v1_message_proto_rawDescGZIP() []byte {
 	return file_burble_v1_message_proto_rawDescData
 }
 
-var file_burble_v1_message_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_burble_v1_message_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_burble_v1_message_proto_goTypes = []any{
-	(*Batch)(nil),   // 0: burble.v1.Batch
-	(*Message)(nil), // 1: burble.v1.Message
-	(*Start)(nil),   // 2: burble.v1.Start
-	(*Play)(nil),    // 3: burble.v1.Play
-	(*Set)(nil),     // 4: burble.v1.Set
-	(*Move)(nil),    // 5: burble.v1.Move
-	(*Command)(nil), // 6: burble.v1.Command
-	(*Stop)(nil),    // 7: burble.v1.Stop
-	(*Pause)(nil),   // 8: burble.v1.Pause
-	(*Resume)(nil),  // 9: burble.v1.Resume
-	(*Param)(nil),   // 10: burble.v1.Param
-	(*Value)(nil),   // 11: burble.v1.Value
-	(*Refusal)(nil), // 12: burble.v1.Refusal
+	(*Batch)(nil),    // 0: burble.v1.Batch
+	(*Message)(nil),  // 1: burble.v1.Message
+	(*Timing)(nil),   // 2: burble.v1.Timing
+	(*Start)(nil),    // 3: burble.v1.Start
+	(*Play)(nil),     // 4: burble.v1.Play
+	(*Set)(nil),      // 5: burble.v1.Set
+	(*Move)(nil),     // 6: burble.v1.Move
+	(*Command)(nil),  // 7: burble.v1.Command
+	(*Stop)(nil),     // 8: burble.v1.Stop
+	(*Pause)(nil),    // 9: burble.v1.Pause
+	(*Resume)(nil),   // 10: burble.v1.Resume
+	(*Cue)(nil),      // 11: burble.v1.Cue
+	(*Cancel)(nil),   // 12: burble.v1.Cancel
+	(*Forecast)(nil), // 13: burble.v1.Forecast
+	(*Param)(nil),    // 14: burble.v1.Param
+	(*Value)(nil),    // 15: burble.v1.Value
+	(*Refusal)(nil),  // 16: burble.v1.Refusal
 }
 var file_burble_v1_message_proto_depIdxs = []int32{
 	1,  // 0: burble.v1.Batch.messages:type_name -> burble.v1.Message
-	2,  // 1: burble.v1.Message.start:type_name -> burble.v1.Start
-	3,  // 2: burble.v1.Message.play:type_name -> burble.v1.Play
-	4,  // 3: burble.v1.Message.set:type_name -> burble.v1.Set
-	5,  // 4: burble.v1.Message.move:type_name -> burble.v1.Move
-	6,  // 5: burble.v1.Message.send:type_name -> burble.v1.Command
-	7,  // 6: burble.v1.Message.stop:type_name -> burble.v1.Stop
-	8,  // 7: burble.v1.Message.pause:type_name -> burble.v1.Pause
-	9,  // 8: burble.v1.Message.resume:type_name -> burble.v1.Resume
-	10, // 9: burble.v1.Start.params:type_name -> burble.v1.Param
-	10, // 10: burble.v1.Play.params:type_name -> burble.v1.Param
-	10, // 11: burble.v1.Set.params:type_name -> burble.v1.Param
-	11, // 12: burble.v1.Command.args:type_name -> burble.v1.Value
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	3,  // 1: burble.v1.Message.start:type_name -> burble.v1.Start
+	4,  // 2: burble.v1.Message.play:type_name -> burble.v1.Play
+	5,  // 3: burble.v1.Message.set:type_name -> burble.v1.Set
+	6,  // 4: burble.v1.Message.move:type_name -> burble.v1.Move
+	7,  // 5: burble.v1.Message.send:type_name -> burble.v1.Command
+	8,  // 6: burble.v1.Message.stop:type_name -> burble.v1.Stop
+	9,  // 7: burble.v1.Message.pause:type_name -> burble.v1.Pause
+	10, // 8: burble.v1.Message.resume:type_name -> burble.v1.Resume
+	11, // 9: burble.v1.Message.cue:type_name -> burble.v1.Cue
+	12, // 10: burble.v1.Message.cancel:type_name -> burble.v1.Cancel
+	13, // 11: burble.v1.Message.forecast:type_name -> burble.v1.Forecast
+	2,  // 12: burble.v1.Message.at:type_name -> burble.v1.Timing
+	14, // 13: burble.v1.Start.params:type_name -> burble.v1.Param
+	14, // 14: burble.v1.Play.params:type_name -> burble.v1.Param
+	14, // 15: burble.v1.Set.params:type_name -> burble.v1.Param
+	15, // 16: burble.v1.Command.args:type_name -> burble.v1.Value
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_burble_v1_message_proto_init() }
@@ -1145,13 +1488,17 @@ func file_burble_v1_message_proto_init() {
 		(*Message_Stop)(nil),
 		(*Message_Pause)(nil),
 		(*Message_Resume)(nil),
+		(*Message_Cue)(nil),
+		(*Message_Cancel)(nil),
+		(*Message_Forecast)(nil),
 	}
-	file_burble_v1_message_proto_msgTypes[5].OneofWrappers = []any{}
-	file_burble_v1_message_proto_msgTypes[10].OneofWrappers = []any{
+	file_burble_v1_message_proto_msgTypes[2].OneofWrappers = []any{}
+	file_burble_v1_message_proto_msgTypes[6].OneofWrappers = []any{}
+	file_burble_v1_message_proto_msgTypes[14].OneofWrappers = []any{
 		(*Param_Number)(nil),
 		(*Param_Text)(nil),
 	}
-	file_burble_v1_message_proto_msgTypes[11].OneofWrappers = []any{
+	file_burble_v1_message_proto_msgTypes[15].OneofWrappers = []any{
 		(*Value_Number)(nil),
 		(*Value_Text)(nil),
 	}
@@ -1161,7 +1508,7 @@ func file_burble_v1_message_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_burble_v1_message_proto_rawDesc), len(file_burble_v1_message_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

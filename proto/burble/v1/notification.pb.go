@@ -22,11 +22,12 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Notification reports something that happened on one frame.
+// Notification reports something that happened on one frame, or forecasts it.
 type Notification struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Frame int64                  `protobuf:"varint,1,opt,name=frame,proto3" json:"frame,omitempty"`
-	// When that frame is heard, on the daemon's clock, with the output's latency included.
+	// The frame on which it happened, or on which the forecast was made.
+	Frame int64 `protobuf:"varint,1,opt,name=frame,proto3" json:"frame,omitempty"`
+	// When the frame `due` is heard, on the daemon's clock, with the output's latency included.
 	HeardUnixNanos int64 `protobuf:"varint,2,opt,name=heard_unix_nanos,json=heardUnixNanos,proto3" json:"heard_unix_nanos,omitempty"`
 	// The instance's ID, or for a child that of the instance that the client started.
 	// Empty for an instance that `play` made.
@@ -35,6 +36,13 @@ type Notification struct {
 	Event string `protobuf:"bytes,4,opt,name=event,proto3" json:"event,omitempty"`
 	// The instance was started by a handler, not by a message.
 	Child bool `protobuf:"varint,5,opt,name=child,proto3" json:"child,omitempty"`
+	// It is yet to happen. Every Scheduled is a forecast, and so is a Beat or a Section that is told
+	// ahead of time. One that changes is sent again, and takes the place of the last.
+	Forecast bool `protobuf:"varint,15,opt,name=forecast,proto3" json:"forecast,omitempty"`
+	// This forecast no longer holds.
+	Withdrawn bool `protobuf:"varint,16,opt,name=withdrawn,proto3" json:"withdrawn,omitempty"`
+	// The frame that a forecast foresees, and otherwise the same as `frame`.
+	Due int64 `protobuf:"varint,17,opt,name=due,proto3" json:"due,omitempty"`
 	// Types that are valid to be assigned to Type:
 	//
 	//	*Notification_Started
@@ -42,6 +50,10 @@ type Notification struct {
 	//	*Notification_Dropped
 	//	*Notification_Emit
 	//	*Notification_Error
+	//	*Notification_Beat
+	//	*Notification_Section
+	//	*Notification_Scheduled
+	//	*Notification_Cue
 	Type          isNotification_Type `protobuf_oneof:"type"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -112,6 +124,27 @@ func (x *Notification) GetChild() bool {
 	return false
 }
 
+func (x *Notification) GetForecast() bool {
+	if x != nil {
+		return x.Forecast
+	}
+	return false
+}
+
+func (x *Notification) GetWithdrawn() bool {
+	if x != nil {
+		return x.Withdrawn
+	}
+	return false
+}
+
+func (x *Notification) GetDue() int64 {
+	if x != nil {
+		return x.Due
+	}
+	return 0
+}
+
 func (x *Notification) GetType() isNotification_Type {
 	if x != nil {
 		return x.Type
@@ -164,6 +197,42 @@ func (x *Notification) GetError() *Error {
 	return nil
 }
 
+func (x *Notification) GetBeat() *Beat {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Beat); ok {
+			return x.Beat
+		}
+	}
+	return nil
+}
+
+func (x *Notification) GetSection() *Section {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Section); ok {
+			return x.Section
+		}
+	}
+	return nil
+}
+
+func (x *Notification) GetScheduled() *Scheduled {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Scheduled); ok {
+			return x.Scheduled
+		}
+	}
+	return nil
+}
+
+func (x *Notification) GetCue() *Cued {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Cue); ok {
+			return x.Cue
+		}
+	}
+	return nil
+}
+
 type isNotification_Type interface {
 	isNotification_Type()
 }
@@ -188,6 +257,22 @@ type Notification_Error struct {
 	Error *Error `protobuf:"bytes,10,opt,name=error,proto3,oneof"`
 }
 
+type Notification_Beat struct {
+	Beat *Beat `protobuf:"bytes,11,opt,name=beat,proto3,oneof"`
+}
+
+type Notification_Section struct {
+	Section *Section `protobuf:"bytes,12,opt,name=section,proto3,oneof"`
+}
+
+type Notification_Scheduled struct {
+	Scheduled *Scheduled `protobuf:"bytes,13,opt,name=scheduled,proto3,oneof"`
+}
+
+type Notification_Cue struct {
+	Cue *Cued `protobuf:"bytes,14,opt,name=cue,proto3,oneof"`
+}
+
 func (*Notification_Started) isNotification_Type() {}
 
 func (*Notification_Ended) isNotification_Type() {}
@@ -197,6 +282,14 @@ func (*Notification_Dropped) isNotification_Type() {}
 func (*Notification_Emit) isNotification_Type() {}
 
 func (*Notification_Error) isNotification_Type() {}
+
+func (*Notification_Beat) isNotification_Type() {}
+
+func (*Notification_Section) isNotification_Type() {}
+
+func (*Notification_Scheduled) isNotification_Type() {}
+
+func (*Notification_Cue) isNotification_Type() {}
 
 // Started reports an instance's first frame.
 type Started struct {
@@ -281,11 +374,17 @@ func (x *Ended) GetReason() string {
 	return ""
 }
 
-// Dropped reports a start that never sounded.
+// Dropped reports a start that never sounded, or a message that waited for the music in vain.
+// It withdraws the Scheduled that has its ticket.
 type Dropped struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Such as "limit", "cooldown" or "cancelled".
-	Reason        string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Such as "limit", "cooldown", "cancelled", "too far off" or "outranked".
+	Reason string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// These four are as in Scheduled, for a message with a Timing.
+	Tag           string `protobuf:"bytes,2,opt,name=tag,proto3" json:"tag,omitempty"`
+	Ticket        int64  `protobuf:"varint,3,opt,name=ticket,proto3" json:"ticket,omitempty"`
+	Verb          string `protobuf:"bytes,4,opt,name=verb,proto3" json:"verb,omitempty"`
+	Command       string `protobuf:"bytes,5,opt,name=command,proto3" json:"command,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -323,6 +422,34 @@ func (*Dropped) Descriptor() ([]byte, []int) {
 func (x *Dropped) GetReason() string {
 	if x != nil {
 		return x.Reason
+	}
+	return ""
+}
+
+func (x *Dropped) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+func (x *Dropped) GetTicket() int64 {
+	if x != nil {
+		return x.Ticket
+	}
+	return 0
+}
+
+func (x *Dropped) GetVerb() string {
+	if x != nil {
+		return x.Verb
+	}
+	return ""
+}
+
+func (x *Dropped) GetCommand() string {
+	if x != nil {
+		return x.Command
 	}
 	return ""
 }
@@ -425,34 +552,305 @@ func (x *Error) GetMessage() string {
 	return ""
 }
 
+// Beat reports a beat of a piece. Its piece, bar and beat identify a forecast.
+type Beat struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Position *MusicPosition         `protobuf:"bytes,1,opt,name=position,proto3" json:"position,omitempty"`
+	// The piece is another client's, and so is its ID.
+	Foreign       bool `protobuf:"varint,2,opt,name=foreign,proto3" json:"foreign,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Beat) Reset() {
+	*x = Beat{}
+	mi := &file_burble_v1_notification_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Beat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Beat) ProtoMessage() {}
+
+func (x *Beat) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_notification_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Beat.ProtoReflect.Descriptor instead.
+func (*Beat) Descriptor() ([]byte, []int) {
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Beat) GetPosition() *MusicPosition {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
+func (x *Beat) GetForeign() bool {
+	if x != nil {
+		return x.Foreign
+	}
+	return false
+}
+
+// Section reports the start of a section, unless it only goes round again. Its piece, bar and beat
+// identify a forecast.
+type Section struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Position *MusicPosition         `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
+	// The piece is another client's, and so is its ID.
+	Foreign       bool `protobuf:"varint,3,opt,name=foreign,proto3" json:"foreign,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Section) Reset() {
+	*x = Section{}
+	mi := &file_burble_v1_notification_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Section) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Section) ProtoMessage() {}
+
+func (x *Section) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_notification_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Section.ProtoReflect.Descriptor instead.
+func (*Section) Descriptor() ([]byte, []int) {
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Section) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Section) GetPosition() *MusicPosition {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
+func (x *Section) GetForeign() bool {
+	if x != nil {
+		return x.Foreign
+	}
+	return false
+}
+
+// Scheduled forecasts when a message with a Timing will land. It is sent again when that moves,
+// and is withdrawn while its piece is paused.
+type Scheduled struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Of its Timing, or of a Cue.
+	Tag string `protobuf:"bytes,1,opt,name=tag,proto3" json:"tag,omitempty"`
+	// Numbers such messages, from 1, and identifies the forecast.
+	Ticket int64 `protobuf:"varint,2,opt,name=ticket,proto3" json:"ticket,omitempty"`
+	// "start", "play", "set" (for a move too), "send", "stop", "pause", "resume", "cue" or "cancel".
+	Verb string `protobuf:"bytes,3,opt,name=verb,proto3" json:"verb,omitempty"`
+	// Of a send.
+	Command       string `protobuf:"bytes,4,opt,name=command,proto3" json:"command,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Scheduled) Reset() {
+	*x = Scheduled{}
+	mi := &file_burble_v1_notification_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Scheduled) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Scheduled) ProtoMessage() {}
+
+func (x *Scheduled) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_notification_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Scheduled.ProtoReflect.Descriptor instead.
+func (*Scheduled) Descriptor() ([]byte, []int) {
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Scheduled) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+func (x *Scheduled) GetTicket() int64 {
+	if x != nil {
+		return x.Ticket
+	}
+	return 0
+}
+
+func (x *Scheduled) GetVerb() string {
+	if x != nil {
+		return x.Verb
+	}
+	return ""
+}
+
+func (x *Scheduled) GetCommand() string {
+	if x != nil {
+		return x.Command
+	}
+	return ""
+}
+
+// Cued reports that a Cue has landed.
+type Cued struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Tag   string                 `protobuf:"bytes,1,opt,name=tag,proto3" json:"tag,omitempty"`
+	// 0 if it had no Timing.
+	Ticket        int64 `protobuf:"varint,2,opt,name=ticket,proto3" json:"ticket,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cued) Reset() {
+	*x = Cued{}
+	mi := &file_burble_v1_notification_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cued) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cued) ProtoMessage() {}
+
+func (x *Cued) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_notification_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cued.ProtoReflect.Descriptor instead.
+func (*Cued) Descriptor() ([]byte, []int) {
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Cued) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+func (x *Cued) GetTicket() int64 {
+	if x != nil {
+		return x.Ticket
+	}
+	return 0
+}
+
 var File_burble_v1_notification_proto protoreflect.FileDescriptor
 
 const file_burble_v1_notification_proto_rawDesc = "" +
 	"\n" +
-	"\x1cburble/v1/notification.proto\x12\tburble.v1\x1a\x17burble/v1/message.proto\"\xed\x02\n" +
+	"\x1cburble/v1/notification.proto\x12\tburble.v1\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\"\xeb\x04\n" +
 	"\fNotification\x12\x14\n" +
 	"\x05frame\x18\x01 \x01(\x03R\x05frame\x12(\n" +
 	"\x10heard_unix_nanos\x18\x02 \x01(\x03R\x0eheardUnixNanos\x12\x0e\n" +
 	"\x02id\x18\x03 \x01(\tR\x02id\x12\x14\n" +
 	"\x05event\x18\x04 \x01(\tR\x05event\x12\x14\n" +
-	"\x05child\x18\x05 \x01(\bR\x05child\x12.\n" +
+	"\x05child\x18\x05 \x01(\bR\x05child\x12\x1a\n" +
+	"\bforecast\x18\x0f \x01(\bR\bforecast\x12\x1c\n" +
+	"\twithdrawn\x18\x10 \x01(\bR\twithdrawn\x12\x10\n" +
+	"\x03due\x18\x11 \x01(\x03R\x03due\x12.\n" +
 	"\astarted\x18\x06 \x01(\v2\x12.burble.v1.StartedH\x00R\astarted\x12(\n" +
 	"\x05ended\x18\a \x01(\v2\x10.burble.v1.EndedH\x00R\x05ended\x12.\n" +
 	"\adropped\x18\b \x01(\v2\x12.burble.v1.DroppedH\x00R\adropped\x12%\n" +
 	"\x04emit\x18\t \x01(\v2\x0f.burble.v1.EmitH\x00R\x04emit\x12(\n" +
 	"\x05error\x18\n" +
-	" \x01(\v2\x10.burble.v1.ErrorH\x00R\x05errorB\x06\n" +
+	" \x01(\v2\x10.burble.v1.ErrorH\x00R\x05error\x12%\n" +
+	"\x04beat\x18\v \x01(\v2\x0f.burble.v1.BeatH\x00R\x04beat\x12.\n" +
+	"\asection\x18\f \x01(\v2\x12.burble.v1.SectionH\x00R\asection\x124\n" +
+	"\tscheduled\x18\r \x01(\v2\x14.burble.v1.ScheduledH\x00R\tscheduled\x12#\n" +
+	"\x03cue\x18\x0e \x01(\v2\x0f.burble.v1.CuedH\x00R\x03cueB\x06\n" +
 	"\x04type\"\t\n" +
 	"\aStarted\"\x1f\n" +
 	"\x05Ended\x12\x16\n" +
-	"\x06reason\x18\x01 \x01(\tR\x06reason\"!\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\"y\n" +
 	"\aDropped\x12\x16\n" +
-	"\x06reason\x18\x01 \x01(\tR\x06reason\"@\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x10\n" +
+	"\x03tag\x18\x02 \x01(\tR\x03tag\x12\x16\n" +
+	"\x06ticket\x18\x03 \x01(\x03R\x06ticket\x12\x12\n" +
+	"\x04verb\x18\x04 \x01(\tR\x04verb\x12\x18\n" +
+	"\acommand\x18\x05 \x01(\tR\acommand\"@\n" +
 	"\x04Emit\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12$\n" +
 	"\x04args\x18\x02 \x03(\v2\x10.burble.v1.ValueR\x04args\"!\n" +
 	"\x05Error\x12\x18\n" +
-	"\amessage\x18\x01 \x01(\tR\amessageB-Z\x1fburble/proto/burble/v1;burblev1\xaa\x02\tBurble.V1b\x06proto3"
+	"\amessage\x18\x01 \x01(\tR\amessage\"V\n" +
+	"\x04Beat\x124\n" +
+	"\bposition\x18\x01 \x01(\v2\x18.burble.v1.MusicPositionR\bposition\x12\x18\n" +
+	"\aforeign\x18\x02 \x01(\bR\aforeign\"m\n" +
+	"\aSection\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x124\n" +
+	"\bposition\x18\x02 \x01(\v2\x18.burble.v1.MusicPositionR\bposition\x12\x18\n" +
+	"\aforeign\x18\x03 \x01(\bR\aforeign\"c\n" +
+	"\tScheduled\x12\x10\n" +
+	"\x03tag\x18\x01 \x01(\tR\x03tag\x12\x16\n" +
+	"\x06ticket\x18\x02 \x01(\x03R\x06ticket\x12\x12\n" +
+	"\x04verb\x18\x03 \x01(\tR\x04verb\x12\x18\n" +
+	"\acommand\x18\x04 \x01(\tR\acommand\"0\n" +
+	"\x04Cued\x12\x10\n" +
+	"\x03tag\x18\x01 \x01(\tR\x03tag\x12\x16\n" +
+	"\x06ticket\x18\x02 \x01(\x03R\x06ticketB-Z\x1fburble/proto/burble/v1;burblev1\xaa\x02\tBurble.V1b\x06proto3"
 
 var (
 	file_burble_v1_notification_proto_rawDescOnce sync.Once
@@ -466,28 +864,39 @@ func file_burble_v1_notification_proto_rawDescGZIP() []byte {
 	return file_burble_v1_notification_proto_rawDescData
 }
 
-var file_burble_v1_notification_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_burble_v1_notification_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_burble_v1_notification_proto_goTypes = []any{
-	(*Notification)(nil), // 0: burble.v1.Notification
-	(*Started)(nil),      // 1: burble.v1.Started
-	(*Ended)(nil),        // 2: burble.v1.Ended
-	(*Dropped)(nil),      // 3: burble.v1.Dropped
-	(*Emit)(nil),         // 4: burble.v1.Emit
-	(*Error)(nil),        // 5: burble.v1.Error
-	(*Value)(nil),        // 6: burble.v1.Value
+	(*Notification)(nil),  // 0: burble.v1.Notification
+	(*Started)(nil),       // 1: burble.v1.Started
+	(*Ended)(nil),         // 2: burble.v1.Ended
+	(*Dropped)(nil),       // 3: burble.v1.Dropped
+	(*Emit)(nil),          // 4: burble.v1.Emit
+	(*Error)(nil),         // 5: burble.v1.Error
+	(*Beat)(nil),          // 6: burble.v1.Beat
+	(*Section)(nil),       // 7: burble.v1.Section
+	(*Scheduled)(nil),     // 8: burble.v1.Scheduled
+	(*Cued)(nil),          // 9: burble.v1.Cued
+	(*Value)(nil),         // 10: burble.v1.Value
+	(*MusicPosition)(nil), // 11: burble.v1.MusicPosition
 }
 var file_burble_v1_notification_proto_depIdxs = []int32{
-	1, // 0: burble.v1.Notification.started:type_name -> burble.v1.Started
-	2, // 1: burble.v1.Notification.ended:type_name -> burble.v1.Ended
-	3, // 2: burble.v1.Notification.dropped:type_name -> burble.v1.Dropped
-	4, // 3: burble.v1.Notification.emit:type_name -> burble.v1.Emit
-	5, // 4: burble.v1.Notification.error:type_name -> burble.v1.Error
-	6, // 5: burble.v1.Emit.args:type_name -> burble.v1.Value
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	1,  // 0: burble.v1.Notification.started:type_name -> burble.v1.Started
+	2,  // 1: burble.v1.Notification.ended:type_name -> burble.v1.Ended
+	3,  // 2: burble.v1.Notification.dropped:type_name -> burble.v1.Dropped
+	4,  // 3: burble.v1.Notification.emit:type_name -> burble.v1.Emit
+	5,  // 4: burble.v1.Notification.error:type_name -> burble.v1.Error
+	6,  // 5: burble.v1.Notification.beat:type_name -> burble.v1.Beat
+	7,  // 6: burble.v1.Notification.section:type_name -> burble.v1.Section
+	8,  // 7: burble.v1.Notification.scheduled:type_name -> burble.v1.Scheduled
+	9,  // 8: burble.v1.Notification.cue:type_name -> burble.v1.Cued
+	10, // 9: burble.v1.Emit.args:type_name -> burble.v1.Value
+	11, // 10: burble.v1.Beat.position:type_name -> burble.v1.MusicPosition
+	11, // 11: burble.v1.Section.position:type_name -> burble.v1.MusicPosition
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_burble_v1_notification_proto_init() }
@@ -496,12 +905,17 @@ func file_burble_v1_notification_proto_init() {
 		return
 	}
 	file_burble_v1_message_proto_init()
+	file_burble_v1_music_proto_init()
 	file_burble_v1_notification_proto_msgTypes[0].OneofWrappers = []any{
 		(*Notification_Started)(nil),
 		(*Notification_Ended)(nil),
 		(*Notification_Dropped)(nil),
 		(*Notification_Emit)(nil),
 		(*Notification_Error)(nil),
+		(*Notification_Beat)(nil),
+		(*Notification_Section)(nil),
+		(*Notification_Scheduled)(nil),
+		(*Notification_Cue)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -509,7 +923,7 @@ func file_burble_v1_notification_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_burble_v1_notification_proto_rawDesc), len(file_burble_v1_notification_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -27,7 +27,9 @@ type StatusRequest struct {
 	// Fill in instance_list.
 	ListInstances bool `protobuf:"varint,1,opt,name=list_instances,json=listInstances,proto3" json:"list_instances,omitempty"`
 	// Fill in buses.
-	ListBuses     bool `protobuf:"varint,2,opt,name=list_buses,json=listBuses,proto3" json:"list_buses,omitempty"`
+	ListBuses bool `protobuf:"varint,2,opt,name=list_buses,json=listBuses,proto3" json:"list_buses,omitempty"`
+	// Fill in pieces.
+	ListPieces    bool `protobuf:"varint,3,opt,name=list_pieces,json=listPieces,proto3" json:"list_pieces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -76,6 +78,13 @@ func (x *StatusRequest) GetListBuses() bool {
 	return false
 }
 
+func (x *StatusRequest) GetListPieces() bool {
+	if x != nil {
+		return x.ListPieces
+	}
+	return false
+}
+
 type StatusResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The output in use: "pulse", "oto", "portaudio", "null" or a file's name.
@@ -98,7 +107,7 @@ type StatusResponse struct {
 	Voices int64 `protobuf:"varint,9,opt,name=voices,proto3" json:"voices,omitempty"`
 	// Keeping time in silence.
 	Virtual int64 `protobuf:"varint,10,opt,name=virtual,proto3" json:"virtual,omitempty"`
-	// Messages whose frame has not come.
+	// Messages whose frame or line has not come.
 	Waiting int64 `protobuf:"varint,11,opt,name=waiting,proto3" json:"waiting,omitempty"`
 	// Gaps in the sound.
 	Underruns int64 `protobuf:"varint,12,opt,name=underruns,proto3" json:"underruns,omitempty"`
@@ -126,6 +135,7 @@ type StatusResponse struct {
 	Starved       int64             `protobuf:"varint,23,opt,name=starved,proto3" json:"starved,omitempty"`
 	InstanceList  []*InstanceStatus `protobuf:"bytes,24,rep,name=instance_list,json=instanceList,proto3" json:"instance_list,omitempty"`
 	Buses         []*BusStatus      `protobuf:"bytes,25,rep,name=buses,proto3" json:"buses,omitempty"`
+	Pieces        []*PieceStatus    `protobuf:"bytes,26,rep,name=pieces,proto3" json:"pieces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -331,6 +341,13 @@ func (x *StatusResponse) GetInstanceList() []*InstanceStatus {
 func (x *StatusResponse) GetBuses() []*BusStatus {
 	if x != nil {
 		return x.Buses
+	}
+	return nil
+}
+
+func (x *StatusResponse) GetPieces() []*PieceStatus {
+	if x != nil {
+		return x.Pieces
 	}
 	return nil
 }
@@ -582,11 +599,13 @@ var File_burble_v1_status_proto protoreflect.FileDescriptor
 
 const file_burble_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"\x16burble/v1/status.proto\x12\tburble.v1\"U\n" +
+	"\x16burble/v1/status.proto\x12\tburble.v1\x1a\x15burble/v1/music.proto\"v\n" +
 	"\rStatusRequest\x12%\n" +
 	"\x0elist_instances\x18\x01 \x01(\bR\rlistInstances\x12\x1d\n" +
 	"\n" +
-	"list_buses\x18\x02 \x01(\bR\tlistBuses\"\xfe\x05\n" +
+	"list_buses\x18\x02 \x01(\bR\tlistBuses\x12\x1f\n" +
+	"\vlist_pieces\x18\x03 \x01(\bR\n" +
+	"listPieces\"\xae\x06\n" +
 	"\x0eStatusResponse\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x1f\n" +
 	"\voutput_lost\x18\x02 \x01(\bR\n" +
@@ -618,7 +637,8 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\x12lost_notifications\x18\x16 \x01(\x03R\x11lostNotifications\x12\x18\n" +
 	"\astarved\x18\x17 \x01(\x03R\astarved\x12>\n" +
 	"\rinstance_list\x18\x18 \x03(\v2\x19.burble.v1.InstanceStatusR\finstanceList\x12*\n" +
-	"\x05buses\x18\x19 \x03(\v2\x14.burble.v1.BusStatusR\x05buses\"\xa0\x02\n" +
+	"\x05buses\x18\x19 \x03(\v2\x14.burble.v1.BusStatusR\x05buses\x12.\n" +
+	"\x06pieces\x18\x1a \x03(\v2\x16.burble.v1.PieceStatusR\x06pieces\"\xa0\x02\n" +
 	"\x0eInstanceStatus\x12\x18\n" +
 	"\asession\x18\x01 \x01(\x03R\asession\x12\x16\n" +
 	"\x06client\x18\x02 \x01(\tR\x06client\x12\x0e\n" +
@@ -664,15 +684,17 @@ var file_burble_v1_status_proto_goTypes = []any{
 	(*StatusResponse)(nil), // 1: burble.v1.StatusResponse
 	(*InstanceStatus)(nil), // 2: burble.v1.InstanceStatus
 	(*BusStatus)(nil),      // 3: burble.v1.BusStatus
+	(*PieceStatus)(nil),    // 4: burble.v1.PieceStatus
 }
 var file_burble_v1_status_proto_depIdxs = []int32{
 	2, // 0: burble.v1.StatusResponse.instance_list:type_name -> burble.v1.InstanceStatus
 	3, // 1: burble.v1.StatusResponse.buses:type_name -> burble.v1.BusStatus
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	4, // 2: burble.v1.StatusResponse.pieces:type_name -> burble.v1.PieceStatus
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_burble_v1_status_proto_init() }
@@ -680,6 +702,7 @@ func file_burble_v1_status_proto_init() {
 	if File_burble_v1_status_proto != nil {
 		return
 	}
+	file_burble_v1_music_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
