@@ -27,7 +27,7 @@ var Functions = []Function{
 	},
 	{
 		"count", "count(list)", "How many items a list has. A single value counts as 1.",
-		"count([1, 2, 3])", []parameter{{"list", false}},
+		"sine(110Hz * count([1, 2, 3]))", []parameter{{"list", false}},
 	},
 	{
 		"random", "random(low, high)",

@@ -146,6 +146,17 @@ func (b *builder) operate(at site, symbol string, inputs ...*Node) *Node {
 
 // apply makes the node for one call of a unit, or a constant if it can be computed now.
 func (b *builder) apply(at site, u *unit.Unit, inputs []*Node) *Node {
+	if u.Fault != nil {
+		known := make([]float64, len(inputs))
+		for i, input := range inputs {
+			if known[i] = math.NaN(); input.Kind == Constant {
+				known[i] = input.Value.Number
+			}
+		}
+		if message, hint := u.Fault(known); message != "" {
+			b.fail(at, message, hint)
+		}
+	}
 	if u.Eval == nil || slices.ContainsFunc(inputs, func(n *Node) bool { return n.Kind != Constant }) {
 		n := b.node(at, Apply, inputs...)
 		n.Unit = u

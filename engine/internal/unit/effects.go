@@ -41,7 +41,12 @@ func init() {
 			Help: "The signal `time` later, interpolated. A time that varies stays within `max`. " +
 				"A signal may feed back on itself through a delay of at least 64 frames.",
 			Example: "(noise() * decay(start, 50ms)).delay(250ms)", Inputs: []Input{in, time, most}, Result: Same, Delay: true,
-			Build: mono(func(g maths, in []Signal) Signal { return g.Line(g.line(in[0], in[1], in[2])) }),
+			Build: mono(func(g maths, in []Signal) Signal {
+				if time, fixed := g.Known(in[1]); fixed && time == 0 {
+					return in[0]
+				}
+				return g.Line(g.line(in[0], in[1], in[2]))
+			}),
 		},
 		Unit{
 			Name: "comb",

@@ -37,7 +37,7 @@ func init() {
 		Unit{
 			Name: "adsr",
 			Help: "Rises to 1 in a line when `gate` opens, then curves down to `sustain`, and to 0 when it closes. " +
-				"Each stage takes its time exactly.",
+				"Each stage ends on time.",
 			Example: "saw(220Hz) * adsr(gate, 10ms, 200ms, 0.6, 300ms)", Envelope: true,
 			Inputs: []Input{needs("gate", Plain), needs("attack", Time), needs("decay", Time), needs("sustain", Plain), needs("release", Time)},
 			Build: mono(func(g maths, in []Signal) Signal {
@@ -55,7 +55,7 @@ func init() {
 			Help: "Straight lines through `levels`, at `times` counted from the trigger. " +
 				"Before the first trigger and after the last time it rests at the last level.",
 			Example: "noise() * envelope(start, [0s, 50ms, 200ms, 1s], [0, 1, 0.3, 0])", Envelope: true,
-			Inputs: []Input{trigger, needs("times", Time).list(), needs("levels", Other).list()}, Result: Other,
+			Inputs: []Input{trigger, needs("times", Time).list(), needs("levels", Other).list()}, Result: Other, Fault: disorder,
 			Build: mono(func(g maths, in []Signal) Signal {
 				times, levels := halves(in[1:])
 				frames := make([]Signal, len(times))

@@ -2,6 +2,7 @@ package unit
 
 import (
 	"math"
+	"slices"
 
 	"burble/engine/internal/kernel"
 )
@@ -88,15 +89,26 @@ func init() {
 			Help:    "Maps `x` through straight lines between the points `xs`, `ys`, and stays level beyond the ends. `xs` must rise.",
 			Example: "saw(curve(age, [0s, 1s, 2s], [110Hz, 440Hz, 220Hz]))",
 			Inputs:  []Input{needs("x", Same), needs("xs", Same).list(), needs("ys", Other).list()}, Result: Other,
-			Compares: true,
-			Eval:     func(in []float64) float64 { xs, ys := halves(in[1:]); return along(in[0], xs, ys) },
-			Build:    mono(func(g maths, in []Signal) Signal { xs, ys := halves(in[1:]); return g.curve(in[0], xs, ys) }),
+			Compares: true, Fault: disorder,
+			Eval:  func(in []float64) float64 { xs, ys := halves(in[1:]); return along(in[0], xs, ys) },
+			Build: mono(func(g maths, in []Signal) Signal { xs, ys := halves(in[1:]); return g.curve(in[0], xs, ys) }),
 		},
 	)
 }
 
 // halves parts two lists that stand in line.
 func halves[T any](items []T) (first, second []T) { return items[:len(items)/2], items[len(items)/2:] }
+
+const outOfOrder, howToOrder = "these points are out of order", "list them from the lowest to the highest"
+
+// disorder finds constant points that do not rise, in the first of two lists after one input.
+func disorder(in []float64) (message, hint string) {
+	xs, _ := halves(in[1:])
+	if slices.IsSorted(slices.DeleteFunc(slices.Clone(xs), math.IsNaN)) {
+		return "", ""
+	}
+	return outOfOrder, howToOrder
+}
 
 func along(x float64, xs, ys []float64) float64 {
 	y := ys[0]
@@ -115,7 +127,7 @@ func (g maths) curve(x Signal, xs, ys []Signal) Signal {
 	for i := 1; i < len(xs); i++ {
 		width := g.sub(xs[i], xs[i-1])
 		if known, ok := g.Known(width); ok && known < 0 {
-			g.Fail("the points of this curve are out of order", "list them from the lowest position to the highest")
+			g.Fail(outOfOrder, howToOrder)
 		}
 		y = g.one(kernel.Segment, x, y, xs[i-1], g.div(g.Number(1), width), ys[i-1], ys[i])
 	}

@@ -63,6 +63,8 @@ func init() {
 				return g.one(kernel.SineOfPhase, g.BlockPhase(step))
 			}),
 		},
+	)
+	family("Noises",
 		Unit{
 			Name: "noise", Help: "White noise, even over -1..1. Each call and each instance has its own.",
 			Example: "noise().bandpass(2kHz, q: 4)", Build: direct(kernel.Noise),

@@ -45,6 +45,8 @@ type Unit struct {
 	// Eval computes a unit that has no memory, for constants and handlers. It is nil for the
 	// others, which only signals can use.
 	Eval func(in []float64) float64
+	// Fault, if set, says what is wrong with a call, or "". An input that is not a constant is NaN.
+	Fault func(in []float64) (message, hint string)
 	// Build adds the unit's kernel calls to a graph, and returns its signals.
 	Build func(g Graph, in []Signal) []Signal
 	// Compares marks a unit that sets its first inputs against each other. A oneshot that compares
@@ -57,13 +59,16 @@ type Unit struct {
 	Delay bool
 }
 
-var table = map[string]*Unit{}
+var (
+	table   = map[string]*Unit{}
+	ordered []*Unit
+)
 
 // family adds units to the table under one heading.
 func family(heading string, units ...Unit) {
 	for _, u := range units {
 		u.Family = heading
-		table[u.Name] = &u
+		table[u.Name], ordered = &u, append(ordered, &u)
 	}
 }
 
@@ -86,6 +91,9 @@ func (in Input) list() Input {
 // Lookup returns the unit with this name, or nil. Operators are units too, named by their symbols:
 // + - * / % ^ < <= > >= == != and or not, with "negate" for the minus sign.
 func Lookup(name string) *Unit { return table[name] }
+
+// All returns the units, those of a family in the order of the reference.
+func All() []*Unit { return ordered }
 
 // Names returns the names of all units, in order.
 func Names() []string { return slices.Sorted(maps.Keys(table)) }
