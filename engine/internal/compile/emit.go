@@ -75,7 +75,11 @@ func (g *graph) rampInputs(ops []*op, outputs []unit.Signal) {
 			stage := g.stage(r)
 			stage.Ramps = append(stage.Ramps, program.Ramped{Value: g.rowOf(s), State: g.place(state)})
 			slope := g.add(value{rate: r, rows: state, offset: 1})
-			ramps[s] = g.finish(&op{kind: program.Ramp, rate: perSample, depth: -1, in: []unit.Signal{s, slope}}, 1, false).out[0]
+			line := &op{kind: program.Ramp, rate: perSample, depth: -1, in: []unit.Signal{s, slope}}
+			if r == running {
+				line.index = 1
+			}
+			ramps[s] = g.finish(line, 1, false).out[0]
 		}
 		return ramps[s]
 	}

@@ -18,6 +18,8 @@ const (
 	// Stretch is the most frames in one step of a kernel that runs along time. It may read and
 	// write up to the next multiple of that.
 	Stretch = 16
+	// Overread is how far past its last tap a kernel may read a table.
+	Overread = 32
 	// MaxOperands bounds a kernel's inputs and outputs together.
 	MaxOperands = 10
 )

@@ -32,7 +32,7 @@ type trial struct {
 	flat    [MaxOperands]bool
 	inputs  [MaxOperands][wireFrames]Row
 	state   []Row // with a row to spare, which must not change
-	table   [tableSize + 4]float32
+	table   [tableSize + 4 + Overread]float32
 }
 
 // draws gives values of the kinds that a kernel meets.

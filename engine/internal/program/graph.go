@@ -42,7 +42,7 @@ const (
 	Counting                 // Kernel, which counts
 	Settling                 // Kernel, which settles
 	Recursive                // any other Kernel
-	Ramp                     // (end, slope) as a line that reaches end with the block
+	Ramp                     // (end, slope) as a line that reaches end with the block; Index is 1 if Running makes it
 	Input                    // channel Index of the ports
 	Keep                     // (in) leaves its latest value in the row Index
 	Delay                    // (in, frames) on the line Index

@@ -35,9 +35,14 @@ func race(b *testing.B, patch, event string, voices int) {
 		if event == "sampler" {
 			pitch = fmt.Sprint("speed=", 0.5+1.5*float64(i)/float64(voices))
 		}
-		fmt.Fprintf(&score, "0 play %s %s position=%f level=%f\n", event, pitch, 2*float64(i)/float64(voices)-1, 1/float64(voices))
+		fmt.Fprintf(&score, "0 play %s %s position=%f level=%f\n", event, pitch, float64(2*i+1)/float64(voices)-1, 1/float64(voices))
 	}
-	files := map[string][]byte{"sample.wav": floatWAV(rate, 1, 2*rate, tone(rate, 220))}
+	files := map[string][]byte{}
+	if event == "sampler" {
+		files["sample.wav"] = floatWAV(rate, 1, 2*rate, tone(rate, 220))
+	} else {
+		patch, _, _ = strings.Cut(patch, "event sampler")
+	}
 	k := open(b, setup{patch: patch, score: score.String(), files: files, configure: defaultLimits}).until(0.2)
 	times := k.blockTimes(b)
 	b.ReportMetric(float64(voices)*blockSeconds/times[len(times)/2].Seconds(), "voices/core")

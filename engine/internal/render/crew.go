@@ -17,18 +17,19 @@ const (
 
 	patience = 300 * time.Microsecond // of spinning for the next job
 	shortNap = 100 * time.Microsecond
-	longNap  = 20 * time.Millisecond
+	// How often a helper that is not wanted looks whether it is.
+	offlineNap, liveNap = 5 * time.Millisecond, 200 * time.Millisecond
 )
 
 // crew is the threads that help to render voices. Each group has a mix of its own, and those are
 // added in a fixed order, so the bytes do not depend on who rendered what. The audio thread never
 // wakes a helper or waits for one that sleeps: it takes all the groups that nobody else has.
 type crew struct {
-	size   int
-	groups []*group // of the job
-	jobs   uint64
-	cost   time.Duration // of a job on one thread, averaged
-	worth  time.Duration
+	size           int
+	groups         []*group // of the job
+	jobs           uint64
+	cost           time.Duration // of a job on one thread, averaged
+	worth, longNap time.Duration
 
 	open      atomic.Uint64 // the job that may be joined, or 0
 	busy      atomic.Int32  // helpers inside a job
@@ -39,8 +40,8 @@ type crew struct {
 
 func (c *crew) hire(r *Renderer, helpers int) {
 	c.size, c.dismissed = helpers, make(chan struct{})
-	if c.worth = offlineWorthSharing; r.config.Drain == nil {
-		c.worth = time.Duration(liveWorthSharing * Block / r.rate * float64(time.Second))
+	if c.worth, c.longNap = offlineWorthSharing, offlineNap; r.config.Drain == nil {
+		c.worth, c.longNap = time.Duration(liveWorthSharing*Block/r.rate*float64(time.Second)), liveNap
 	}
 	for i := range helpers {
 		w := newWorker(r)
@@ -130,7 +131,7 @@ func (c *crew) help(w *worker, thread int) {
 		if c.wanted.Load() {
 			nap.Reset(shortNap)
 		} else {
-			nap.Reset(longNap)
+			nap.Reset(c.longNap)
 		}
 	}
 }

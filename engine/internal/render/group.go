@@ -59,6 +59,8 @@ type group struct {
 	active   lanes
 	restless lanes // their rows are rewritten on each block
 	fading   lanes
+	muffled  lanes // by occlusion or air
+	priming  lanes // they have only just become so, and their filters start from the signal
 	ending   lanes // they end once they have finished
 	draining lanes // they have finished, but for their tail
 	blown    lanes // they gave a value that is not finite
@@ -66,6 +68,7 @@ type group struct {
 	done    Frame // rendered up to here
 	ticked  Frame // the per-block values are those of this frame
 	touched bool  // rows have jumped since then
+	sloped  bool  // Tuning or Levels has run for this block, so its ramps may not be flat
 	uneven  bool  // RowFrames is not one block in every lane
 	// A stage runs twice after a change: once for its ramps to start, and once for them to stop.
 	retune, relevel uint8
@@ -153,6 +156,7 @@ func (g *group) seat(in *instance, lane int) {
 	in.group, in.lane, g.voices[lane] = g, lane, in
 	bit := lanes(1) << lane
 	g.active, g.restless, g.fading = g.active|bit, g.restless|bit, g.fading|bit
+	g.muffle(lane, g.rows[program.RowPole][lane])
 	if in.ending {
 		g.ending |= bit
 	}
@@ -161,6 +165,15 @@ func (g *group) seat(in *instance, lane int) {
 	}
 	g.rows[program.RowMask].Bits()[lane] = math.MaxUint32
 	g.touched, g.uneven = true, true
+}
+
+func (g *group) muffle(lane int, pole float32) {
+	bit := lanes(1) << lane
+	if g.rows[program.RowPole][lane] = pole; pole == 0 {
+		g.muffled &^= bit
+	} else {
+		g.muffled, g.priming = g.muffled|bit, g.priming|bit&^g.muffled
+	}
 }
 
 // enter gives a new instance a lane in its first state.
@@ -233,6 +246,7 @@ func (g *group) copyLane(lane int, from *group, fromLane int) {
 		g.rows[row].Bits()[lane] = from.rows[row].Bits()[fromLane]
 	}
 	g.seat(from.voices[fromLane], lane)
+	g.priming = g.priming&^(1<<lane) | from.priming>>fromLane&1<<lane
 }
 
 // vacate empties a lane. The hole is filled between blocks.
@@ -246,7 +260,7 @@ func (r *Renderer) vacate(g *group, lane int) {
 
 func (g *group) clearLane(lane int) {
 	others := ^(lanes(1) << lane)
-	g.active, g.restless, g.fading = g.active&others, g.restless&others, g.fading&others
+	g.active, g.restless, g.fading, g.muffled = g.active&others, g.restless&others, g.fading&others, g.muffled&others
 	g.ending, g.draining, g.blown = g.ending&others, g.draining&others, g.blown&others
 	g.voices[lane], g.rows[program.RowMask][lane], g.touched = nil, 0, true
 }

@@ -3,6 +3,8 @@ package render
 import (
 	"math"
 	"sync/atomic"
+
+	"burble/engine/internal/kernel"
 )
 
 const (
@@ -17,8 +19,9 @@ const (
 // limiter keeps the output under the ceiling. It looks no way ahead, so it adds no delay: its gain
 // drops on the very frame that would be too loud.
 type limiter struct {
-	gain, release float32
-	held, hold    int
+	gains                [Block]float32
+	gain, slope, release float32
+	held, hold           int
 
 	closing           atomic.Bool
 	closed, closeStep float32 // how far the last fade has come
@@ -26,7 +29,7 @@ type limiter struct {
 
 func newLimiter(rate int) limiter {
 	return limiter{
-		gain: 1, release: float32(1 - math.Exp(-1/(limiterRelease*float64(rate)))),
+		gain: 1, release: float32(1 - math.Exp(-Block/(limiterRelease*float64(rate)))),
 		hold: int(limiterHold * float64(rate)), closeStep: 1.001 / float32(FadeOutSeconds*float64(rate)),
 	}
 }
@@ -35,11 +38,15 @@ func newLimiter(rate int) limiter {
 func (r *Renderer) FadeOut() { r.limiter.closing.Store(true) }
 
 func (l *limiter) apply(w *worker, in *port, out *[2 * Block]float32) {
-	if l.gain < 1 || w.peak(in, 0, Block) > sizeOf(ceiling) {
-		l.limit(in)
+	peak := math.Float32frombits(w.peak(in, 0, Block))
+	if l.gain < 1 || peak > ceiling {
+		l.limit(w, in, peak)
 	}
-	for frame := range Block {
-		out[2*frame], out[2*frame+1] = in[0][frame], in[1][frame]
+	for frame := 0; frame < Block; frame += 4 {
+		left, right := (*[4]float32)(in[0][frame:]), (*[4]float32)(in[1][frame:])
+		to := (*[8]float32)(out[2*frame:])
+		to[0], to[2], to[4], to[6] = left[0], left[1], left[2], left[3]
+		to[1], to[3], to[5], to[7] = right[0], right[1], right[2], right[3]
 	}
 	if l.closing.Load() {
 		for frame := range Block {
@@ -50,21 +57,32 @@ func (l *limiter) apply(w *worker, in *port, out *[2 * Block]float32) {
 	}
 }
 
-func (l *limiter) limit(p *port) {
+// limit moves the gain in a line over the block, and goes frame by frame only if that is not enough.
+func (l *limiter) limit(w *worker, p *port, peak float32) {
 	const overshoot = 1.01 // the release aims past 1, so that it gets there
-	for frame := range Block {
-		peak := math.Float32frombits(max(sizeOf(p[0][frame]), sizeOf(p[1][frame])))
-		if l.held > 0 {
-			l.held--
-		} else if l.gain += (overshoot - l.gain) * l.release; l.gain > 1 {
-			l.gain = 1
+	from := l.gain
+	if peak*from > 0.99*ceiling {
+		l.held = l.hold
+	}
+	if l.held -= Block; l.held < 0 {
+		l.gain, l.held = min(from+(overshoot-from)*l.release, 1, max(ceiling/peak, from)), 0
+	}
+	if peak*from > ceiling {
+		for frame := range Block {
+			if size := math.Float32frombits(max(sizeOf(p[0][frame]), sizeOf(p[1][frame]))); size*l.gain > ceiling {
+				l.gain = ceiling / size
+			}
+			p[0][frame] *= l.gain
+			p[1][frame] *= l.gain
 		}
-		if level := peak * l.gain; level > ceiling {
-			l.gain, l.held = ceiling/peak, l.hold
-		} else if level > 0.99*ceiling && l.gain < 1 {
-			l.held = l.hold
-		}
-		p[0][frame] *= l.gain
-		p[1][frame] *= l.gain
+		return
+	}
+	operands, gains := &w.args.Operands, kernel.Series(&l.gains[0])
+	l.slope = (l.gain - from) / Block
+	operands[0], operands[1], operands[2], operands[3] = flatNumber(&l.slope), kernel.Series(&untilEnd.along[0]), flatNumber(&l.gain), gains
+	w.call(kernel.MulAdd, kernel.Along, Block)
+	for side := range p {
+		operands[0], operands[1], operands[2] = kernel.Series(&p[side][0]), gains, kernel.Series(&p[side][0])
+		w.call(kernel.Mul, kernel.Along, Block)
 	}
 }

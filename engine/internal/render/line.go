@@ -25,7 +25,7 @@ func lineSize(l program.Line) int {
 }
 
 // lineRoom leaves space for a kernel to run past the end.
-func lineRoom(l program.Line) int { return lineSize(l) + 2*kernel.Stretch }
+func lineRoom(l program.Line) int { return lineSize(l) + kernel.Stretch + kernel.Overread }
 
 func (l *line) samples() []float32 { return unsafe.Slice(l.data, l.size+mirrored) }
 
@@ -106,8 +106,8 @@ func (w *worker) aimFixed(l *line, head int, delay float32, frames int) int {
 		l.clearUnwritten(start, start+frames+mirrored)
 	}
 	w.fraction = delay - float32(l.delay)
-	w.args.Operands[0] = kernel.Series((*float32)(unsafe.Add(unsafe.Pointer(l.data), 4*start)))
-	w.args.Operands[1] = kernel.Operand{Data: unsafe.Pointer(&w.fraction)}
+	w.args.Operands[0] = kernel.Series(l.at(start))
+	w.args.Operands[1] = flatNumber(&w.fraction)
 	return frames
 }
 
@@ -166,24 +166,29 @@ func (w *worker) plainCombs(op *program.Op, due lanes, first int) lanes {
 	if delay.Stride != 0 || w.g.event.Lines[op.Index].Damped {
 		return due
 	}
-	operands, loop := &w.args.Operands, w.kernels.Kernels[kernel.CombFixed][kernel.Along]
-	operands[0].Stride, operands[1], operands[5].Stride = 4, kernel.Operand{Data: unsafe.Pointer(&w.fraction)}, 4
-	operands[2].Stride, operands[3].Stride, operands[4].Stride, w.args.Frames = in.Stride, feedback.Stride, 4, w.frames
-	for rest := due; rest != 0; rest &= rest - 1 {
-		lane := rest.first()
+	var plain lanes
+	for lane := range due.each() {
 		l, frames := &w.g.voices[first+lane].lines[op.Index], *(*float32)(delay.of(lane))
-		whole := int(frames)
-		start, plain := l.isPlain(whole, w.frames)
-		if !plain {
-			continue
+		if start, ok := l.isPlain(int(frames), w.frames); ok {
+			job := &w.jobs[lane%kernel.Stretch]
+			job.from[0], job.from[1] = l.at(start), l.at(l.head)
+			l.delay, l.head, plain = int(frames), l.head+w.frames, plain|1<<lane
+			job.fraction = frames - float32(l.delay)
 		}
-		w.fraction, operands[2].Data, operands[3].Data, operands[4].Data = frames-float32(whole), in.of(lane), feedback.of(lane), out.of(lane)
-		operands[0].Data, operands[5].Data = unsafe.Add(unsafe.Pointer(l.data), 4*start), unsafe.Add(unsafe.Pointer(l.data), 4*l.head)
-		loop(&w.args)
-		l.delay, l.head, due = whole, l.head+w.frames, due&^(1<<lane)
 	}
-	return due
+	operands, loop := &w.args.Operands, w.kernels.Kernels[kernel.CombFixed][kernel.Along]
+	operands[0].Stride, operands[1].Stride, operands[2].Stride, operands[3].Stride = 4, 0, in.Stride, feedback.Stride
+	operands[4].Stride, operands[5].Stride, w.args.Frames = 4, 4, w.frames
+	for lane := range plain.each() {
+		job := &w.jobs[lane%kernel.Stretch]
+		operands[0].Data, operands[1].Data, operands[2].Data = unsafe.Pointer(job.from[0]), unsafe.Pointer(&job.fraction), in.of(lane)
+		operands[3].Data, operands[4].Data, operands[5].Data = feedback.of(lane), out.of(lane), unsafe.Pointer(job.from[1])
+		loop(&w.args)
+	}
+	return due &^ plain
 }
+
+func (l *line) at(index int) *float32 { return (*float32)(unsafe.Add(unsafe.Pointer(l.data), 4*index)) }
 
 // comb reads a line and writes it back in one pass. That can run along time as long as a vector of
 // frames reads nothing that it writes.
@@ -212,7 +217,7 @@ func (w *worker) comb(l *line, damped bool) {
 		if operands = operands[2:]; damped {
 			operands[0], operands = later(damping, at), operands[1:]
 		}
-		operands[0], operands[1] = later(out, at), kernel.Series((*float32)(unsafe.Add(unsafe.Pointer(l.data), 4*l.head)))
+		operands[0], operands[1] = later(out, at), kernel.Series(l.at(l.head))
 		if shortest > kernel.Stretch {
 			w.call(id, kernel.Along, run)
 		} else {

@@ -15,7 +15,6 @@ const loudest = 1e4
 func (w *worker) mixDown() {
 	g, e, operands := w.g, w.g.event, &w.args.Operands
 	var signals [2]kernel.Operand
-	muffled := w.any(&g.rows[program.RowPole])
 	var fade kernel.Operand
 	if g.fading != 0 {
 		fade = w.fade()
@@ -26,11 +25,10 @@ func (w *worker) mixDown() {
 			w.args.State, operands[0] = &g.rows[program.RowPeak], signal
 			w.call(kernel.Peak, w.stateful, w.frames)
 		}
-		for pole := range 2 {
+		for pole := 0; pole < 2 && g.muffled != 0; pole++ {
 			state := &g.rows[int(program.RowMuffle)+2*channel+pole]
-			if !muffled {
-				w.keep(state, signal) // as the filter would have left it
-				continue
+			for lane := range g.priming.each() {
+				state[lane] = *signal.At(0, lane)
 			}
 			w.args.State, operands[0], operands[1], operands[2] = state, signal, kernel.Flat(&g.rows[program.RowPole]), spare
 			w.call(kernel.OnePole, w.stateful, w.frames)
@@ -43,6 +41,7 @@ func (w *worker) mixDown() {
 		}
 		signals[channel], signals[1] = signal, signal
 	}
+	g.priming = 0
 	for i := range e.Mixes {
 		if w.mix(&signals, &e.Mixes[i], &g.outs[i]); !w.isSound(&g.outs[i]) {
 			w.rescue(&signals)

@@ -95,35 +95,41 @@ func (w *worker) plainSamples(op *program.Op, due lanes, first int) lanes {
 	if rate.Stride|restart.Stride != 0 {
 		return due
 	}
-	operands, loop, frames := &w.args.Operands, w.kernels.Kernels[kernel.Play][kernel.Along], int64(w.frames)
-	operands[0], operands[1], operands[2].Stride = flatWord(&w.step), flatWord(&w.last), 4
-	w.args.State, w.args.Frames = &w.scratch, w.frames
-	for rest := due; rest != 0; rest &= rest - 1 {
-		lane := rest.first()
+	var plain lanes
+	for lane := range due.each() {
 		p := &w.g.voices[first+lane].players[op.Index]
 		if !p.begun || p.done || p.easing != 0 || p.file != int32(*(*float32)(file.of(lane))) || p.restarting != (*(*float32)(restart.of(lane)) > 0) {
 			continue
 		}
 		sound := declared.Bank.Sounds[p.file]
 		step := stepOf(sound, *(*float32)(rate.of(lane)))
-		from, to := p.position>>pointBits-1, (p.position+step*frames)>>pointBits+3
+		reached := p.position + step*int64(w.frames)
+		from, to := p.position>>pointBits-1, reached>>pointBits+3
 		if begin, end := p.bounds(sound, declared.Loop); step < 0 || from < begin || to > end {
 			continue
 		}
-		page := sound.Page(from)
-		if page == nil || to > page.First+int64(len(page.Data[0])) {
-			continue
+		if page := sound.Page(from); page != nil && to+kernel.Overread <= page.First+int64(len(page.Data[0])) {
+			job, phase := &w.jobs[lane%kernel.Stretch], uint32(p.position)&(1<<pointBits-1)
+			job.from[0], job.from[1], job.player = &page.Data[0][from-page.First], &page.Data[1][from-page.First], p
+			job.step, job.last, job.phases = uint32(step), uint32(to-from-4), [2]uint32{phase, phase}
+			p.position, plain = reached, plain|1<<lane
 		}
-		w.step, w.last = uint32(step), uint32(to-from-4)
-		for channel := range int(op.Outs) {
-			out := w.turned[4+channel].of(lane)
-			w.scratch.Bits()[0], w.args.Table, operands[2].Data = uint32(p.position)&(1<<pointBits-1), &page.Data[channel][from-page.First], out
-			loop(&w.args)
-			p.last[channel] = *(*float32)(unsafe.Add(out, 4*(frames-1)))
-		}
-		p.position, due = p.position+step*frames, due&^(1<<lane)
 	}
-	return due
+	operands, loop := &w.args.Operands, w.kernels.Kernels[kernel.Play][kernel.Along]
+	operands[0].Stride, operands[1].Stride, operands[2].Stride, w.args.Frames = 0, 0, 4, w.frames
+	for channel := range int(op.Outs) {
+		out := &w.turned[4+channel]
+		for lane := range plain.each() {
+			job := &w.jobs[lane%kernel.Stretch]
+			operands[0].Data, operands[1].Data, operands[2].Data = unsafe.Pointer(&job.step), unsafe.Pointer(&job.last), out.of(lane)
+			w.args.State, w.args.Table = (*kernel.Row)(unsafe.Pointer(&job.phases[channel])), job.from[channel]
+			loop(&w.args)
+		}
+		for lane := range plain.each() {
+			w.jobs[lane%kernel.Stretch].player.last[channel] = *(*float32)(unsafe.Add(out.of(lane), 4*(w.frames-1)))
+		}
+	}
+	return due &^ plain
 }
 
 // bounds gives the frames that can be read as they lie.
@@ -215,8 +221,8 @@ func (w *worker) stretch(p *player, sound *audiofile.Sound, loop bool, first, la
 			page = sound.Page(frame)
 		}
 		if page != nil {
-			run = min(run, end-frame, page.First+int64(len(page.Data[0]))-frame)
-			if run == last+1-first {
+			left := page.First + int64(len(page.Data[0])) - frame
+			if run = min(run, end-frame, left); run == last+1-first && run+kernel.Overread <= left {
 				return [2]*float32{&page.Data[0][frame-page.First], &page.Data[1][frame-page.First]}
 			}
 		}

@@ -105,9 +105,10 @@ func (r *Renderer) writePlace(in *instance, frame Frame) (retune bool) {
 	}
 	store(in.row(program.RowLeft), p.gain*left)
 	store(in.row(program.RowRight), p.gain*right)
-	if *in.row(program.RowPole) = 0; lag > 0 {
-		store(in.row(program.RowPole), 2*lag/(2*lag+1+math.Sqrt(4*lag+1))) // solves pole / (1 - pole)² = lag
+	if lag > 0 {
+		lag = 2 * lag / (2*lag + 1 + math.Sqrt(4*lag+1)) // solves pole / (1 - pole)² = lag
 	}
+	in.group.muffle(in.lane, float32(lag))
 	retune = store(in.row(program.RowDoppler), doppler)
 	return e.Reads&program.ReadsDistance != 0 && store(in.row(program.RowDistance), distance) || retune
 }

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"unsafe"
+
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
@@ -89,16 +91,19 @@ func (w *worker) compute(g *group, ramps kernel.ID) {
 	if g.retune > 0 {
 		w.stage(g, &e.Tuning, shape, ramps)
 	}
-	if g.retune > 0 || g.relevel > 0 {
+	if g.sloped = g.retune > 0 || g.relevel > 0; g.sloped {
 		w.stage(g, &e.Levels, shape, ramps)
 	}
-	w.stage(g, &e.Running, shape, ramps)
+	if len(e.Running.Ops)+len(e.Running.Ramps) > 0 {
+		w.stage(g, &e.Running, shape, ramps)
+	}
 	if ramps != kernel.Jump {
 		g.retune, g.relevel = max(g.retune, 1)-1, max(g.relevel, 1)-1
 	}
 }
 
 func (w *worker) stage(g *group, stage *program.Stage, shape kernel.Shape, ramps kernel.ID) {
+	rows := unsafe.Pointer(&g.rows[0])
 	w.args.Frames = 1
 	for i := range stage.Ops {
 		op := &stage.Ops[i]
@@ -109,7 +114,7 @@ func (w *worker) stage(g *group, stage *program.Stage, shape kernel.Shape, ramps
 			w.args.State = &g.rows[op.Index]
 		}
 		for j, ref := range op.Refs[:op.Ins+op.Outs] {
-			w.args.Operands[j] = kernel.Flat(&g.rows[ref])
+			w.args.Operands[j].Data = rowAt(rows, ref) // with one frame, the strides do not matter
 		}
 		w.kernels.Kernels[op.Kernel][shape](&w.args)
 	}

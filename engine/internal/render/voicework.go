@@ -15,11 +15,22 @@ type voiceWork struct {
 	sideways  [voiceOperands][kernel.Stretch][Block + kernel.Stretch]float32
 	positions [Block + kernel.Stretch]uint32
 	window    [2][windowFrames]float32
+	jobs      [kernel.Stretch]plainJob
 	turned    [voiceOperands]turned
 	voice     [voiceOperands]kernel.Operand // one voice's inputs, then its outputs
 	// Flat operands of one call.
 	fraction   float32
 	step, last uint32
+}
+
+// plainJob is a kernel call for one voice. All of them are worked out before any is made, so that
+// the processor can fetch the voices' state side by side.
+type plainJob struct {
+	from       [2]*float32 // a sample's channels, or where a line is read and written
+	player     *player
+	fraction   float32
+	step, last uint32
+	phases     [2]uint32
 }
 
 // turned is an operand of several voices, each along time.
@@ -31,6 +42,8 @@ type turned struct {
 func (t *turned) of(lane int) unsafe.Pointer { return unsafe.Add(t.Data, uintptr(lane)*t.spacing) }
 
 func flatWord(word *uint32) kernel.Operand { return kernel.Operand{Data: unsafe.Pointer(word)} }
+
+func flatNumber(x *float32) kernel.Operand { return kernel.Operand{Data: unsafe.Pointer(x)} }
 
 // later gives a signal from a frame on.
 func later(o kernel.Operand, frame int) kernel.Operand {

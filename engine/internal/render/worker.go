@@ -42,6 +42,7 @@ type worker struct {
 
 	// The piece being rendered.
 	g                 *group
+	rows              unsafe.Pointer
 	from, frames      int
 	alone             bool // one voice, whose frames are consecutive
 	stride, wireBytes uintptr
@@ -58,6 +59,7 @@ func newWorker(r *Renderer) *worker {
 
 func (w *worker) begin(g *group, from, frames int) {
 	w.g, w.from, w.frames, w.alone, w.wide = g, from, frames, g.count == 1, kernel.ShapeFor(g.count)
+	w.rows = unsafe.Pointer(&g.rows[0])
 	if w.kernels = w.r.config.Kernels; w.wide == kernel.Wide8 && w.kernels.Light != nil {
 		w.kernels = w.kernels.Light
 	}
@@ -94,11 +96,15 @@ func (w *worker) render(g *group) {
 	}
 }
 
+func rowAt(rows unsafe.Pointer, row program.Ref) unsafe.Pointer {
+	return unsafe.Add(rows, uintptr(row)*rowBytes)
+}
+
 func (w *worker) operand(ref program.Ref) kernel.Operand {
 	if ref >= 0 {
-		return kernel.Flat(&w.g.rows[ref])
+		return kernel.Operand{Data: rowAt(w.rows, ref)}
 	}
-	return w.signals[^ref]
+	return w.signals[^ref&(program.MaxWires-1)]
 }
 
 func (w *worker) wire(index int) kernel.Operand {
@@ -127,6 +133,10 @@ func (w *worker) call(id kernel.ID, shape kernel.Shape, frames int) {
 func (w *worker) run(ops []program.Op) {
 	for i := range ops {
 		op := &ops[i]
+		if op.Kind == program.Ramp && op.Index == 0 && !w.g.sloped {
+			w.signals[^op.Refs[2]] = kernel.Operand{Data: rowAt(w.rows, op.Refs[0])}
+			continue
+		}
 		var strides uintptr
 		for j, ref := range op.Refs[:op.Ins] {
 			in := w.operand(ref)

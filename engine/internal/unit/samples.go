@@ -95,7 +95,7 @@ func bandLimit(wave []float32) (levels [][]float32) {
 		kept := make([]complex128, tableLength/2+1)
 		copy(kept, harmonics[:1+min((len(wave)-1)/2, int(math.Ldexp(tableLength/4, -level)))])
 		cycle := synthesis.Sequence(nil, kept)
-		table := make([]float32, tableLength+3)
+		table := make([]float32, tableLength+3, tableLength+3+kernel.Overread)
 		for i := range table {
 			table[i] = float32(cycle[(i+tableLength-1)%tableLength])
 		}

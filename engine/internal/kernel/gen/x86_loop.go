@@ -32,6 +32,8 @@ type x86Loop struct {
 	constantRegister   map[uint32]reg.VecVirtual
 	inputRegister      map[int][]reg.VecVirtual // by input and chain
 	totals             [2][2]reg.VecVirtual     // by output, for each half of sixteen lanes
+	label              string
+	detours            []func() // write the rare paths, after the loop
 }
 
 // kernel writes a loop for any operands. If some inputs are likely to be flat, it writes a leaner one for that case.
@@ -75,6 +77,7 @@ func (l *x86Loop) loop(label string, flat uint16) {
 		together /= 2
 	}
 	l.bind(flat, l.free-together*l.pressure()-workingRoom)
+	l.label, l.detours = label, nil
 	l.Label(label)
 	l.totals = [2][2]reg.VecVirtual{}
 	for first := 0; first < l.chains; first += together {
@@ -104,6 +107,9 @@ func (l *x86Loop) loop(label string, flat uint16) {
 	}
 	l.VZEROUPPER()
 	l.RET()
+	for _, detour := range l.detours {
+		detour()
+	}
 }
 
 func (l *x86Loop) member(offset int) operand.Mem { return operand.Mem{Base: l.args, Disp: offset} }

@@ -227,32 +227,6 @@ func (c *x86Chain) fused(at int, v *form.Value) reg.VecVirtual {
 	return to
 }
 
-// gather loads 128 bits for each lane and transposes them, which beats the gather instruction.
-func (c *x86Chain) gather(index *form.Value) [4]reg.VecVirtual {
-	if taps, ok := c.gathered[index]; ok {
-		return taps
-	}
-	var taps [4]reg.VecVirtual
-	indexes := c.spill(len(c.pointers))
-	c.move(c.register(index), indexes)
-	entry := func(lane int) operand.Mem {
-		at := c.GP64()
-		c.MOVLQZX(indexes.Offset(4*lane), at)
-		return operand.Mem{Base: c.table, Index: at, Scale: 4}
-	}
-	if c.shape == single {
-		first := entry(0)
-		for tap := range taps {
-			taps[tap] = c.XMM()
-			c.VMOVSS(first.Offset(4*tap), taps[tap])
-		}
-	} else {
-		taps = c.transposeFours(entry)
-	}
-	c.gathered[index] = taps
-	return taps
-}
-
 // store writes the outputs and moves the state on. All are read before any is written, because an
 // output may share its wire with an input, and one state may be another's next value.
 func (c *x86Chain) store() {
