@@ -3,7 +3,7 @@ package form
 import "math"
 
 // alike is the greatest unlikeness of two parts that share a label.
-const alike = 0.3
+const alike = 0.33
 
 // group gives each part the kind of the earlier part that it is most like, or a new kind.
 func group(parts [][]cell) []int {
@@ -17,7 +17,7 @@ func group(parts [][]cell) []int {
 		kinds[i] = count
 		least := alike
 		for j := range i {
-			unlike := distance(means[i][:firstClass], means[j][:firstClass])
+			unlike := 1.5 * distance(means[i][:firstClass], means[j][:firstClass])
 			if unlike >= least {
 				continue
 			}

@@ -11,9 +11,10 @@ const (
 	doubt = 0.02
 
 	// These are added to the network's odds, in nats.
-	onsetCredit = 1.5 // for a beat on a clear onset
-	silenceCost = 1.0 // against one on which nothing starts
-	barCredit   = 3.0 // for one that begins a bar, which a tempo at half speed must not skip
+	onsetCredit  = 1.5 // for a beat on a clear onset
+	silenceCost  = 1.0 // against one on which nothing starts
+	changeCredit = 3.0 // for each unit by which the notes change on it
+	barCredit    = 3.0 // for one that begins a bar, which a tempo at half speed must not skip
 
 	clearRise = 0.04 // of the flux
 )
@@ -29,6 +30,7 @@ func weigh(odds Odds, flux []float32) []clue {
 		p, sounding := probability(at(odds.Beat, seconds)), min(float64(greatest(flux, t, 3))/clearRise, 1)
 		reward := math.Log((p+doubt)/(1-p+doubt)) + onsetCredit*sounding - silenceCost*(1-sounding)
 		reward += barCredit * p * probability(at(odds.Downbeat, seconds))
+		reward += changeCredit * sounding * at(odds.Change, seconds)
 		near := greatest(odds.Beat, t*CueRate/spectral.FrameRate, CueRate*3/4)
 		clues[t] = clue{float32(reward), float32(min(2*probability(float64(near)), 1))}
 	}

@@ -25,18 +25,22 @@ type Grid struct {
 	MeterConfidence  float64
 }
 
-// Odds is the network's output by row, as logarithms.
-type Odds struct{ Beat, Downbeat []float32 }
+// Odds holds, by row, the network's output as logarithms, and how much the notes change from just before to just after.
+type Odds struct{ Beat, Downbeat, Change []float32 }
 
 // Listen runs the network over a song, a piece at a time to bound its memory.
 func Listen(ctx context.Context, f *spectral.Features) (Odds, error) {
 	const piece, margin = 6000, reach + 2*CueRate
 	rows := len(f.Spectrogram) / 2
-	odds := Odds{make([]float32, rows), make([]float32, rows)}
+	odds := Odds{make([]float32, rows), make([]float32, rows), make([]float32, rows)}
 	for at := 0; at < rows && ctx.Err() == nil; at += piece {
 		first := max(at-margin, 0)
-		out := trained().Run(Cues(f, first, min(at+piece+margin, rows)))
+		cues := Cues(f, first, min(at+piece+margin, rows))
+		centred := slices.Clone(cues)
+		centre(centred, firstChange, firstChange+2)
+		out := trained().Run(cues)
 		for row := at; row < min(at+piece, rows); row++ {
+			odds.Change[row] = (centred[row-first][firstChange] + centred[row-first][firstChange+1]) / 2
 			odds.Beat[row], odds.Downbeat[row] = out[row-first][BeatLane], out[row-first][DownbeatLane]
 		}
 	}
@@ -64,7 +68,7 @@ func Find(ctx context.Context, odds Odds, flux []float32, onsets []spectral.Onse
 	if !pulse {
 		return grid
 	}
-	grid.Beats = refine(mendSlips(beats, odds.Beat), flux)
+	grid.Beats = refine(mendSlips(beats, odds, flux), flux)
 	switch hints.Factor {
 	case 2:
 		grid.Beats = doubled(grid.Beats)

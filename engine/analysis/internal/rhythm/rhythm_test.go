@@ -27,8 +27,20 @@ func oddsOf(beats []float64, seconds int) []float32 {
 	return odds
 }
 
+func heard(beats []float64, seconds int) Odds {
+	return Odds{oddsOf(beats, seconds), oddsOf(nil, seconds), make([]float32, seconds*CueRate)}
+}
+
+func fluxOf(onsets []float64, seconds int) []float32 {
+	flux := make([]float32, seconds*spectral.FrameRate)
+	for _, t := range onsets {
+		flux[int(t*spectral.FrameRate)] = 1
+	}
+	return flux
+}
+
 func cluesOf(beats []float64, seconds int) []clue {
-	return weigh(Odds{oddsOf(beats, seconds), oddsOf(nil, seconds)}, slices.Repeat([]float32{1}, seconds*spectral.FrameRate))
+	return weigh(heard(beats, seconds), fluxOf(beats, seconds))
 }
 
 func expectBeats(t *testing.T, got, want []float64, tolerance float64) {
@@ -58,10 +70,15 @@ func TestTheTempoCarriesOnThroughALongRest(t *testing.T) {
 
 func TestASlipOntoTheOffBeatIsMended(t *testing.T) {
 	slipped := slices.Concat(evenBeats(0, 0.5, 30), evenBeats(14.95, 0.45, 4), evenBeats(16.75, 0.5, 20), evenBeats(26.8, 0.55, 4), evenBeats(29, 0.5, 30))
-	expectBeats(t, mendSlips(slipped, oddsOf(slipped, 45)), evenBeats(0, 0.5, 88), 1e-9)
+	eighths := fluxOf(evenBeats(0, 0.25, 178), 45)
+	expectBeats(t, mendSlips(slipped, heard(slipped, 45), eighths), evenBeats(0, 0.5, 88), 1e-9)
 
-	paused := slices.Concat(evenBeats(0, 0.5, 30), evenBeats(15.13, 0.5, 30))
-	expectBeats(t, mendSlips(paused, oddsOf(paused, 45)), paused, 0)
+	startsOff := slices.Concat(evenBeats(0.25, 0.5, 20), evenBeats(10.2, 0.45, 4), evenBeats(12, 0.5, 60))
+	expectBeats(t, mendSlips(startsOff, heard(startsOff, 45), eighths), evenBeats(0.5, 0.5, 83), 1e-9)
+
+	// Here the music itself waits for half a beat, and has nothing on its off-beats.
+	paused := slices.Concat(evenBeats(0, 0.5, 30), evenBeats(15.25, 0.5, 30))
+	expectBeats(t, mendSlips(paused, heard(paused, 45), fluxOf(paused, 45)), paused, 0)
 }
 
 func TestBarsFollowAShortBarAndANewMeter(t *testing.T) {
@@ -71,7 +88,7 @@ func TestBarsFollowAShortBarAndANewMeter(t *testing.T) {
 		want, beat = append(want, float64(beat)/2), beat+length
 	}
 	g := Grid{Beats: evenBeats(0, 0.5, beat)}
-	g.findBars(Odds{oddsOf(g.Beats, 60), oddsOf(want, 60)}, 0)
+	g.findBars(Odds{Beat: oddsOf(g.Beats, 60), Downbeat: oddsOf(want, 60)}, 0)
 	expectBeats(t, g.Downbeats, want, 0)
 	if g.Meter != 4 {
 		t.Errorf("the meter is %d", g.Meter)

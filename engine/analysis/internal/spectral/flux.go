@@ -7,8 +7,6 @@ import (
 )
 
 const (
-	fluxLag = 2 // frames: far enough that the windows differ, near enough to part quick notes
-
 	// Levels count in decibels down to this far below the music around them, and fade out from there. So the results
 	// are the same at any volume, and hiss and distant echoes are passed over.
 	kneeDecibels = 45
@@ -56,33 +54,50 @@ func scale(knee float32) *[256]float32 {
 	return (*[256]float32)(compression()[512-min(max(levelOf(float64(knee)), -255), 512):])
 }
 
+// A comparison says what a channel is measured against: the frame some lag before, and there
+// also its neighbours, less a discount in levels.
+type comparison struct {
+	lag      int
+	discount int32
+}
+
+var (
+	// The rhythm network learned from these, so they cannot change without its being trained anew.
+	forCues = comparison{2, 0}
+	// The longer lag meets soft attacks, and the discount a note that is a semitone from the last.
+	forOnsets = comparison{3, 12}
+)
+
+// fluxDelay is how long after an onset its flux peaks, in seconds.
+const fluxDelay = 0.005
+
 // rises gives how much each channel of a band has risen in frame t, over the greatest of itself and its neighbours
 // just before. This is the SuperFlux of Böck and Widmer, which vibrato and slides do not set off.
-func (f *Features) rises(dst *[Channels]float32, t int, band Range, compress *[256]float32) {
+func (f *Features) rises(dst *[Channels]float32, t int, band Range, compress *[256]float32, against comparison) {
 	var silence [Channels]level
 	now, before := &f.Spectrogram[t], &silence
-	if t >= fluxLag {
-		before = &f.Spectrogram[t-fluxLag]
+	if t >= against.lag {
+		before = &f.Spectrogram[t-against.lag]
 	}
 	for c := band.First; c < band.End; c++ {
-		was := before[c]
+		was := int32(before[c])
 		if c >= evenChannels && c < Channels-1 { // the channels below are wider than any vibrato
-			was = greater(was, greater(before[c-1], before[c+1]))
+			was = greater(was, greater(int32(before[c-1]), int32(before[c+1]))-against.discount)
 		}
-		dst[c] = compress[greater(now[c], was)] - compress[was]
+		dst[c] = compress[level(greater(int32(now[c]), was))] - compress[level(was)]
 	}
 }
 
 // greater is max with no branch, which the compiler would keep for an index and the processor could not predict.
-func greater(a, b level) level {
-	lead := int32(b) - int32(a)
-	return a + level(lead&^(lead>>31))
+func greater(a, b int32) int32 {
+	lead := b - a
+	return a + lead&^(lead>>31)
 }
 
 // Frame gives frame t's compressed levels, and their rises.
 func (f *Features) Frame(t int, heights, rises *[Channels]float32) {
 	compress := scale(f.reference[t/StepFrames] - kneeDecibels)
-	f.rises(rises, t, Range{0, Channels}, compress)
+	f.rises(rises, t, Range{0, Channels}, compress, forCues)
 	for c, l := range &f.Spectrogram[t] {
 		heights[c] = compress[l]
 	}
@@ -101,7 +116,7 @@ func (f *Features) flux(band Range, knees []float32) []float32 {
 	flux := make([]float32, len(f.Spectrogram))
 	var rises [Channels]float32
 	for t := range flux {
-		f.rises(&rises, t, band, scale(knees[t/StepFrames]))
+		f.rises(&rises, t, band, scale(knees[t/StepFrames]), forOnsets)
 		var sum float32
 		for _, rise := range rises[band.First:band.End] {
 			sum += rise

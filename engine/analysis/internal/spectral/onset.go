@@ -18,8 +18,8 @@ const (
 	closestPair = 3  // frames
 
 	// An onset stands above the flux nearby by this much, and by so many times its background.
-	leastRise, leastBackgrounds         = 0.013, 1.4
-	leastBandRise, leastBandBackgrounds = 0.3, 2.0 // in a band of one channel
+	leastRise, leastBackgrounds         = 0.016, 0.8
+	leastBandRise, leastBandBackgrounds = 0.3, 2.5 // in a band of one channel
 
 	// A band's knee is nearer its own level than the whole sound's is, so that it ignores the skirts of its neighbours.
 	bandKneeDecibels = 16
@@ -57,7 +57,8 @@ func pickOnsets(flux []float32, least, backgrounds float64, genuine func(t int) 
 		if float64(height) < least || t-last < closestPair || height < slices.Max(near(t, peakReach)) {
 			continue
 		}
-		excess := float64(height) - mean(near(t, meanReach), math.MaxFloat32)
+		nearby := near(t, meanReach) // beyond the ends lies silence
+		excess := float64(height) - mean(nearby, math.MaxFloat32)*float64(len(nearby))/(2*meanReach+1)
 		if excess < least {
 			continue
 		}
@@ -109,7 +110,7 @@ func PeakSeconds(flux []float32, t int) float64 {
 			at += min(max(float64((flux[t+1]-flux[t-1])/bend)/2, -0.5), 0.5)
 		}
 	}
-	return at / FrameRate
+	return max(at/FrameRate-fluxDelay, 0)
 }
 
 // scaleStrengths gives 1 to the strongest twentieth.
