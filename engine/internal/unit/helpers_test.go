@@ -37,8 +37,12 @@ type step struct {
 func at48k(t *testing.T) rig { return rig{T: t, rate: 48000} }
 
 func atEachRate(t *testing.T, test func(r rig)) {
+	t.Parallel()
 	for _, rate := range []float64{44100, 48000, 96000} {
-		t.Run(fmt.Sprint(rate), func(t *testing.T) { test(rig{T: t, rate: rate}) })
+		t.Run(fmt.Sprint(rate), func(t *testing.T) {
+			t.Parallel()
+			test(rig{T: t, rate: rate})
+		})
 	}
 }
 

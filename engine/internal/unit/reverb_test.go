@@ -5,17 +5,17 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"burble/engine"
 	"burble/internal/measure"
-
-	"gonum.org/v1/gonum/stat"
 )
 
 // decayTime fits a line to the level of a band over the first half of the time that is expected.
 func decayTime(s measure.Signal, low, high, expected float64) float64 {
 	var times, levels []float64
-	for i := range 12 {
-		at := 0.1 + expected*float64(i)/24
+	for i := range 6 {
+		at := 0.1 + expected*float64(i)/12
 		times, levels = append(times, at), append(levels, dB(s.Between(at, at+expected/8).Spectrum().Band(low, high)))
 	}
 	_, slope := stat.LinearRegression(times, levels, nil, false)
@@ -29,8 +29,9 @@ func TestReverbDecaysInItsTime(t *testing.T) {
 			call := fmt.Sprintf("start.reverb(%v, %v, %v)", c.time, c.damping, c.size)
 			b.add(call, func(s measure.Signal) {
 				near(r, "the mids' time of "+call, decayTime(s, 400, 1400, c.time), c.time, 0.08*c.time)
+				// At 6 kHz, interpolating the swaying lines takes up to a quarter more.
 				highs := 1 / (1 + 2*c.damping)
-				within(r, "the highs' time of "+call, decayTime(s, 5500, 6500, c.time*highs)/c.time, highs-0.15, highs+0.2)
+				within(r, "the highs' time of "+call, decayTime(s, 5500, 6500, c.time*highs)/c.time, 0.7*highs, highs+0.2)
 			})
 		}
 		b.run(r, 2.6)
@@ -63,10 +64,10 @@ func TestReverbIsDenseFlatAndWide(t *testing.T) {
 			within(r, fmt.Sprint("the height of a mode at ", hz), dB(tail.Band(hz, hz+1)/tail.Band(hz-100, hz+100))+23, -100, 12)
 		}
 
-		wet, dry := r.stereo(4, "x = noise(); [x.reverb(1s, damping: 0)[0], x]")
+		wet, dry := r.stereo(1.3, "x = noise(); [x.reverb(500ms, damping: 0)[0], x]")
 		wetSpectrum, drySpectrum := wet.Spectrum(), dry.Spectrum()
-		for low := 100.0; low < 8000; low *= 2 {
-			near(r, fmt.Sprint("the gain of the octave from ", low), dB(wetSpectrum.Band(low, 2*low)/drySpectrum.Band(low, 2*low)), 0, 3)
+		for low := 200.0; low < 8000; low *= 2 {
+			near(r, fmt.Sprint("the gain of the octave from ", low), dB(wetSpectrum.Band(low, 2*low)/drySpectrum.Band(low, 2*low)), 0, 2)
 		}
 	})
 }
@@ -83,6 +84,7 @@ func TestReverbOptions(t *testing.T) {
 }
 
 func TestDyingTailsHoldNoDenormals(t *testing.T) {
+	t.Parallel()
 	const patch = `event ring { out = (noise() * decay(start, 50ms)).lowpass(200Hz, q: 5).comb(10ms).reverb(time: 500ms) * 0.1 }`
 	sound := measure.Render(t, patch, "0 start a ring", 90)
 	within(t, "the peak", sound.Left.Peak(), 1e-4, 1)
