@@ -103,7 +103,8 @@ func (f *files) close() error {
 
 func (f *files) commit() error {
 	if f.picture != nil {
-		if err := png.Encode(f.picture, f.sound.Draw(f.title).RGBA); err != nil {
+		encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+		if err := encoder.Encode(f.picture, f.sound.Draw(f.title).RGBA); err != nil {
 			return f.picture.draft.Explain(err)
 		}
 	}
