@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -113,6 +114,9 @@ func (a *analyzeCmd) job() survey.Job {
 }
 
 func (a *analyzeCmd) Run(ctx context.Context, c console) (err error) {
+	// The collector can rest during a short song, and must be prompt during a long one.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(120 << 20))
 	job := a.job()
 	job.Out, job.Log = c.out, c.err
 	if job.Options, err = a.options(); err != nil {
