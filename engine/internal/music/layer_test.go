@@ -133,6 +133,16 @@ func TestReloadKeepsTheBarAndBeat(t *testing.T) {
 	r.until(4*bar).expect("beat section", "318000 section other", "336000 beat 3.2", "360000 beat 4.0")
 }
 
+func TestReloadOnABeatOfASectionThatHasGone(t *testing.T) {
+	old, changed := twoClips(), newScore()
+	changed.add("c", 4, nil)
+	r := newRig(t).start(old, Cue{Section: 1}).until(beat)
+	r.Reload(beat, changed)
+	if r.marks = nil; len(r.until(beat+1).marks) != 2 || r.path()[0] != "c" || r.marks[1].Beat != 1 {
+		t.Errorf("%+v", r.marks)
+	}
+}
+
 // busy has every feature. Expressions 1 to 3 are its mood, and 4 and 5 its tempos.
 func busy() *Score {
 	s := moody()

@@ -97,12 +97,12 @@ func (p *Player) Reload(frame int64, score *Score) {
 		p.stage.Stop(note.voice)
 	}
 	p.held.count, p.bent = 0, 0
-	old := p.score
+	old, oldEnd := p.score, p.end()
 	if p.Rebind(score); p.over {
 		return
 	}
 	beatAt := p.lastBeat
-	if p.clock.frameOf(p.nextBeat) <= p.now && p.nextBeat < p.end() {
+	if p.clock.frameOf(p.nextBeat) <= p.now && p.nextBeat < oldEnd {
 		beatAt = p.nextBeat
 	}
 	beat, was := p.markAt(beatAt), p.section

@@ -179,6 +179,16 @@ func TestRandomMessagesAndReloadsToMusic(t *testing.T) {
 	}
 }
 
+func TestAReloadCanAddAndRemoveMusic(t *testing.T) {
+	const bare, scored = "event song { }", `event song { tempo 240; track t plays probe; section a 1bar { t: notes("A4 A5") } }`
+	g := perform(t, bare, "0 start m song; 1.9 at end cue x", nil).to(1)
+	g.reload(scored + probe)
+	g.to(1.96).reload(bare + probe)
+	g.to(3).want(render.Beat, "48000 0.0, 60000 0.1, 72000 0.2, 84000 0.3").want(render.Cued, "96000 x")
+	g.wantLeft(map[int]float64{60000: 0.044, 80000: 0.088}, 1e-6).wantSilence(96000, toTheEnd)
+	near(t, "instances", float64(g.r.Counters().Instances), 1, 0)
+}
+
 func TestMusicAllocatesNothing(t *testing.T) {
 	k := open(t, setup{
 		patch: everything(0), files: levels, score: "0 forecast 0.3\n" + randomScore(rand.New(rand.NewPCG(1, 1)), 4),
