@@ -13,7 +13,9 @@ import (
 const (
 	answerPeriod = 2 * time.Millisecond // after a message that will be answered
 	answerPolls  = 4
-	livePeriod   = 8 * time.Millisecond // while anything plays or waits
+	busyPeriod   = 8 * time.Millisecond // after a notice
+	busyPolls    = 4
+	livePeriod   = 15 * time.Millisecond // while anything plays or waits
 	idlePeriod   = 100 * time.Millisecond
 )
 
@@ -28,25 +30,26 @@ func (c *courier) start(e *Engine) {
 	c.asked, c.stopping = make(chan struct{}, 1), make(chan struct{})
 	c.running.Go(func() {
 		timer := time.NewTimer(idlePeriod)
-		for eager := 0; ; {
+		var period time.Duration // for the next few polls
+		for polls := 0; ; polls = max(polls-1, 0) {
 			select {
 			case <-c.stopping:
 				return
 			case <-c.asked:
-				eager = answerPolls
+				period, polls = answerPeriod, answerPolls
 			case <-timer.C:
-				eager = max(eager-1, 0)
 			}
 			counters := e.renderer.Counters() // first, so that the last instance's notices are not left behind
-			switch busy := e.deliver(); {
-			case eager > 0 && !busy:
-				timer.Reset(answerPeriod)
-			case busy || counters.Instances+counters.Waiting > 0:
-				eager = 0
-				timer.Reset(livePeriod)
+			switch {
+			case e.deliver():
+				period, polls = busyPeriod, busyPolls
+			case polls > 0:
+			case counters.Instances+counters.Waiting > 0:
+				period = livePeriod
 			default:
-				timer.Reset(idlePeriod)
+				period = idlePeriod
 			}
+			timer.Reset(period)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package output
 
 import (
 	"sync/atomic"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -28,6 +29,25 @@ func (a *alarm) ring() {
 // wait sleeps until a ring, for limit at most. A signal may end it early.
 func (a *alarm) wait(limit time.Duration) {
 	timeout := unix.NsecToTimespec(int64(limit))
-	unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(&a.rung)), futexWait, 0, uintptr(unsafe.Pointer(&timeout)), 0, 0)
+	sleepOn(&a.rung, &timeout)
 	a.rung.Store(0)
 }
+
+// sleepOn gives up the goroutine's processor before it waits. In an ordinary system call the
+// runtime's monitor would come to take it, and then go back to polling every 20 µs.
+//
+//go:nosplit
+//go:norace
+func sleepOn(word *atomic.Uint32, timeout *unix.Timespec) {
+	entersyscallblock()
+	syscall.RawSyscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait, 0, uintptr(unsafe.Pointer(timeout)), 0, 0)
+	exitsyscall()
+}
+
+// The runtime keeps these two open to other packages: see go.dev/issue/67401.
+
+//go:linkname entersyscallblock runtime.entersyscallblock
+func entersyscallblock()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/grpc"
+
 	pb "burble/proto/burble/v1"
 )
 
@@ -29,21 +31,17 @@ func startMany(count int, event string) *pb.Batch {
 	return batch
 }
 
-const bullets = `
-project { voices 64 }
-event bullet {
-  limit 512
-  distance 2..60 inverse
-  out = (saw(180Hz) * 0.3 + noise()).bandpass(1200Hz, q: 4) * 0.05
-}`
+const bulletsExample = "../../../patches/examples/bullets"
 
-// BenchmarkBullets moves 300 looping instances 60 times a second over gRPC, and 64 are rendered.
+// BenchmarkBullets moves 300 instances 60 times a second over gRPC, under music. 64 voices are rendered.
 func BenchmarkBullets(b *testing.B) {
 	const count = 300
-	d, _ := serveOnPulse(b, project(b, bullets))
+	d, _ := serveOnPulse(b, bulletsExample)
 	g := d.game()
 	g.send(startMany(count, "bullet"))
 	d.await("instances", count)
+	g.send(lines("start m theme"))
+	go g.discard()
 	tick := 0.0
 	d.measure(b, func() {
 		spread(60, func() {
@@ -59,7 +57,7 @@ func BenchmarkBullets(b *testing.B) {
 		})
 	})
 	status := d.status()
-	if status.Refused > 0 || status.Instances != count {
+	if status.Refused > 0 || status.UnknownIds > 0 || status.Instances < count {
 		b.Fatal(status)
 	}
 	b.ReportMetric(float64(status.Voices), "voices")
@@ -110,24 +108,35 @@ func BenchmarkIntake(b *testing.B) {
 	run("gRPC", 200_000, func(d *served) func([]string) {
 		g := d.game()
 		g.send(startMany(voices, "voice"))
+		// Each burst is encoded once, or this client would cost more than the daemon does.
+		encoded := map[string]*grpc.PreparedMsg{}
 		return func(ids []string) {
-			batch := &pb.Batch{}
-			for _, id := range ids {
-				set := &pb.Set{Id: id, Params: []*pb.Param{{Name: "freq", Value: &pb.Param_Number{Number: nextPitch()}}}}
-				batch.Messages = append(batch.Messages, &pb.Message{Verb: &pb.Message_Set{Set: set}})
+			if encoded[ids[0]] == nil {
+				batch := &pb.Batch{}
+				for _, id := range ids {
+					set := &pb.Set{Id: id, Params: []*pb.Param{{Name: "freq", Value: &pb.Param_Number{Number: nextPitch()}}}}
+					batch.Messages = append(batch.Messages, &pb.Message{Verb: &pb.Message_Set{Set: set}})
+				}
+				encoded[ids[0]] = new(grpc.PreparedMsg)
+				must(d.t, encoded[ids[0]].Encode(g.stream, &pb.SessionRequest{Batch: batch}))
 			}
-			g.send(batch)
+			must(d.t, g.stream.SendMsg(encoded[ids[0]]))
 		}
 	})
 	run("OSC", 50_000, func(d *served) func([]string) {
 		startShared(d)
-		p := d.peer()
+		p, encoded := d.peer(), map[string][2][]byte{}
+		for i := range voices {
+			id := strconv.Itoa(i)
+			encoded[id] = [2][]byte{packet("/burble/set", id, "freq", nextPitch()), packet("/burble/set", id, "freq", nextPitch())}
+		}
+		sent := 0
 		return func(ids []string) {
 			for _, id := range ids { // a packet each, which is the costly way
-				_, err := p.conn.Write(packet("/burble/set", id, "freq", nextPitch()))
-				if err != nil {
+				if _, err := p.conn.Write(encoded[id][sent/voices%2]); err != nil {
 					d.t.Fatal(err)
 				}
+				sent++
 			}
 		}
 	})

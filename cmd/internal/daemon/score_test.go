@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	projectFlag = flag.String("project", "../../../patches/examples/bullets", "the project that BenchmarkScore serves")
-	scoreFlag   = flag.String("score", "../../../patches/examples/bullets/bullets.score", "the score that BenchmarkScore plays")
+	projectFlag = flag.String("project", bulletsExample, "the project that BenchmarkScore serves")
+	scoreFlag   = flag.String("score", bulletsExample+"/bullets.score", "the score that BenchmarkScore plays")
 )
 
 // BenchmarkScore plays a score as a game would: over one gRPC session, in real time, with the lines
