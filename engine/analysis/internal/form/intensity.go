@@ -44,13 +44,13 @@ func FindIntensity(momentary, centroid, flux []float32, segments []Segment) Inte
 	return in
 }
 
-// findDrive gives each step's drive over the second around it, and how widely the song's drive ranges.
+// findDrive gives each step's drive over the two seconds around it, and how widely the song's drive ranges.
 func findDrive(momentary, centroid, flux []float32) (drive []float32, spread float64) {
 	floor := spectral.Gated(momentary) * 1e-4
 	drive = make([]float32, len(momentary))
 	for s := range drive {
 		t := float64(s) / spectral.StepRate
-		from, to := max(t-0.5, 0), t+0.5
+		from, to := max(t-1, 0), t+1
 		power, brightness := during(momentary, spectral.StepRate, from, to), 0.0
 		for i, hertz := range during(centroid, spectral.StepRate, from, to) {
 			brightness += float64(hertz*power[i]) / float64(len(power))
