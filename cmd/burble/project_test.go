@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"burble/engine"
 	"burble/internal/measure"
 )
 
@@ -117,12 +118,22 @@ func TestInitWritesAProjectThatSounds(t *testing.T) {
 
 func TestEveryLibraryEventCanBeCopied(t *testing.T) {
 	inFolderWith(t)
-	var library struct{ Events []struct{ Name string } }
+	var library struct{ Events []struct{ Name, File string } }
 	if err := json.Unmarshal([]byte(burbleLine(t, "describe --json").out), &library); err != nil || len(library.Events) == 0 {
 		t.Fatal("the library is empty:", err)
 	}
+	words := []string{"init"}
 	for _, event := range library.Events {
-		burble(t, "init", event.Name, "--copy", event.Name).exits(0)
-		burble(t, "describe", event.Name).exits(0).prints("event " + event.Name + " ")
+		words = append(words, "--copy", event.Name)
+	}
+	burble(t, words...).exits(0)
+	for _, event := range library.Events {
+		alone, err := engine.Load(event.File)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if copied, err := alone.Event(event.Name); err != nil || copied.Library {
+			t.Errorf("the copy of %s does not hide the library's: %v", event.Name, err)
+		}
 	}
 }
