@@ -89,7 +89,10 @@ type SessionResponse struct {
 	Notifications []*Notification `protobuf:"bytes,1,rep,name=notifications,proto3" json:"notifications,omitempty"`
 	Refusals      []*Refusal      `protobuf:"bytes,2,rep,name=refusals,proto3" json:"refusals,omitempty"`
 	// How many more refusals there were, for which the client did not read fast enough.
-	LostRefusals  int64 `protobuf:"varint,3,opt,name=lost_refusals,json=lostRefusals,proto3" json:"lost_refusals,omitempty"`
+	LostRefusals int64 `protobuf:"varint,3,opt,name=lost_refusals,json=lostRefusals,proto3" json:"lost_refusals,omitempty"`
+	// Names this session to Upload and Discard. It is in the first response only, which answers the
+	// first request at once.
+	SessionKey    string `protobuf:"bytes,4,opt,name=session_key,json=sessionKey,proto3" json:"session_key,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -143,6 +146,13 @@ func (x *SessionResponse) GetLostRefusals() int64 {
 		return x.LostRefusals
 	}
 	return 0
+}
+
+func (x *SessionResponse) GetSessionKey() string {
+	if x != nil {
+		return x.SessionKey
+	}
+	return ""
 }
 
 type SendRequest struct {
@@ -348,14 +358,16 @@ var File_burble_v1_burble_proto protoreflect.FileDescriptor
 
 const file_burble_v1_burble_proto_rawDesc = "" +
 	"\n" +
-	"\x16burble/v1/burble.proto\x12\tburble.v1\x1a\x1bburble/v1/description.proto\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\x1a\x1cburble/v1/notification.proto\x1a\x16burble/v1/status.proto\"L\n" +
+	"\x16burble/v1/burble.proto\x12\tburble.v1\x1a\x1bburble/v1/description.proto\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\x1a\x1cburble/v1/notification.proto\x1a\x14burble/v1/song.proto\x1a\x16burble/v1/status.proto\"L\n" +
 	"\x0eSessionRequest\x12&\n" +
 	"\x05batch\x18\x01 \x01(\v2\x10.burble.v1.BatchR\x05batch\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\"\xa5\x01\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"\xc6\x01\n" +
 	"\x0fSessionResponse\x12=\n" +
 	"\rnotifications\x18\x01 \x03(\v2\x17.burble.v1.NotificationR\rnotifications\x12.\n" +
 	"\brefusals\x18\x02 \x03(\v2\x12.burble.v1.RefusalR\brefusals\x12#\n" +
-	"\rlost_refusals\x18\x03 \x01(\x03R\flostRefusals\"5\n" +
+	"\rlost_refusals\x18\x03 \x01(\x03R\flostRefusals\x12\x1f\n" +
+	"\vsession_key\x18\x04 \x01(\tR\n" +
+	"sessionKey\"5\n" +
 	"\vSendRequest\x12&\n" +
 	"\x05batch\x18\x01 \x01(\v2\x10.burble.v1.BatchR\x05batch\">\n" +
 	"\fSendResponse\x12.\n" +
@@ -368,14 +380,16 @@ const file_burble_v1_burble_proto_rawDesc = "" +
 	"\vsample_rate\x18\x03 \x01(\x05R\n" +
 	"sampleRate\x12\x1d\n" +
 	"\n" +
-	"next_frame\x18\x04 \x01(\x03R\tnextFrame2\x98\x03\n" +
+	"next_frame\x18\x04 \x01(\x03R\tnextFrame2\x9b\x04\n" +
 	"\x06Burble\x12D\n" +
 	"\aSession\x12\x19.burble.v1.SessionRequest\x1a\x1a.burble.v1.SessionResponse(\x010\x01\x127\n" +
 	"\x04Send\x12\x16.burble.v1.SendRequest\x1a\x17.burble.v1.SendResponse\x12C\n" +
 	"\bDescribe\x12\x1a.burble.v1.DescribeRequest\x1a\x1b.burble.v1.DescribeResponse\x12=\n" +
 	"\x06Status\x12\x18.burble.v1.StatusRequest\x1a\x19.burble.v1.StatusResponse\x12F\n" +
 	"\tSyncClock\x12\x1b.burble.v1.SyncClockRequest\x1a\x1c.burble.v1.SyncClockResponse\x12C\n" +
-	"\bPosition\x12\x1a.burble.v1.PositionRequest\x1a\x1b.burble.v1.PositionResponseB-Z\x1fburble/proto/burble/v1;burblev1\xaa\x02\tBurble.V1b\x06proto3"
+	"\bPosition\x12\x1a.burble.v1.PositionRequest\x1a\x1b.burble.v1.PositionResponse\x12?\n" +
+	"\x06Upload\x12\x18.burble.v1.UploadRequest\x1a\x19.burble.v1.UploadResponse(\x01\x12@\n" +
+	"\aDiscard\x12\x19.burble.v1.DiscardRequest\x1a\x1a.burble.v1.DiscardResponseB-Z\x1fburble/proto/burble/v1;burblev1\xaa\x02\tBurble.V1b\x06proto3"
 
 var (
 	file_burble_v1_burble_proto_rawDescOnce sync.Once
@@ -403,9 +417,13 @@ var file_burble_v1_burble_proto_goTypes = []any{
 	(*DescribeRequest)(nil),   // 9: burble.v1.DescribeRequest
 	(*StatusRequest)(nil),     // 10: burble.v1.StatusRequest
 	(*PositionRequest)(nil),   // 11: burble.v1.PositionRequest
-	(*DescribeResponse)(nil),  // 12: burble.v1.DescribeResponse
-	(*StatusResponse)(nil),    // 13: burble.v1.StatusResponse
-	(*PositionResponse)(nil),  // 14: burble.v1.PositionResponse
+	(*UploadRequest)(nil),     // 12: burble.v1.UploadRequest
+	(*DiscardRequest)(nil),    // 13: burble.v1.DiscardRequest
+	(*DescribeResponse)(nil),  // 14: burble.v1.DescribeResponse
+	(*StatusResponse)(nil),    // 15: burble.v1.StatusResponse
+	(*PositionResponse)(nil),  // 16: burble.v1.PositionResponse
+	(*UploadResponse)(nil),    // 17: burble.v1.UploadResponse
+	(*DiscardResponse)(nil),   // 18: burble.v1.DiscardResponse
 }
 var file_burble_v1_burble_proto_depIdxs = []int32{
 	6,  // 0: burble.v1.SessionRequest.batch:type_name -> burble.v1.Batch
@@ -419,14 +437,18 @@ var file_burble_v1_burble_proto_depIdxs = []int32{
 	10, // 8: burble.v1.Burble.Status:input_type -> burble.v1.StatusRequest
 	4,  // 9: burble.v1.Burble.SyncClock:input_type -> burble.v1.SyncClockRequest
 	11, // 10: burble.v1.Burble.Position:input_type -> burble.v1.PositionRequest
-	1,  // 11: burble.v1.Burble.Session:output_type -> burble.v1.SessionResponse
-	3,  // 12: burble.v1.Burble.Send:output_type -> burble.v1.SendResponse
-	12, // 13: burble.v1.Burble.Describe:output_type -> burble.v1.DescribeResponse
-	13, // 14: burble.v1.Burble.Status:output_type -> burble.v1.StatusResponse
-	5,  // 15: burble.v1.Burble.SyncClock:output_type -> burble.v1.SyncClockResponse
-	14, // 16: burble.v1.Burble.Position:output_type -> burble.v1.PositionResponse
-	11, // [11:17] is the sub-list for method output_type
-	5,  // [5:11] is the sub-list for method input_type
+	12, // 11: burble.v1.Burble.Upload:input_type -> burble.v1.UploadRequest
+	13, // 12: burble.v1.Burble.Discard:input_type -> burble.v1.DiscardRequest
+	1,  // 13: burble.v1.Burble.Session:output_type -> burble.v1.SessionResponse
+	3,  // 14: burble.v1.Burble.Send:output_type -> burble.v1.SendResponse
+	14, // 15: burble.v1.Burble.Describe:output_type -> burble.v1.DescribeResponse
+	15, // 16: burble.v1.Burble.Status:output_type -> burble.v1.StatusResponse
+	5,  // 17: burble.v1.Burble.SyncClock:output_type -> burble.v1.SyncClockResponse
+	16, // 18: burble.v1.Burble.Position:output_type -> burble.v1.PositionResponse
+	17, // 19: burble.v1.Burble.Upload:output_type -> burble.v1.UploadResponse
+	18, // 20: burble.v1.Burble.Discard:output_type -> burble.v1.DiscardResponse
+	13, // [13:21] is the sub-list for method output_type
+	5,  // [5:13] is the sub-list for method input_type
 	5,  // [5:5] is the sub-list for extension type_name
 	5,  // [5:5] is the sub-list for extension extendee
 	0,  // [0:5] is the sub-list for field type_name
@@ -441,6 +463,7 @@ func file_burble_v1_burble_proto_init() {
 	file_burble_v1_message_proto_init()
 	file_burble_v1_music_proto_init()
 	file_burble_v1_notification_proto_init()
+	file_burble_v1_song_proto_init()
 	file_burble_v1_status_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -32,6 +32,8 @@ const (
 	Burble_Status_FullMethodName    = "/burble.v1.Burble/Status"
 	Burble_SyncClock_FullMethodName = "/burble.v1.Burble/SyncClock"
 	Burble_Position_FullMethodName  = "/burble.v1.Burble/Position"
+	Burble_Upload_FullMethodName    = "/burble.v1.Burble/Upload"
+	Burble_Discard_FullMethodName   = "/burble.v1.Burble/Discard"
 )
 
 // BurbleClient is the client API for Burble service.
@@ -54,6 +56,11 @@ type BurbleClient interface {
 	SyncClock(ctx context.Context, in *SyncClockRequest, opts ...grpc.CallOption) (*SyncClockResponse, error)
 	// Position says where each piece of music is now.
 	Position(ctx context.Context, in *PositionRequest, opts ...grpc.CallOption) (*PositionResponse, error)
+	// Upload takes a song's bytes, and answers with its analysis once the client has closed its side.
+	// From then on the session can play it, until Discard or the session's end.
+	Upload(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UploadRequest, UploadResponse], error)
+	// Discard frees an upload before its session ends.
+	Discard(ctx context.Context, in *DiscardRequest, opts ...grpc.CallOption) (*DiscardResponse, error)
 }
 
 type burbleClient struct {
@@ -127,6 +134,29 @@ func (c *burbleClient) Position(ctx context.Context, in *PositionRequest, opts .
 	return out, nil
 }
 
+func (c *burbleClient) Upload(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UploadRequest, UploadResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Burble_ServiceDesc.Streams[1], Burble_Upload_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[UploadRequest, UploadResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Burble_UploadClient = grpc.ClientStreamingClient[UploadRequest, UploadResponse]
+
+func (c *burbleClient) Discard(ctx context.Context, in *DiscardRequest, opts ...grpc.CallOption) (*DiscardResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DiscardResponse)
+	err := c.cc.Invoke(ctx, Burble_Discard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // BurbleServer is the server API for Burble service.
 // All implementations must embed UnimplementedBurbleServer
 // for forward compatibility.
@@ -147,6 +177,11 @@ type BurbleServer interface {
 	SyncClock(context.Context, *SyncClockRequest) (*SyncClockResponse, error)
 	// Position says where each piece of music is now.
 	Position(context.Context, *PositionRequest) (*PositionResponse, error)
+	// Upload takes a song's bytes, and answers with its analysis once the client has closed its side.
+	// From then on the session can play it, until Discard or the session's end.
+	Upload(grpc.ClientStreamingServer[UploadRequest, UploadResponse]) error
+	// Discard frees an upload before its session ends.
+	Discard(context.Context, *DiscardRequest) (*DiscardResponse, error)
 	mustEmbedUnimplementedBurbleServer()
 }
 
@@ -174,6 +209,12 @@ func (UnimplementedBurbleServer) SyncClock(context.Context, *SyncClockRequest) (
 }
 func (UnimplementedBurbleServer) Position(context.Context, *PositionRequest) (*PositionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Position not implemented")
+}
+func (UnimplementedBurbleServer) Upload(grpc.ClientStreamingServer[UploadRequest, UploadResponse]) error {
+	return status.Error(codes.Unimplemented, "method Upload not implemented")
+}
+func (UnimplementedBurbleServer) Discard(context.Context, *DiscardRequest) (*DiscardResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Discard not implemented")
 }
 func (UnimplementedBurbleServer) mustEmbedUnimplementedBurbleServer() {}
 func (UnimplementedBurbleServer) testEmbeddedByValue()                {}
@@ -293,6 +334,31 @@ func _Burble_Position_Handler(srv interface{}, ctx context.Context, dec func(int
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Burble_Upload_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(BurbleServer).Upload(&grpc.GenericServerStream[UploadRequest, UploadResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Burble_UploadServer = grpc.ClientStreamingServer[UploadRequest, UploadResponse]
+
+func _Burble_Discard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DiscardRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(BurbleServer).Discard(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Burble_Discard_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(BurbleServer).Discard(ctx, req.(*DiscardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Burble_ServiceDesc is the grpc.ServiceDesc for Burble service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -320,12 +386,21 @@ var Burble_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "Position",
 			Handler:    _Burble_Position_Handler,
 		},
+		{
+			MethodName: "Discard",
+			Handler:    _Burble_Discard_Handler,
+		},
 	},
 	Streams: []grpc.StreamDesc{
 		{
 			StreamName:    "Session",
 			Handler:       _Burble_Session_Handler,
 			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Upload",
+			Handler:       _Burble_Upload_Handler,
 			ClientStreams: true,
 		},
 	},

@@ -148,6 +148,8 @@ type Message struct {
 	//	*Message_Cue
 	//	*Message_Cancel
 	//	*Message_Forecast
+	//	*Message_Subscribe
+	//	*Message_Unsubscribe
 	Verb isMessage_Verb `protobuf_oneof:"verb"`
 	// Makes the message wait for the music. It is answered at once with Scheduled or Dropped.
 	At            *Timing `protobuf:"bytes,15,opt,name=at,proto3" json:"at,omitempty"`
@@ -300,6 +302,24 @@ func (x *Message) GetForecast() *Forecast {
 	return nil
 }
 
+func (x *Message) GetSubscribe() *Subscribe {
+	if x != nil {
+		if x, ok := x.Verb.(*Message_Subscribe); ok {
+			return x.Subscribe
+		}
+	}
+	return nil
+}
+
+func (x *Message) GetUnsubscribe() *Unsubscribe {
+	if x != nil {
+		if x, ok := x.Verb.(*Message_Unsubscribe); ok {
+			return x.Unsubscribe
+		}
+	}
+	return nil
+}
+
 func (x *Message) GetAt() *Timing {
 	if x != nil {
 		return x.At
@@ -361,6 +381,14 @@ type Message_Forecast struct {
 	Forecast *Forecast `protobuf:"bytes,12,opt,name=forecast,proto3,oneof"`
 }
 
+type Message_Subscribe struct {
+	Subscribe *Subscribe `protobuf:"bytes,13,opt,name=subscribe,proto3,oneof"`
+}
+
+type Message_Unsubscribe struct {
+	Unsubscribe *Unsubscribe `protobuf:"bytes,14,opt,name=unsubscribe,proto3,oneof"`
+}
+
 func (*Message_Line) isMessage_Verb() {}
 
 func (*Message_Start) isMessage_Verb() {}
@@ -384,6 +412,10 @@ func (*Message_Cue) isMessage_Verb() {}
 func (*Message_Cancel) isMessage_Verb() {}
 
 func (*Message_Forecast) isMessage_Verb() {}
+
+func (*Message_Subscribe) isMessage_Verb() {}
+
+func (*Message_Unsubscribe) isMessage_Verb() {}
 
 // Timing names the next line of a musical grid, from the frame of the message's batch on.
 type Timing struct {
@@ -1329,14 +1361,14 @@ var File_burble_v1_message_proto protoreflect.FileDescriptor
 
 const file_burble_v1_message_proto_rawDesc = "" +
 	"\n" +
-	"\x17burble/v1/message.proto\x12\tburble.v1\"\x90\x01\n" +
+	"\x17burble/v1/message.proto\x12\tburble.v1\x1a\x1cburble/v1/subscription.proto\"\x90\x01\n" +
 	"\x05Batch\x12.\n" +
 	"\bmessages\x18\x01 \x03(\v2\x12.burble.v1.MessageR\bmessages\x12\x16\n" +
 	"\x05frame\x18\x02 \x01(\x03H\x00R\x05frame\x12\x1f\n" +
 	"\n" +
 	"unix_nanos\x18\x03 \x01(\x03H\x00R\tunixNanos\x12\x16\n" +
 	"\x06serial\x18\x04 \x01(\x04R\x06serialB\x06\n" +
-	"\x04when\"\x92\x04\n" +
+	"\x04when\"\x84\x05\n" +
 	"\aMessage\x12\x14\n" +
 	"\x04line\x18\x01 \x01(\tH\x00R\x04line\x12(\n" +
 	"\x05start\x18\x02 \x01(\v2\x10.burble.v1.StartH\x00R\x05start\x12%\n" +
@@ -1350,7 +1382,9 @@ const file_burble_v1_message_proto_rawDesc = "" +
 	"\x03cue\x18\n" +
 	" \x01(\v2\x0e.burble.v1.CueH\x00R\x03cue\x12+\n" +
 	"\x06cancel\x18\v \x01(\v2\x11.burble.v1.CancelH\x00R\x06cancel\x121\n" +
-	"\bforecast\x18\f \x01(\v2\x13.burble.v1.ForecastH\x00R\bforecast\x12!\n" +
+	"\bforecast\x18\f \x01(\v2\x13.burble.v1.ForecastH\x00R\bforecast\x124\n" +
+	"\tsubscribe\x18\r \x01(\v2\x14.burble.v1.SubscribeH\x00R\tsubscribe\x12:\n" +
+	"\vunsubscribe\x18\x0e \x01(\v2\x16.burble.v1.UnsubscribeH\x00R\vunsubscribe\x12!\n" +
 	"\x02at\x18\x0f \x01(\v2\x11.burble.v1.TimingR\x02atB\x06\n" +
 	"\x04verb\"\x94\x01\n" +
 	"\x06Timing\x12\x12\n" +
@@ -1426,23 +1460,25 @@ func file_burble_v1_message_proto_rawDescGZIP() []byte {
 
 var file_burble_v1_message_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_burble_v1_message_proto_goTypes = []any{
-	(*Batch)(nil),    // 0: burble.v1.Batch
-	(*Message)(nil),  // 1: burble.v1.Message
-	(*Timing)(nil),   // 2: burble.v1.Timing
-	(*Start)(nil),    // 3: burble.v1.Start
-	(*Play)(nil),     // 4: burble.v1.Play
-	(*Set)(nil),      // 5: burble.v1.Set
-	(*Move)(nil),     // 6: burble.v1.Move
-	(*Command)(nil),  // 7: burble.v1.Command
-	(*Stop)(nil),     // 8: burble.v1.Stop
-	(*Pause)(nil),    // 9: burble.v1.Pause
-	(*Resume)(nil),   // 10: burble.v1.Resume
-	(*Cue)(nil),      // 11: burble.v1.Cue
-	(*Cancel)(nil),   // 12: burble.v1.Cancel
-	(*Forecast)(nil), // 13: burble.v1.Forecast
-	(*Param)(nil),    // 14: burble.v1.Param
-	(*Value)(nil),    // 15: burble.v1.Value
-	(*Refusal)(nil),  // 16: burble.v1.Refusal
+	(*Batch)(nil),       // 0: burble.v1.Batch
+	(*Message)(nil),     // 1: burble.v1.Message
+	(*Timing)(nil),      // 2: burble.v1.Timing
+	(*Start)(nil),       // 3: burble.v1.Start
+	(*Play)(nil),        // 4: burble.v1.Play
+	(*Set)(nil),         // 5: burble.v1.Set
+	(*Move)(nil),        // 6: burble.v1.Move
+	(*Command)(nil),     // 7: burble.v1.Command
+	(*Stop)(nil),        // 8: burble.v1.Stop
+	(*Pause)(nil),       // 9: burble.v1.Pause
+	(*Resume)(nil),      // 10: burble.v1.Resume
+	(*Cue)(nil),         // 11: burble.v1.Cue
+	(*Cancel)(nil),      // 12: burble.v1.Cancel
+	(*Forecast)(nil),    // 13: burble.v1.Forecast
+	(*Param)(nil),       // 14: burble.v1.Param
+	(*Value)(nil),       // 15: burble.v1.Value
+	(*Refusal)(nil),     // 16: burble.v1.Refusal
+	(*Subscribe)(nil),   // 17: burble.v1.Subscribe
+	(*Unsubscribe)(nil), // 18: burble.v1.Unsubscribe
 }
 var file_burble_v1_message_proto_depIdxs = []int32{
 	1,  // 0: burble.v1.Batch.messages:type_name -> burble.v1.Message
@@ -1457,16 +1493,18 @@ var file_burble_v1_message_proto_depIdxs = []int32{
 	11, // 9: burble.v1.Message.cue:type_name -> burble.v1.Cue
 	12, // 10: burble.v1.Message.cancel:type_name -> burble.v1.Cancel
 	13, // 11: burble.v1.Message.forecast:type_name -> burble.v1.Forecast
-	2,  // 12: burble.v1.Message.at:type_name -> burble.v1.Timing
-	14, // 13: burble.v1.Start.params:type_name -> burble.v1.Param
-	14, // 14: burble.v1.Play.params:type_name -> burble.v1.Param
-	14, // 15: burble.v1.Set.params:type_name -> burble.v1.Param
-	15, // 16: burble.v1.Command.args:type_name -> burble.v1.Value
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	17, // 12: burble.v1.Message.subscribe:type_name -> burble.v1.Subscribe
+	18, // 13: burble.v1.Message.unsubscribe:type_name -> burble.v1.Unsubscribe
+	2,  // 14: burble.v1.Message.at:type_name -> burble.v1.Timing
+	14, // 15: burble.v1.Start.params:type_name -> burble.v1.Param
+	14, // 16: burble.v1.Play.params:type_name -> burble.v1.Param
+	14, // 17: burble.v1.Set.params:type_name -> burble.v1.Param
+	15, // 18: burble.v1.Command.args:type_name -> burble.v1.Value
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_burble_v1_message_proto_init() }
@@ -1474,6 +1512,7 @@ func file_burble_v1_message_proto_init() {
 	if File_burble_v1_message_proto != nil {
 		return
 	}
+	file_burble_v1_subscription_proto_init()
 	file_burble_v1_message_proto_msgTypes[0].OneofWrappers = []any{
 		(*Batch_Frame)(nil),
 		(*Batch_UnixNanos)(nil),
@@ -1491,6 +1530,8 @@ func file_burble_v1_message_proto_init() {
 		(*Message_Cue)(nil),
 		(*Message_Cancel)(nil),
 		(*Message_Forecast)(nil),
+		(*Message_Subscribe)(nil),
+		(*Message_Unsubscribe)(nil),
 	}
 	file_burble_v1_message_proto_msgTypes[2].OneofWrappers = []any{}
 	file_burble_v1_message_proto_msgTypes[6].OneofWrappers = []any{}

@@ -38,8 +38,10 @@ type MusicPosition struct {
 	// Quarter notes a minute, so a beat lasts 240 / (tempo * beat_unit) seconds.
 	Tempo float64 `protobuf:"fixed64,6,opt,name=tempo,proto3" json:"tempo,omitempty"`
 	// The meter: 7 and 8 in 7/8.
-	BeatsPerBar   int32 `protobuf:"varint,7,opt,name=beats_per_bar,json=beatsPerBar,proto3" json:"beats_per_bar,omitempty"`
-	BeatUnit      int32 `protobuf:"varint,8,opt,name=beat_unit,json=beatUnit,proto3" json:"beat_unit,omitempty"`
+	BeatsPerBar int32 `protobuf:"varint,7,opt,name=beats_per_bar,json=beatsPerBar,proto3" json:"beats_per_bar,omitempty"`
+	BeatUnit    int32 `protobuf:"varint,8,opt,name=beat_unit,json=beatUnit,proto3" json:"beat_unit,omitempty"`
+	// If the piece plays a song: the time of this beat, from the start of the file.
+	SongSeconds   *float64 `protobuf:"fixed64,9,opt,name=song_seconds,json=songSeconds,proto3,oneof" json:"song_seconds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -126,6 +128,13 @@ func (x *MusicPosition) GetBeatsPerBar() int32 {
 func (x *MusicPosition) GetBeatUnit() int32 {
 	if x != nil {
 		return x.BeatUnit
+	}
+	return 0
+}
+
+func (x *MusicPosition) GetSongSeconds() float64 {
+	if x != nil && x.SongSeconds != nil {
+		return *x.SongSeconds
 	}
 	return 0
 }
@@ -363,7 +372,7 @@ var File_burble_v1_music_proto protoreflect.FileDescriptor
 
 const file_burble_v1_music_proto_rawDesc = "" +
 	"\n" +
-	"\x15burble/v1/music.proto\x12\tburble.v1\"\xdd\x01\n" +
+	"\x15burble/v1/music.proto\x12\tburble.v1\"\x96\x02\n" +
 	"\rMusicPosition\x12\x14\n" +
 	"\x05piece\x18\x01 \x01(\x03R\x05piece\x12\x10\n" +
 	"\x03bar\x18\x02 \x01(\x05R\x03bar\x12\x12\n" +
@@ -373,7 +382,9 @@ const file_burble_v1_music_proto_rawDesc = "" +
 	"sectionBar\x12\x14\n" +
 	"\x05tempo\x18\x06 \x01(\x01R\x05tempo\x12\"\n" +
 	"\rbeats_per_bar\x18\a \x01(\x05R\vbeatsPerBar\x12\x1b\n" +
-	"\tbeat_unit\x18\b \x01(\x05R\bbeatUnit\"\x11\n" +
+	"\tbeat_unit\x18\b \x01(\x05R\bbeatUnit\x12&\n" +
+	"\fsong_seconds\x18\t \x01(\x01H\x00R\vsongSeconds\x88\x01\x01B\x0f\n" +
+	"\r_song_seconds\"\x11\n" +
 	"\x0fPositionRequest\"\x82\x01\n" +
 	"\x10PositionResponse\x12\x14\n" +
 	"\x05frame\x18\x01 \x01(\x03R\x05frame\x12(\n" +
@@ -427,6 +438,7 @@ func file_burble_v1_music_proto_init() {
 	if File_burble_v1_music_proto != nil {
 		return
 	}
+	file_burble_v1_music_proto_msgTypes[0].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -43,6 +43,9 @@ type Notification struct {
 	Withdrawn bool `protobuf:"varint,16,opt,name=withdrawn,proto3" json:"withdrawn,omitempty"`
 	// The frame that a forecast foresees, and otherwise the same as `frame`.
 	Due int64 `protobuf:"varint,17,opt,name=due,proto3" json:"due,omitempty"`
+	// The tag of the Subscribe that asked for it, if one did. With `withdrawn` it takes back all of
+	// that subscription's forecasts for the frame `due` and later, and its type is empty of values.
+	Subscription string `protobuf:"bytes,18,opt,name=subscription,proto3" json:"subscription,omitempty"`
 	// Types that are valid to be assigned to Type:
 	//
 	//	*Notification_Started
@@ -54,6 +57,10 @@ type Notification struct {
 	//	*Notification_Section
 	//	*Notification_Scheduled
 	//	*Notification_Cue
+	//	*Notification_Onset
+	//	*Notification_Segment
+	//	*Notification_Features
+	//	*Notification_Levels
 	Type          isNotification_Type `protobuf_oneof:"type"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -145,6 +152,13 @@ func (x *Notification) GetDue() int64 {
 	return 0
 }
 
+func (x *Notification) GetSubscription() string {
+	if x != nil {
+		return x.Subscription
+	}
+	return ""
+}
+
 func (x *Notification) GetType() isNotification_Type {
 	if x != nil {
 		return x.Type
@@ -233,6 +247,42 @@ func (x *Notification) GetCue() *Cued {
 	return nil
 }
 
+func (x *Notification) GetOnset() *Onset {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Onset); ok {
+			return x.Onset
+		}
+	}
+	return nil
+}
+
+func (x *Notification) GetSegment() *SegmentStart {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Segment); ok {
+			return x.Segment
+		}
+	}
+	return nil
+}
+
+func (x *Notification) GetFeatures() *Features {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Features); ok {
+			return x.Features
+		}
+	}
+	return nil
+}
+
+func (x *Notification) GetLevels() *Levels {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Levels); ok {
+			return x.Levels
+		}
+	}
+	return nil
+}
+
 type isNotification_Type interface {
 	isNotification_Type()
 }
@@ -273,6 +323,22 @@ type Notification_Cue struct {
 	Cue *Cued `protobuf:"bytes,14,opt,name=cue,proto3,oneof"`
 }
 
+type Notification_Onset struct {
+	Onset *Onset `protobuf:"bytes,19,opt,name=onset,proto3,oneof"`
+}
+
+type Notification_Segment struct {
+	Segment *SegmentStart `protobuf:"bytes,20,opt,name=segment,proto3,oneof"`
+}
+
+type Notification_Features struct {
+	Features *Features `protobuf:"bytes,21,opt,name=features,proto3,oneof"`
+}
+
+type Notification_Levels struct {
+	Levels *Levels `protobuf:"bytes,22,opt,name=levels,proto3,oneof"`
+}
+
 func (*Notification_Started) isNotification_Type() {}
 
 func (*Notification_Ended) isNotification_Type() {}
@@ -290,6 +356,14 @@ func (*Notification_Section) isNotification_Type() {}
 func (*Notification_Scheduled) isNotification_Type() {}
 
 func (*Notification_Cue) isNotification_Type() {}
+
+func (*Notification_Onset) isNotification_Type() {}
+
+func (*Notification_Segment) isNotification_Type() {}
+
+func (*Notification_Features) isNotification_Type() {}
+
+func (*Notification_Levels) isNotification_Type() {}
 
 // Started reports an instance's first frame.
 type Started struct {
@@ -801,7 +875,7 @@ var File_burble_v1_notification_proto protoreflect.FileDescriptor
 
 const file_burble_v1_notification_proto_rawDesc = "" +
 	"\n" +
-	"\x1cburble/v1/notification.proto\x12\tburble.v1\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\"\xeb\x04\n" +
+	"\x1cburble/v1/notification.proto\x12\tburble.v1\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\x1a\x1cburble/v1/subscription.proto\"\xce\x06\n" +
 	"\fNotification\x12\x14\n" +
 	"\x05frame\x18\x01 \x01(\x03R\x05frame\x12(\n" +
 	"\x10heard_unix_nanos\x18\x02 \x01(\x03R\x0eheardUnixNanos\x12\x0e\n" +
@@ -810,7 +884,8 @@ const file_burble_v1_notification_proto_rawDesc = "" +
 	"\x05child\x18\x05 \x01(\bR\x05child\x12\x1a\n" +
 	"\bforecast\x18\x0f \x01(\bR\bforecast\x12\x1c\n" +
 	"\twithdrawn\x18\x10 \x01(\bR\twithdrawn\x12\x10\n" +
-	"\x03due\x18\x11 \x01(\x03R\x03due\x12.\n" +
+	"\x03due\x18\x11 \x01(\x03R\x03due\x12\"\n" +
+	"\fsubscription\x18\x12 \x01(\tR\fsubscription\x12.\n" +
 	"\astarted\x18\x06 \x01(\v2\x12.burble.v1.StartedH\x00R\astarted\x12(\n" +
 	"\x05ended\x18\a \x01(\v2\x10.burble.v1.EndedH\x00R\x05ended\x12.\n" +
 	"\adropped\x18\b \x01(\v2\x12.burble.v1.DroppedH\x00R\adropped\x12%\n" +
@@ -820,7 +895,11 @@ const file_burble_v1_notification_proto_rawDesc = "" +
 	"\x04beat\x18\v \x01(\v2\x0f.burble.v1.BeatH\x00R\x04beat\x12.\n" +
 	"\asection\x18\f \x01(\v2\x12.burble.v1.SectionH\x00R\asection\x124\n" +
 	"\tscheduled\x18\r \x01(\v2\x14.burble.v1.ScheduledH\x00R\tscheduled\x12#\n" +
-	"\x03cue\x18\x0e \x01(\v2\x0f.burble.v1.CuedH\x00R\x03cueB\x06\n" +
+	"\x03cue\x18\x0e \x01(\v2\x0f.burble.v1.CuedH\x00R\x03cue\x12(\n" +
+	"\x05onset\x18\x13 \x01(\v2\x10.burble.v1.OnsetH\x00R\x05onset\x123\n" +
+	"\asegment\x18\x14 \x01(\v2\x17.burble.v1.SegmentStartH\x00R\asegment\x121\n" +
+	"\bfeatures\x18\x15 \x01(\v2\x13.burble.v1.FeaturesH\x00R\bfeatures\x12+\n" +
+	"\x06levels\x18\x16 \x01(\v2\x11.burble.v1.LevelsH\x00R\x06levelsB\x06\n" +
 	"\x04type\"\t\n" +
 	"\aStarted\"\x1f\n" +
 	"\x05Ended\x12\x16\n" +
@@ -876,8 +955,12 @@ var file_burble_v1_notification_proto_goTypes = []any{
 	(*Section)(nil),       // 7: burble.v1.Section
 	(*Scheduled)(nil),     // 8: burble.v1.Scheduled
 	(*Cued)(nil),          // 9: burble.v1.Cued
-	(*Value)(nil),         // 10: burble.v1.Value
-	(*MusicPosition)(nil), // 11: burble.v1.MusicPosition
+	(*Onset)(nil),         // 10: burble.v1.Onset
+	(*SegmentStart)(nil),  // 11: burble.v1.SegmentStart
+	(*Features)(nil),      // 12: burble.v1.Features
+	(*Levels)(nil),        // 13: burble.v1.Levels
+	(*Value)(nil),         // 14: burble.v1.Value
+	(*MusicPosition)(nil), // 15: burble.v1.MusicPosition
 }
 var file_burble_v1_notification_proto_depIdxs = []int32{
 	1,  // 0: burble.v1.Notification.started:type_name -> burble.v1.Started
@@ -889,14 +972,18 @@ var file_burble_v1_notification_proto_depIdxs = []int32{
 	7,  // 6: burble.v1.Notification.section:type_name -> burble.v1.Section
 	8,  // 7: burble.v1.Notification.scheduled:type_name -> burble.v1.Scheduled
 	9,  // 8: burble.v1.Notification.cue:type_name -> burble.v1.Cued
-	10, // 9: burble.v1.Emit.args:type_name -> burble.v1.Value
-	11, // 10: burble.v1.Beat.position:type_name -> burble.v1.MusicPosition
-	11, // 11: burble.v1.Section.position:type_name -> burble.v1.MusicPosition
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	10, // 9: burble.v1.Notification.onset:type_name -> burble.v1.Onset
+	11, // 10: burble.v1.Notification.segment:type_name -> burble.v1.SegmentStart
+	12, // 11: burble.v1.Notification.features:type_name -> burble.v1.Features
+	13, // 12: burble.v1.Notification.levels:type_name -> burble.v1.Levels
+	14, // 13: burble.v1.Emit.args:type_name -> burble.v1.Value
+	15, // 14: burble.v1.Beat.position:type_name -> burble.v1.MusicPosition
+	15, // 15: burble.v1.Section.position:type_name -> burble.v1.MusicPosition
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_burble_v1_notification_proto_init() }
@@ -906,6 +993,7 @@ func file_burble_v1_notification_proto_init() {
 	}
 	file_burble_v1_message_proto_init()
 	file_burble_v1_music_proto_init()
+	file_burble_v1_subscription_proto_init()
 	file_burble_v1_notification_proto_msgTypes[0].OneofWrappers = []any{
 		(*Notification_Started)(nil),
 		(*Notification_Ended)(nil),
@@ -916,6 +1004,10 @@ func file_burble_v1_notification_proto_init() {
 		(*Notification_Section)(nil),
 		(*Notification_Scheduled)(nil),
 		(*Notification_Cue)(nil),
+		(*Notification_Onset)(nil),
+		(*Notification_Segment)(nil),
+		(*Notification_Features)(nil),
+		(*Notification_Levels)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
