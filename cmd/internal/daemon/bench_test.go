@@ -3,6 +3,7 @@
 package daemon_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -21,11 +22,13 @@ import (
 // Every benchmark here drives the built program, playing into a PulseAudio null sink at its
 // default settings. One iteration is a second of running or one trial, so -benchtime 30x gives 30.
 
+var outputFlag = flag.String("output", "pulse", "the daemon's output in benchmarks: pulse, oto, or for CPU alone null")
+
 func serveOnPulse(b *testing.B, dir string) (*served, *testrig.Pulse) {
 	program(b)
 	server := testrig.StartPulse(b)
-	d := serveFolder(b, dir, "auto")
-	if d.output != "pulse" {
+	d := serveFolder(b, dir, *outputFlag)
+	if d.output != *outputFlag {
 		b.Fatalf("the output is %s", d.output)
 	}
 	time.Sleep(time.Second)

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"encoding/binary"
 	"math"
 	"unicode/utf8"
 
@@ -53,7 +54,7 @@ func (c codec) Unmarshal(data mem.BufferSlice, into any) error {
 // decode takes in a SessionRequest, apart from its name.
 func (in *intake) decode(request []byte) error {
 	in.reset()
-	whole := span{text: string(request), bytes: request} // the one copy, which IDs and names are cut from
+	whole := span(request) // the one copy, which IDs and names are cut from
 	batch, ok := whole.field(tagBatch)
 	if !ok {
 		return in.decodeSlowly(request)
@@ -68,7 +69,7 @@ func (in *intake) decode(request []byte) error {
 			continue
 		}
 		var other pb.Message
-		if err := proto.Unmarshal(message.bytes, &other); err != nil {
+		if err := proto.Unmarshal([]byte(message), &other); err != nil {
 			return err
 		}
 		in.add(in.translate(&other))
@@ -76,10 +77,10 @@ func (in *intake) decode(request []byte) error {
 	// Pieces of a protobuf message merge, so whatever is left of each can be read on its own.
 	var rest pb.SessionRequest
 	rest.Batch = &pb.Batch{}
-	if err := proto.Unmarshal(batch.bytes, rest.Batch); err != nil {
+	if err := proto.Unmarshal([]byte(batch), rest.Batch); err != nil {
 		return err
 	}
-	if err := (proto.UnmarshalOptions{Merge: true}).Unmarshal(whole.bytes, &rest); err != nil {
+	if err := (proto.UnmarshalOptions{Merge: true}).Unmarshal([]byte(whole), &rest); err != nil {
 		return err
 	}
 	in.take(rest.Batch)
@@ -116,45 +117,44 @@ func (in *intake) decodeSetOrMove(message span) (m engine.Message, ok bool) {
 	return engine.Message{Verb: engine.Set, ID: id, Params: in.params[first:]}, ok && message.empty()
 }
 
-// span is the unread part of a message, in two forms. Its methods read the next field if it has the
-// tag and is sound, and otherwise nothing.
-type span struct {
-	text  string
-	bytes []byte
-}
+// span is the unread part of a message. Its methods read the next field if it has the tag and is
+// sound, and otherwise nothing.
+type span string
 
-func (s *span) empty() bool { return len(s.bytes) == 0 }
-
-func (s *span) skip(size int) { s.text, s.bytes = s.text[size:], s.bytes[size:] }
+func (s *span) empty() bool { return *s == "" }
 
 func (s *span) field(tag byte) (span, bool) {
-	if s.empty() || s.bytes[0] != tag {
-		return span{}, false
+	text := *s
+	if len(text) < 2 || text[0] != tag {
+		return "", false
 	}
-	content, size := protowire.ConsumeBytes(s.bytes[1:])
-	if size < 0 {
-		return span{}, false
+	length, size := uint64(text[1]), 1
+	if length >= 0x80 {
+		length, size = protowire.ConsumeVarint([]byte(text[1:min(len(text), 1+binary.MaxVarintLen64)]))
 	}
-	field := span{s.text[1+size-len(content) : 1+size], content}
-	s.skip(1 + size)
-	return field, true
+	if size < 0 || length > uint64(len(text)-1-size) {
+		return "", false
+	}
+	text = text[1+size:]
+	*s = text[length:]
+	return text[:length], true
 }
 
 func (s *span) name(tag byte) string {
 	before := *s
 	field, _ := s.field(tag)
-	if !utf8.ValidString(field.text) {
+	if !utf8.ValidString(string(field)) {
 		*s = before
 	}
-	return field.text
+	return string(field)
 }
 
 func (s *span) number(tag byte) (float64, bool) {
 	const size = 1 + 8
-	if len(s.bytes) < size || s.bytes[0] != tag {
+	text := *s
+	if len(text) < size || text[0] != tag {
 		return 0, false
 	}
-	bits, _ := protowire.ConsumeFixed64(s.bytes[1:])
-	s.skip(size)
-	return math.Float64frombits(bits), true
+	*s = text[size:]
+	return math.Float64frombits(binary.LittleEndian.Uint64([]byte(text[1:size]))), true
 }

@@ -12,6 +12,10 @@ func (c *Client) resolve(order *render.Order, m *Message, frame render.Frame, ro
 	if c.closed {
 		return ErrClosed
 	}
+	if m.isPlainMove() {
+		c.resolvePlainMove(order, m, room)
+		return nil
+	}
 	g, err := grammarOf(m.Verb)
 	if err == nil {
 		err = g.checkCounts(m)
