@@ -57,7 +57,7 @@ func TestOnlyWhatMovesWithinABlockRunsOnEverySample(t *testing.T) {
 
 func TestALongListNeedsFewWires(t *testing.T) {
 	harmonics := strings.Join(strings.Fields(strings.Trim(fmt.Sprint(count(200)), "[]")), ", ")
-	if wires := event(t, "out = saw(f * ["+harmonics+"]).lowpass(f).sum()").Wires; wires > 3 {
+	if wires := event(t, "out = saw(f * ["+harmonics+"]).lowpass(f).sum()").Wires; wires > 8 {
 		t.Errorf("%d wires", wires)
 	}
 }

@@ -22,13 +22,58 @@ func (g *graph) emit(outputs []unit.Signal) {
 	g.fuse(ops, outputs)
 	g.rampInputs(g.schedule(g.roots, outputs), outputs)
 
-	emitted := map[*op]bool{}
+	ops = g.schedule(g.roots, outputs)
+	for _, o := range ops { // lfos keep time too, and handlers read what they tap
+		if o.kernel == kernel.Advance || o.rate != perSample && o.tapped {
+			skip = append(skip, o)
+		}
+	}
+	skip = g.schedule(skip, nil)
+	control := slices.Concat(ops, slices.DeleteFunc(slices.Clone(skip), setOf(ops)))
+	g.spareRows(control, outputs)
+
+	for stage := range g.event.Stages {
+		g.event.Stages[stage].Ops, _ = g.list(control, nil, func(r rate) bool { return r != perSample && stageOf(r) == stage })
+	}
+	g.event.SkipTuning, _ = g.list(skip, nil, func(r rate) bool { return r < running && r != moving })
+	g.event.SkipRunning, _ = g.list(skip, nil, func(r rate) bool { return r == running })
+	g.event.Skip, _ = g.list(skip, nil, func(r rate) bool { return r == perSample })
 	var refs []program.Ref
-	g.event.Audio, refs = g.list(g.schedule(g.roots, outputs), outputs, emitted)
-	g.event.Skip, _ = g.list(g.schedule(skip, nil), nil, emitted)
+	g.event.Audio, refs = g.list(ops, outputs, func(r rate) bool { return r == perSample })
 	refs = refs[copy(g.event.Out, refs):]
 	for i := range g.event.Mixes {
 		g.event.Mixes[i].Gain = [2]program.Ref(refs[2*i:])
+	}
+}
+
+func setOf(ops []*op) func(*op) bool {
+	set := make(map[*op]bool, len(ops))
+	for _, o := range ops {
+		set[o] = true
+	}
+	return func(o *op) bool { return set[o] }
+}
+
+// spareRows takes the row from each per-block value that only its own stage reads. It gets scratch
+// instead, which stays in the cache and is not moved with the lane.
+func (g *graph) spareRows(ops []*op, outputs []unit.Signal) {
+	kept := make([]bool, len(g.values))
+	for _, s := range outputs {
+		kept[s] = true
+	}
+	for _, o := range ops {
+		for _, s := range o.in {
+			if maker := g.values[s].op; maker != nil && (o.rate == perSample || stageOf(o.rate) != stageOf(maker.rate)) {
+				kept[s] = true
+			}
+		}
+	}
+	for _, o := range ops {
+		for _, s := range o.out {
+			if v := &g.values[s]; v.rows != nil && v.rows.first == unplaced && !kept[s] {
+				v.rows = nil
+			}
+		}
 	}
 }
 
@@ -72,13 +117,10 @@ func (g *graph) rampInputs(ops []*op, outputs []unit.Signal) {
 		}
 		if _, known := ramps[s]; !known {
 			state := newRows(2)
-			stage := g.stage(r)
+			stage := &g.event.Stages[stageOf(r)]
 			stage.Ramps = append(stage.Ramps, program.Ramped{Value: g.rowOf(s), State: g.place(state)})
 			slope := g.add(value{rate: r, rows: state, offset: 1})
-			line := &op{kind: program.Ramp, rate: perSample, depth: -1, in: []unit.Signal{s, slope}}
-			if r == running {
-				line.index = 1
-			}
+			line := &op{kind: program.Ramp, rate: perSample, index: stageOf(r), in: []unit.Signal{s, slope}}
 			ramps[s] = g.finish(line, 1, false).out[0]
 		}
 		return ramps[s]
@@ -95,15 +137,7 @@ func (g *graph) rampInputs(ops []*op, outputs []unit.Signal) {
 	}
 }
 
-func (g *graph) stage(r rate) *program.Stage {
-	switch r {
-	case running:
-		return &g.event.Running
-	case placed:
-		return &g.event.Levels
-	}
-	return &g.event.Tuning
-}
+func stageOf(r rate) int { return max(int(r)-int(gliding), program.StageTuning) }
 
 // place gives rows their place, if they have none yet.
 func (g *graph) place(r *rows) program.Ref {
@@ -123,9 +157,14 @@ func (g *graph) rowOf(s unit.Signal) program.Ref {
 	return row
 }
 
-// list returns the per-sample ops with their wires given out, and where the outputs end up. It
-// adds the other ops to their stages.
-func (g *graph) list(ops []*op, outputs []unit.Signal, emitted map[*op]bool) (list []program.Op, refs []program.Ref) {
+// list returns the ops of some rates with their wires given out, and where the outputs end up.
+func (g *graph) list(all []*op, outputs []unit.Signal, wanted func(rate) bool) (list []program.Op, refs []program.Ref) {
+	var ops []*op
+	for _, o := range all {
+		if wanted(o.rate) {
+			ops = append(ops, o)
+		}
+	}
 	w := wiring{graph: g, wire: map[unit.Signal]int{}, lastUse: map[unit.Signal]*op{}}
 	for _, o := range ops {
 		for _, s := range o.in {
@@ -136,11 +175,7 @@ func (g *graph) list(ops []*op, outputs []unit.Signal, emitted map[*op]bool) (li
 		w.lastUse[s] = &op{} // the mix, which comes after them all
 	}
 	for _, o := range ops {
-		if o.rate == perSample {
-			list = append(list, w.connect(o))
-		} else if !emitted[o] {
-			emitted[o], g.stage(o.rate).Ops = true, append(g.stage(o.rate).Ops, w.connect(o))
-		}
+		list = append(list, w.connect(o))
 	}
 	for _, s := range outputs {
 		refs = append(refs, w.ref(s))
@@ -215,7 +250,10 @@ func layoutOf(e *program.Event) uint64 {
 	var h maphash.Hash
 	h.SetSeed(layoutSeed)
 	hashAll(&h, e.Initial)
-	hashAll(&h, e.Tuning.Ops, e.Levels.Ops, e.Running.Ops, e.Audio)
+	for _, stage := range e.Stages {
+		hashAll(&h, stage.Ops)
+	}
+	hashAll(&h, e.Audio)
 	hashAll(&h, e.CellRows, e.GlobalRows)
 	hashAll(&h, e.Triggers, e.Out)
 	hashAll(&h, e.Lines)

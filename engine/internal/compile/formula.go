@@ -47,7 +47,7 @@ func (g *graph) formula(results ...*check.Node) (f program.Formula) {
 			g.note(n)
 			f.Reads |= readsOf[n.Kind]
 			if n.Kind == check.Reading {
-				f.Reads |= program.ReadsMusic
+				f.Reads |= program.Reading(n.Index).Reads()
 			}
 			for _, input := range n.Inputs {
 				step.Inputs = append(step.Inputs, visit(input))
@@ -73,7 +73,7 @@ func (g *graph) tap(s unit.Signal) program.Ref {
 	v := g.values[s]
 	if v.rate != perSample {
 		if v.op != nil {
-			g.roots = append(g.roots, v.op)
+			g.roots, v.op.tapped = append(g.roots, v.op), true
 		}
 		return g.rowOf(s)
 	}

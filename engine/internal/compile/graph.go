@@ -18,7 +18,9 @@ const (
 	constant rate = iota
 	stepped       // when a message or a handler sets it, at once
 	gliding       // as a cell glides
-	placed        // as the instance's gain or place changes
+	moving        // as the instance or the listener moves
+	pitched       // with the Doppler shift or the distance
+	leveled       // with the instance's gain
 	running       // on every block
 	perSample
 )
@@ -52,8 +54,9 @@ type op struct {
 	held    uint16 // a bit for each input that is not to be ramped
 	state   *rows
 	index   int
-	write   *op // of a delay in a cycle
-	depth   int // of the per-sample ops beneath it
+	write   *op  // of a delay in a cycle
+	tapped  bool // a handler reads it
+	depth   int  // of the per-sample ops beneath it
 }
 
 // call identifies a kernel call, so that equal ones are made once.
@@ -74,6 +77,7 @@ type graph struct {
 	calls     map[call]*op
 	fixed     map[program.Ref]unit.Signal
 	roots     []*op // ops that are kept for their effect
+	bearing   *bearing
 	lowering
 }
 
@@ -125,13 +129,6 @@ func (g *graph) fixedRow(row program.Ref, r rate) unit.Signal {
 		g.fixed[row] = s
 	}
 	return s
-}
-
-func (g *graph) Doppler() unit.Signal {
-	if g.event.IsBus || g.event.Doppler == 0 {
-		return g.Number(1)
-	}
-	return g.fixedRow(program.RowDoppler, gliding)
 }
 
 func (g *graph) BlockPhase(step unit.Signal) unit.Signal {

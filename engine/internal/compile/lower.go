@@ -111,7 +111,7 @@ func (g *graph) lower(n *check.Node) unit.Signal {
 	case check.Age:
 		return g.fixedRow(program.RowAge, running)
 	case check.Distance:
-		return g.fixedRow(program.RowDistance, gliding)
+		return g.located().distance
 	case check.Channel:
 		channels := g.channels(n.Inputs[0])
 		return channels[min(n.Index, len(channels)-1)]
@@ -198,16 +198,15 @@ func (g *graph) mixes(channels []unit.Signal) (outputs []unit.Signal) {
 	left, leftScale, _ := g.scaled(channels[0])
 	right, rightScale, _ := g.scaled(channels[len(channels)-1])
 	outputs = slices.Compact([]unit.Signal{left, right})
-	g.event.Out, g.event.Stereo = make([]program.Ref, len(outputs)), len(channels) == 2
+	g.event.Out = make([]program.Ref, len(outputs))
 	g.event.Scale = []program.Ref{g.rowOf(leftScale), g.rowOf(rightScale)}
 
-	mask := g.fixedRow(program.RowMask, placed)
+	mask, sides := g.fixedRow(program.RowMask, leveled), g.sides(len(channels) == 2)
 	own := check.Send{Bus: program.OwnBus, Level: &check.Node{Value: program.Number(1)}}
 	for _, send := range append([]check.Send{own}, g.checked.Sends...) {
 		g.event.Mixes = append(g.event.Mixes, program.Mix{Bus: send.Bus})
 		for side, scale := range []unit.Signal{leftScale, rightScale} {
-			place := g.fixedRow(program.RowLeft+program.Ref(side), placed)
-			outputs = append(outputs, g.one(kernel.Gain, g.one(kernel.Mul, scale, g.signal(send.Level)), place, mask))
+			outputs = append(outputs, g.one(kernel.Gain, g.one(kernel.Mul, scale, g.signal(send.Level)), sides[side], mask))
 		}
 	}
 	for _, scale := range []unit.Signal{leftScale, rightScale} {

@@ -18,7 +18,8 @@ func (g *graph) piece() {
 	p := &program.Piece{
 		Score: from.Score, Instruments: g.bodies(from.Instruments), Clips: make([]*program.Event, len(from.Score.Parts)),
 		SectionCell: from.SectionCell, BarCell: from.BarCell, BowsOut: asksForSection(g.checked.Handlers[program.CommandStop]),
-		HasTempo: from.Score.Tempo != 0 || slices.ContainsFunc(from.Score.Sections, func(s music.Section) bool { return s.Tempo != 0 }),
+		Songs:    g.songs(from.Songs),
+		HasTempo: from.Score.Tempo != 0 || from.Score.Song != nil || slices.ContainsFunc(from.Score.Sections, func(s music.Section) bool { return s.Tempo != 0 }),
 	}
 	for _, value := range from.Values {
 		formula := g.formula(value)
@@ -50,7 +51,7 @@ func (c *compiler) measureClips(checked *check.Piece, p *program.Piece) {
 	tempos := steadyTempos(checked)
 	p.Score.Parts = slices.Clone(p.Score.Parts)
 	for i, event := range p.Clips {
-		if event == nil {
+		if event == nil || p.Score.Song != nil && i == p.Score.Song.Part {
 			continue
 		}
 		part, sound := &p.Score.Parts[i], event.Players[0].Bank.Sounds[0]

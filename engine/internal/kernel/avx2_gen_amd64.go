@@ -43,6 +43,7 @@ var avx2Kernels = [count][Shapes]func(*Args){
 	Advance:           {Single: avx2AdvanceSingle, Wide8: avx2AdvanceWide8, Wide16: avx2AdvanceWide16, Wide32: avx2AdvanceWide32},
 	SineOfPhase:       {Along: avx2SineOfPhaseAlong, Wide8: avx2SineOfPhaseWide8, Wide16: avx2SineOfPhaseWide16, Wide32: avx2SineOfPhaseWide32},
 	TwoPoleTuning:     {Along: avx2TwoPoleTuningAlong, Wide8: avx2TwoPoleTuningWide8, Wide16: avx2TwoPoleTuningWide16, Wide32: avx2TwoPoleTuningWide32},
+	TwoPoleOfTangent:  {Along: avx2TwoPoleOfTangentAlong, Wide8: avx2TwoPoleOfTangentWide8, Wide16: avx2TwoPoleOfTangentWide16, Wide32: avx2TwoPoleOfTangentWide32},
 	Lowpass:           {Single: avx2LowpassSingle, Wide8: avx2LowpassWide8, Wide16: avx2LowpassWide16, Wide32: avx2LowpassWide32},
 	LowpassFolded:     {Single: avx2LowpassFoldedSingle, Wide8: avx2LowpassFoldedWide8, Wide16: avx2LowpassFoldedWide16, Wide32: avx2LowpassFoldedWide32},
 	Bandpass:          {Single: avx2BandpassSingle, Wide8: avx2BandpassWide8, Wide16: avx2BandpassWide16, Wide32: avx2BandpassWide32},
@@ -77,6 +78,11 @@ var avx2Kernels = [count][Shapes]func(*Args){
 	Peak:              {Single: avx2PeakSingle, Wide8: avx2PeakWide8, Wide16: avx2PeakWide16, Wide32: avx2PeakWide32},
 	Meter:             {Single: avx2MeterSingle, Wide8: avx2MeterWide8, Wide16: avx2MeterWide16, Wide32: avx2MeterWide32},
 	Exceeds:           {Along: avx2ExceedsAlong, Wide8: avx2ExceedsWide8, Wide16: avx2ExceedsWide16, Wide32: avx2ExceedsWide32},
+	Dot:               {Along: avx2DotAlong, Wide8: avx2DotWide8, Wide16: avx2DotWide16, Wide32: avx2DotWide32},
+	Length:            {Along: avx2LengthAlong, Wide8: avx2LengthWide8, Wide16: avx2LengthWide16, Wide32: avx2LengthWide32},
+	Rolloff:           {Along: avx2RolloffAlong, Wide8: avx2RolloffWide8, Wide16: avx2RolloffWide16, Wide32: avx2RolloffWide32},
+	Sides:             {Along: avx2SidesAlong, Wide8: avx2SidesWide8, Wide16: avx2SidesWide16, Wide32: avx2SidesWide32},
+	Doppler:           {Along: avx2DopplerAlong, Wide8: avx2DopplerWide8, Wide16: avx2DopplerWide16, Wide32: avx2DopplerWide32},
 }
 
 func avx2Transpose(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows, columns int)
@@ -254,6 +260,10 @@ func avx2TwoPoleTuningAlong(a *Args)
 func avx2TwoPoleTuningWide8(a *Args)
 func avx2TwoPoleTuningWide16(a *Args)
 func avx2TwoPoleTuningWide32(a *Args)
+func avx2TwoPoleOfTangentAlong(a *Args)
+func avx2TwoPoleOfTangentWide8(a *Args)
+func avx2TwoPoleOfTangentWide16(a *Args)
+func avx2TwoPoleOfTangentWide32(a *Args)
 func avx2LowpassSingle(a *Args)
 func avx2LowpassWide8(a *Args)
 func avx2LowpassWide16(a *Args)
@@ -372,3 +382,23 @@ func avx2ExceedsAlong(a *Args)
 func avx2ExceedsWide8(a *Args)
 func avx2ExceedsWide16(a *Args)
 func avx2ExceedsWide32(a *Args)
+func avx2DotAlong(a *Args)
+func avx2DotWide8(a *Args)
+func avx2DotWide16(a *Args)
+func avx2DotWide32(a *Args)
+func avx2LengthAlong(a *Args)
+func avx2LengthWide8(a *Args)
+func avx2LengthWide16(a *Args)
+func avx2LengthWide32(a *Args)
+func avx2RolloffAlong(a *Args)
+func avx2RolloffWide8(a *Args)
+func avx2RolloffWide16(a *Args)
+func avx2RolloffWide32(a *Args)
+func avx2SidesAlong(a *Args)
+func avx2SidesWide8(a *Args)
+func avx2SidesWide16(a *Args)
+func avx2SidesWide32(a *Args)
+func avx2DopplerAlong(a *Args)
+func avx2DopplerWide8(a *Args)
+func avx2DopplerWide16(a *Args)
+func avx2DopplerWide32(a *Args)

@@ -43,6 +43,7 @@ var avx512Kernels = [count][Shapes]func(*Args){
 	Advance:           {Wide16: avx512AdvanceWide16, Wide32: avx512AdvanceWide32},
 	SineOfPhase:       {Along: avx512SineOfPhaseAlong, Wide16: avx512SineOfPhaseWide16, Wide32: avx512SineOfPhaseWide32},
 	TwoPoleTuning:     {Along: avx512TwoPoleTuningAlong, Wide16: avx512TwoPoleTuningWide16, Wide32: avx512TwoPoleTuningWide32},
+	TwoPoleOfTangent:  {Along: avx512TwoPoleOfTangentAlong, Wide16: avx512TwoPoleOfTangentWide16, Wide32: avx512TwoPoleOfTangentWide32},
 	Lowpass:           {Wide16: avx512LowpassWide16, Wide32: avx512LowpassWide32},
 	LowpassFolded:     {Wide16: avx512LowpassFoldedWide16, Wide32: avx512LowpassFoldedWide32},
 	Bandpass:          {Wide16: avx512BandpassWide16, Wide32: avx512BandpassWide32},
@@ -77,6 +78,11 @@ var avx512Kernels = [count][Shapes]func(*Args){
 	Peak:              {Wide16: avx512PeakWide16, Wide32: avx512PeakWide32},
 	Meter:             {Wide16: avx512MeterWide16, Wide32: avx512MeterWide32},
 	Exceeds:           {Along: avx512ExceedsAlong, Wide16: avx512ExceedsWide16, Wide32: avx512ExceedsWide32},
+	Dot:               {Along: avx512DotAlong, Wide16: avx512DotWide16, Wide32: avx512DotWide32},
+	Length:            {Along: avx512LengthAlong, Wide16: avx512LengthWide16, Wide32: avx512LengthWide32},
+	Rolloff:           {Along: avx512RolloffAlong, Wide16: avx512RolloffWide16, Wide32: avx512RolloffWide32},
+	Sides:             {Along: avx512SidesAlong, Wide16: avx512SidesWide16, Wide32: avx512SidesWide32},
+	Doppler:           {Along: avx512DopplerAlong, Wide16: avx512DopplerWide16, Wide32: avx512DopplerWide32},
 }
 
 func avx512Transpose(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows, columns int)
@@ -199,6 +205,9 @@ func avx512SineOfPhaseWide32(a *Args)
 func avx512TwoPoleTuningAlong(a *Args)
 func avx512TwoPoleTuningWide16(a *Args)
 func avx512TwoPoleTuningWide32(a *Args)
+func avx512TwoPoleOfTangentAlong(a *Args)
+func avx512TwoPoleOfTangentWide16(a *Args)
+func avx512TwoPoleOfTangentWide32(a *Args)
 func avx512LowpassWide16(a *Args)
 func avx512LowpassWide32(a *Args)
 func avx512LowpassFoldedWide16(a *Args)
@@ -261,3 +270,18 @@ func avx512MeterWide32(a *Args)
 func avx512ExceedsAlong(a *Args)
 func avx512ExceedsWide16(a *Args)
 func avx512ExceedsWide32(a *Args)
+func avx512DotAlong(a *Args)
+func avx512DotWide16(a *Args)
+func avx512DotWide32(a *Args)
+func avx512LengthAlong(a *Args)
+func avx512LengthWide16(a *Args)
+func avx512LengthWide32(a *Args)
+func avx512RolloffAlong(a *Args)
+func avx512RolloffWide16(a *Args)
+func avx512RolloffWide32(a *Args)
+func avx512SidesAlong(a *Args)
+func avx512SidesWide16(a *Args)
+func avx512SidesWide32(a *Args)
+func avx512DopplerAlong(a *Args)
+func avx512DopplerWide16(a *Args)
+func avx512DopplerWide32(a *Args)

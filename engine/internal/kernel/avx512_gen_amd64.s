@@ -8351,7 +8351,7 @@ frame:
 
 // func avx512TwoPoleTuningAlong(a *byte)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·avx512TwoPoleTuningAlong(SB), NOSPLIT, $0-8
+TEXT ·avx512TwoPoleTuningAlong(SB), NOSPLIT, $8-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
 	XORQ         DX, DX
@@ -8364,17 +8364,18 @@ TEXT ·avx512TwoPoleTuningAlong(SB), NOSPLIT, $0-8
 	MOVQ         72(AX), SI
 	MOVQ         88(AX), DI
 	MOVQ         104(AX), R8
-	MOVQ         32(AX), R10
+	MOVQ         120(AX), R9
+	MOVQ         32(AX), R11
 	VBROADCASTSS (DX), Z1
 	VMOVUPS      Z1, 192(AX)
-	LEAQ         192(AX), R9
-	SHLQ         $0x04, R10
-	CMOVQEQ      R9, DX
-	MOVQ         64(AX), R9
+	LEAQ         192(AX), R10
+	SHLQ         $0x04, R11
+	CMOVQEQ      R10, DX
+	MOVQ         64(AX), R10
 	VBROADCASTSS (BX), Z1
 	VMOVUPS      Z1, 320(AX)
 	LEAQ         320(AX), AX
-	SHLQ         $0x04, R9
+	SHLQ         $0x04, R10
 	CMOVQEQ      AX, BX
 	VMOVUPS      all40000000<>+0(SB), Z1
 	VMOVUPS      all358637bd<>+0(SB), Z2
@@ -8404,16 +8405,20 @@ steady:
 	VFMADD231PS (BX), Z1, Z11
 	VFMADD213PS Z4, Z10, Z11
 	VDIVPS      Z11, Z1, Z11
-	VMULPS      Z10, Z11, Z12
+	VSUBPS      Z4, Z11, Z12
+	VMULPS      Z10, Z11, Z11
+	VADDPS      Z11, Z11, Z13
 	VMULPS      Z9, Z10, Z10
-	VMOVUPS     Z11, (SI)
-	VMOVUPS     Z12, (DI)
-	VMOVUPS     Z10, (R8)
-	ADDQ        R10, DX
-	ADDQ        R9, BX
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z11, (DI)
+	VMOVUPS     Z13, (R8)
+	VMOVUPS     Z10, (R9)
+	ADDQ        R11, DX
+	ADDQ        R10, BX
 	ADDQ        $0x40, SI
 	ADDQ        $0x40, DI
 	ADDQ        $0x40, R8
+	ADDQ        $0x40, R9
 	SUBQ        $0x10, CX
 	JG          steady
 	VZEROUPPER
@@ -8426,24 +8431,26 @@ general:
 	MOVQ         72(AX), DI
 	MOVQ         88(AX), R8
 	MOVQ         104(AX), R9
-	MOVQ         32(AX), R11
+	MOVQ         120(AX), R10
+	MOVQ         32(AX), R12
 	VBROADCASTSS (DX), Z0
 	VMOVUPS      Z0, 192(AX)
-	LEAQ         192(AX), R10
-	SHLQ         $0x04, R11
-	CMOVQEQ      R10, DX
-	MOVQ         48(AX), R12
+	LEAQ         192(AX), R11
+	SHLQ         $0x04, R12
+	CMOVQEQ      R11, DX
+	MOVQ         48(AX), R13
 	VBROADCASTSS (BX), Z0
 	VMOVUPS      Z0, 256(AX)
-	LEAQ         256(AX), R10
-	SHLQ         $0x04, R12
-	CMOVQEQ      R10, BX
-	MOVQ         64(AX), R10
+	LEAQ         256(AX), R11
+	SHLQ         $0x04, R13
+	CMOVQEQ      R11, BX
+	MOVQ         64(AX), R11
 	VBROADCASTSS (SI), Z0
 	VMOVUPS      Z0, 320(AX)
 	LEAQ         320(AX), AX
-	SHLQ         $0x04, R10
+	SHLQ         $0x04, R11
 	CMOVQEQ      AX, SI
+	MOVQ         R11, (SP)
 	VMOVUPS      all40000000<>+0(SB), Z0
 	VMOVUPS      all358637bd<>+0(SB), Z1
 	VMOVUPS      all3fc66666<>+0(SB), Z2
@@ -8473,17 +8480,21 @@ frame:
 	VFMADD231PS (SI), Z0, Z10
 	VFMADD213PS Z3, Z9, Z10
 	VDIVPS      Z10, Z0, Z10
-	VMULPS      Z9, Z10, Z11
+	VSUBPS      Z3, Z10, Z11
+	VMULPS      Z9, Z10, Z10
+	VADDPS      Z10, Z10, Z12
 	VMULPS      Z8, Z9, Z9
-	VMOVUPS     Z10, (DI)
-	VMOVUPS     Z11, (R8)
-	VMOVUPS     Z9, (R9)
-	ADDQ        R11, DX
-	ADDQ        R12, BX
-	ADDQ        R10, SI
+	VMOVUPS     Z11, (DI)
+	VMOVUPS     Z10, (R8)
+	VMOVUPS     Z12, (R9)
+	VMOVUPS     Z9, (R10)
+	ADDQ        R12, DX
+	ADDQ        R13, BX
+	ADDQ        (SP), SI
 	ADDQ        $0x40, DI
 	ADDQ        $0x40, R8
 	ADDQ        $0x40, R9
+	ADDQ        $0x40, R10
 	SUBQ        $0x10, CX
 	JG          frame
 	VZEROUPPER
@@ -8564,10 +8575,10 @@ TEXT ·avx512TwoPoleTuningWide16(SB), NOSPLIT, $0-8
 	MOVQ    72(AX), SI
 	MOVQ    88(AX), DI
 	MOVQ    104(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    96(AX), R12
+	MOVQ    120(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), R12
 	VMOVUPS all40000000<>+0(SB), Z1
 	VMOVUPS all358637bd<>+0(SB), Z2
 	VMOVUPS all3fc66666<>+0(SB), Z3
@@ -8596,16 +8607,20 @@ steady:
 	VFMADD231PS (BX), Z1, Z11
 	VFMADD213PS Z4, Z10, Z11
 	VDIVPS      Z11, Z1, Z11
-	VMULPS      Z10, Z11, Z12
+	VSUBPS      Z4, Z11, Z12
+	VMULPS      Z10, Z11, Z11
+	VADDPS      Z11, Z11, Z13
 	VMULPS      Z9, Z10, Z10
-	VMOVUPS     Z11, (SI)
-	VMOVUPS     Z12, (DI)
-	VMOVUPS     Z10, (R8)
-	ADDQ        R9, DX
-	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z11, (DI)
+	VMOVUPS     Z13, (R8)
+	VMOVUPS     Z10, (R9)
+	ADDQ        R10, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        96(AX), DI
 	ADDQ        112(AX), R8
+	ADDQ        128(AX), R9
 	DECQ        CX
 	JG          steady
 	VZEROUPPER
@@ -8618,9 +8633,9 @@ general:
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
+	MOVQ    120(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
 	VMOVUPS all40000000<>+0(SB), Z0
 	VMOVUPS all358637bd<>+0(SB), Z1
 	VMOVUPS all3fc66666<>+0(SB), Z2
@@ -8650,17 +8665,21 @@ frame:
 	VFMADD231PS (SI), Z0, Z10
 	VFMADD213PS Z3, Z9, Z10
 	VDIVPS      Z10, Z0, Z10
-	VMULPS      Z9, Z10, Z11
+	VSUBPS      Z3, Z10, Z11
+	VMULPS      Z9, Z10, Z10
+	VADDPS      Z10, Z10, Z12
 	VMULPS      Z8, Z9, Z9
-	VMOVUPS     Z10, (DI)
-	VMOVUPS     Z11, (R8)
-	VMOVUPS     Z9, (R9)
-	ADDQ        R10, DX
-	ADDQ        R11, BX
-	ADDQ        R12, SI
+	VMOVUPS     Z11, (DI)
+	VMOVUPS     Z10, (R8)
+	VMOVUPS     Z12, (R9)
+	VMOVUPS     Z9, (R10)
+	ADDQ        R11, DX
+	ADDQ        R12, BX
+	ADDQ        64(AX), SI
 	ADDQ        80(AX), DI
 	ADDQ        96(AX), R8
 	ADDQ        112(AX), R9
+	ADDQ        128(AX), R10
 	DECQ        CX
 	JG          frame
 	VZEROUPPER
@@ -8682,10 +8701,10 @@ TEXT ·avx512TwoPoleTuningWide32(SB), NOSPLIT, $0-8
 	MOVQ    72(AX), SI
 	MOVQ    88(AX), DI
 	MOVQ    104(AX), R8
-	MOVQ    32(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    80(AX), R11
-	MOVQ    96(AX), R12
+	MOVQ    120(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), R12
 	VMOVUPS all40000000<>+0(SB), Z2
 	VMOVUPS all358637bd<>+0(SB), Z3
 	VMOVUPS all3fc66666<>+0(SB), Z4
@@ -8730,21 +8749,28 @@ steady:
 	VFMADD213PS Z5, Z12, Z14
 	VDIVPS      Z13, Z2, Z13
 	VDIVPS      Z14, Z2, Z14
-	VMULPS      Z11, Z13, Z15
-	VMULPS      Z12, Z14, Z16
+	VSUBPS      Z5, Z13, Z15
+	VSUBPS      Z5, Z14, Z16
+	VMULPS      Z11, Z13, Z13
+	VMULPS      Z12, Z14, Z14
+	VADDPS      Z13, Z13, Z17
+	VADDPS      Z14, Z14, Z18
 	VMULPS      Z10, Z11, Z11
 	VMULPS      Z10, Z12, Z12
-	VMOVUPS     Z13, (SI)
-	VMOVUPS     Z15, (DI)
-	VMOVUPS     Z11, (R8)
-	VMOVUPS     Z14, 64(SI)
-	VMOVUPS     Z16, 64(DI)
-	VMOVUPS     Z12, 64(R8)
-	ADDQ        R9, DX
-	ADDQ        R10, BX
-	ADDQ        R11, SI
-	ADDQ        R12, DI
+	VMOVUPS     Z15, (SI)
+	VMOVUPS     Z13, (DI)
+	VMOVUPS     Z17, (R8)
+	VMOVUPS     Z11, (R9)
+	VMOVUPS     Z16, 64(SI)
+	VMOVUPS     Z14, 64(DI)
+	VMOVUPS     Z18, 64(R8)
+	VMOVUPS     Z12, 64(R9)
+	ADDQ        R10, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        96(AX), DI
 	ADDQ        112(AX), R8
+	ADDQ        128(AX), R9
 	DECQ        CX
 	JG          steady
 	VZEROUPPER
@@ -8757,9 +8783,9 @@ general:
 	MOVQ    72(AX), DI
 	MOVQ    88(AX), R8
 	MOVQ    104(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
+	MOVQ    120(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
 	VMOVUPS all40000000<>+0(SB), Z0
 	VMOVUPS all358637bd<>+0(SB), Z1
 	VMOVUPS all3fc66666<>+0(SB), Z2
@@ -8806,16 +8832,177 @@ frame:
 	VFMADD213PS Z3, Z10, Z12
 	VDIVPS      Z11, Z0, Z11
 	VDIVPS      Z12, Z0, Z12
-	VMULPS      Z9, Z11, Z13
-	VMULPS      Z10, Z12, Z14
+	VSUBPS      Z3, Z11, Z13
+	VSUBPS      Z3, Z12, Z14
+	VMULPS      Z9, Z11, Z11
+	VMULPS      Z10, Z12, Z12
+	VADDPS      Z11, Z11, Z15
+	VADDPS      Z12, Z12, Z16
 	VMULPS      Z8, Z9, Z9
 	VMULPS      Z8, Z10, Z10
-	VMOVUPS     Z11, (DI)
-	VMOVUPS     Z13, (R8)
-	VMOVUPS     Z9, (R9)
-	VMOVUPS     Z12, 64(DI)
-	VMOVUPS     Z14, 64(R8)
-	VMOVUPS     Z10, 64(R9)
+	VMOVUPS     Z13, (DI)
+	VMOVUPS     Z11, (R8)
+	VMOVUPS     Z15, (R9)
+	VMOVUPS     Z9, (R10)
+	VMOVUPS     Z14, 64(DI)
+	VMOVUPS     Z12, 64(R8)
+	VMOVUPS     Z16, 64(R9)
+	VMOVUPS     Z10, 64(R10)
+	ADDQ        R11, DX
+	ADDQ        R12, BX
+	ADDQ        64(AX), SI
+	ADDQ        80(AX), DI
+	ADDQ        96(AX), R8
+	ADDQ        112(AX), R9
+	ADDQ        128(AX), R10
+	DECQ        CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512TwoPoleOfTangentAlong(a *byte)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512TwoPoleOfTangentAlong(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	MOVQ         56(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         88(AX), R8
+	MOVQ         104(AX), R9
+	MOVQ         32(AX), R11
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         192(AX), R10
+	SHLQ         $0x04, R11
+	CMOVQEQ      R10, DX
+	MOVQ         48(AX), R10
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x04, R10
+	CMOVQEQ      AX, BX
+	VMOVUPS      all40000000<>+0(SB), Z0
+	VMOVUPS      all3f800000<>+0(SB), Z1
+	VMOVUPS      all3f000000<>+0(SB), Z2
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DX), Z3
+	VMOVUPS     Z3, Z4
+	VFMADD231PS (BX), Z0, Z4
+	VFMADD213PS Z1, Z3, Z4
+	VDIVPS      Z4, Z0, Z4
+	VSUBPS      Z1, Z4, Z5
+	VMULPS      Z3, Z4, Z4
+	VADDPS      Z4, Z4, Z6
+	VMULPS      Z2, Z3, Z3
+	VMOVUPS     Z5, (SI)
+	VMOVUPS     Z4, (DI)
+	VMOVUPS     Z6, (R8)
+	VMOVUPS     Z3, (R9)
+	ADDQ        R11, DX
+	ADDQ        R10, BX
+	ADDQ        $0x40, SI
+	ADDQ        $0x40, DI
+	ADDQ        $0x40, R8
+	ADDQ        $0x40, R9
+	SUBQ        $0x10, CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512TwoPoleOfTangentWide16(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512TwoPoleOfTangentWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS all40000000<>+0(SB), Z0
+	VMOVUPS all3f800000<>+0(SB), Z1
+	VMOVUPS all3f000000<>+0(SB), Z2
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DX), Z3
+	VMOVUPS     Z3, Z4
+	VFMADD231PS (BX), Z0, Z4
+	VFMADD213PS Z1, Z3, Z4
+	VDIVPS      Z4, Z0, Z4
+	VSUBPS      Z1, Z4, Z5
+	VMULPS      Z3, Z4, Z4
+	VADDPS      Z4, Z4, Z6
+	VMULPS      Z2, Z3, Z3
+	VMOVUPS     Z5, (SI)
+	VMOVUPS     Z4, (DI)
+	VMOVUPS     Z6, (R8)
+	VMOVUPS     Z3, (R9)
+	ADDQ        R10, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        80(AX), DI
+	ADDQ        96(AX), R8
+	ADDQ        112(AX), R9
+	DECQ        CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512TwoPoleOfTangentWide32(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512TwoPoleOfTangentWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS all40000000<>+0(SB), Z0
+	VMOVUPS all3f800000<>+0(SB), Z1
+	VMOVUPS all3f000000<>+0(SB), Z2
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DX), Z3
+	VMOVUPS     Z3, Z4
+	VFMADD231PS (BX), Z0, Z4
+	VMOVUPS     64(DX), Z5
+	VMOVUPS     Z5, Z6
+	VFMADD231PS 64(BX), Z0, Z6
+	VFMADD213PS Z1, Z3, Z4
+	VFMADD213PS Z1, Z5, Z6
+	VDIVPS      Z4, Z0, Z4
+	VDIVPS      Z6, Z0, Z6
+	VSUBPS      Z1, Z4, Z7
+	VSUBPS      Z1, Z6, Z8
+	VMULPS      Z3, Z4, Z4
+	VMULPS      Z5, Z6, Z6
+	VADDPS      Z4, Z4, Z9
+	VADDPS      Z6, Z6, Z10
+	VMULPS      Z2, Z3, Z3
+	VMULPS      Z2, Z5, Z5
+	VMOVUPS     Z7, (SI)
+	VMOVUPS     Z4, (DI)
+	VMOVUPS     Z9, (R8)
+	VMOVUPS     Z3, (R9)
+	VMOVUPS     Z8, 64(SI)
+	VMOVUPS     Z6, 64(DI)
+	VMOVUPS     Z10, 64(R8)
+	VMOVUPS     Z5, 64(R9)
 	ADDQ        R10, DX
 	ADDQ        R11, BX
 	ADDQ        R12, SI
@@ -8839,6 +9026,7 @@ TEXT ·avx512LowpassWide16(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -8848,22 +9036,23 @@ TEXT ·avx512LowpassWide16(SB), NOSPLIT, $0-8
 	MOVQ    72(AX), SI
 	VMOVUPS (SI), Z4
 	MOVQ    88(AX), SI
+	VMOVUPS (SI), Z5
+	MOVQ    104(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    96(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z5
+	MOVQ    112(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z6
-	VFNMADD231PS Z5, Z1, Z6
-	VMULPS       Z2, Z0, Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      Z1, Z6
-	VFMADD231PS  Z4, Z7, Z6
-	VADDPS       Z6, Z1, Z1
-	VSUBPS       Z0, Z7, Z0
-	VMOVUPS      Z1, (SI)
-	VMOVUPS      Z6, Z1
+	VMULPS       (BX), Z3, Z6
+	VFMADD231PS  Z2, Z0, Z6
+	VFNMADD231PS Z4, Z1, Z6
+	VMOVUPS      Z1, Z7
+	VFMADD231PS  Z5, Z0, Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VADDPS       Z7, Z1, Z0
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z6, Z0
+	VMOVUPS      Z7, Z1
 	ADDQ         DI, BX
 	ADDQ         AX, SI
 	DECQ         CX
@@ -8874,34 +9063,36 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    80(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z2
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 32(AX), R11
+	MOVQ 48(AX), R12
+	MOVQ 64(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z3
-	VFNMADD231PS Z2, Z1, Z3
-	VMULPS       (SI), Z0, Z4
-	VFMADD231PS  (DI), Z3, Z4
+	VMOVUPS      (DI), Z2
+	VMULPS       (BX), Z2, Z2
+	VFMADD231PS  (SI), Z0, Z2
+	VFNMADD231PS (R8), Z1, Z2
 	VMOVUPS      Z1, Z3
-	VFMADD231PS  (R8), Z4, Z3
-	VADDPS       Z3, Z1, Z1
-	VSUBPS       Z0, Z4, Z0
-	VMOVUPS      Z1, (R9)
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VADDPS       Z3, Z1, Z0
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z2, Z0
 	VMOVUPS      Z3, Z1
-	ADDQ         R10, BX
-	ADDQ         R11, SI
-	ADDQ         R12, DI
-	ADDQ         R13, R8
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -8923,6 +9114,7 @@ TEXT ·avx512LowpassWide32(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -8935,32 +9127,34 @@ TEXT ·avx512LowpassWide32(SB), NOSPLIT, $0-8
 	VMOVUPS (SI), Z8
 	VMOVUPS 64(SI), Z9
 	MOVQ    88(AX), SI
+	VMOVUPS (SI), Z10
+	VMOVUPS 64(SI), Z11
+	MOVQ    104(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    96(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z10
+	MOVQ    112(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z11
-	VFNMADD231PS Z10, Z2, Z11
-	VMOVUPS      64(BX), Z12
-	VFNMADD231PS Z10, Z3, Z12
-	VMULPS       Z4, Z0, Z13
-	VMULPS       Z5, Z1, Z14
-	VFMADD231PS  Z6, Z11, Z13
-	VFMADD231PS  Z7, Z12, Z14
-	VMOVUPS      Z2, Z11
-	VFMADD231PS  Z8, Z13, Z11
-	VMOVUPS      Z3, Z12
-	VFMADD231PS  Z9, Z14, Z12
-	VADDPS       Z11, Z2, Z2
-	VADDPS       Z12, Z3, Z3
-	VSUBPS       Z0, Z13, Z0
-	VSUBPS       Z1, Z14, Z1
-	VMOVUPS      Z2, (SI)
-	VMOVUPS      Z11, Z2
-	VMOVUPS      Z3, 64(SI)
-	VMOVUPS      Z12, Z3
+	VMULPS       (BX), Z6, Z12
+	VMULPS       64(BX), Z7, Z13
+	VFMADD231PS  Z4, Z0, Z12
+	VFMADD231PS  Z5, Z1, Z13
+	VFNMADD231PS Z8, Z2, Z12
+	VFNMADD231PS Z9, Z3, Z13
+	VMOVUPS      Z2, Z14
+	VFMADD231PS  Z10, Z0, Z14
+	VMOVUPS      Z3, Z15
+	VFMADD231PS  Z11, Z1, Z15
+	VFMADD231PS  Z10, Z12, Z14
+	VFMADD231PS  Z11, Z13, Z15
+	VADDPS       Z14, Z2, Z0
+	VADDPS       Z15, Z3, Z1
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z12, Z0
+	VMOVUPS      Z14, Z2
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z13, Z1
+	VMOVUPS      Z15, Z3
 	ADDQ         DI, BX
 	ADDQ         AX, SI
 	DECQ         CX
@@ -8973,44 +9167,48 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    80(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z4
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 32(AX), R11
+	MOVQ 48(AX), R12
+	MOVQ 64(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z5
-	VFNMADD231PS Z4, Z2, Z5
-	VMOVUPS      64(BX), Z6
-	VFNMADD231PS Z4, Z3, Z6
-	VMULPS       (SI), Z0, Z7
-	VMULPS       64(SI), Z1, Z8
-	VFMADD231PS  (DI), Z5, Z7
-	VFMADD231PS  64(DI), Z6, Z8
-	VMOVUPS      Z2, Z5
-	VFMADD231PS  (R8), Z7, Z5
-	VMOVUPS      Z3, Z6
-	VFMADD231PS  64(R8), Z8, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z1, Z8, Z1
-	VMOVUPS      Z2, (R9)
-	VMOVUPS      Z5, Z2
-	VMOVUPS      Z3, 64(R9)
-	VMOVUPS      Z6, Z3
-	ADDQ         R10, BX
-	ADDQ         R11, SI
-	ADDQ         R12, DI
-	ADDQ         R13, R8
+	VMOVUPS      (DI), Z4
+	VMULPS       (BX), Z4, Z4
+	VMOVUPS      64(DI), Z5
+	VMULPS       64(BX), Z5, Z5
+	VFMADD231PS  (SI), Z0, Z4
+	VFMADD231PS  64(SI), Z1, Z5
+	VFNMADD231PS (R8), Z2, Z4
+	VFNMADD231PS 64(R8), Z3, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z7, Z0, Z6
+	VMOVUPS      Z3, Z8
+	VMOVUPS      64(R9), Z0
+	VFMADD231PS  Z0, Z1, Z8
+	VFMADD231PS  Z4, Z7, Z6
+	VFMADD231PS  Z5, Z0, Z8
+	VADDPS       Z6, Z2, Z0
+	VADDPS       Z8, Z3, Z1
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z4, Z0
+	VMOVUPS      Z6, Z2
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z5, Z1
+	VMOVUPS      Z8, Z3
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9032,6 +9230,7 @@ TEXT ·avx512LowpassFoldedWide16(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9041,28 +9240,29 @@ TEXT ·avx512LowpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    72(AX), SI
 	VMOVUPS (SI), Z4
 	MOVQ    88(AX), SI
-	MOVQ    104(AX), DI
-	MOVQ    120(AX), R8
+	VMOVUPS (SI), Z5
+	MOVQ    104(AX), SI
+	MOVQ    120(AX), DI
+	MOVQ    136(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    96(AX), R10
-	MOVQ    112(AX), R11
-	MOVQ    128(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z5
+	MOVQ    112(AX), R10
+	MOVQ    128(AX), R11
+	MOVQ    144(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z6
-	VFNMADD231PS Z5, Z1, Z6
-	VMULPS       Z2, Z0, Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      Z1, Z6
-	VFMADD231PS  Z4, Z7, Z6
-	VADDPS       Z6, Z1, Z1
-	VMOVUPS      (DI), Z8
-	VFMADD132PS  (SI), Z8, Z1
-	VSUBPS       Z0, Z7, Z0
-	VMOVUPS      Z1, (R8)
-	VMOVUPS      Z6, Z1
+	VMULPS       (BX), Z3, Z6
+	VFMADD231PS  Z2, Z0, Z6
+	VFNMADD231PS Z4, Z1, Z6
+	VMOVUPS      Z1, Z7
+	VFMADD231PS  Z5, Z0, Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VADDPS       Z7, Z1, Z0
+	VMOVUPS      (DI), Z1
+	VFMADD132PS  (SI), Z1, Z0
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z6, Z0
+	VMOVUPS      Z7, Z1
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
@@ -9075,38 +9275,40 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    120(AX), R11
-	MOVQ    32(AX), R12
-	MOVQ    48(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z2
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 136(AX), R12
+	MOVQ 32(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z3
-	VFNMADD231PS Z2, Z1, Z3
-	VMULPS       (SI), Z0, Z4
-	VFMADD231PS  (DI), Z3, Z4
+	VMOVUPS      (DI), Z2
+	VMULPS       (BX), Z2, Z2
+	VFMADD231PS  (SI), Z0, Z2
+	VFNMADD231PS (R8), Z1, Z2
 	VMOVUPS      Z1, Z3
-	VFMADD231PS  (R8), Z4, Z3
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (R10), Z5
-	VFMADD132PS  (R9), Z5, Z1
-	VSUBPS       Z0, Z4, Z0
-	VMOVUPS      Z1, (R11)
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VADDPS       Z3, Z1, Z0
+	VMOVUPS      (R11), Z1
+	VFMADD132PS  (R10), Z1, Z0
+	VMOVUPS      Z0, (R12)
+	VMOVUPS      Z2, Z0
 	VMOVUPS      Z3, Z1
-	ADDQ         R12, BX
-	ADDQ         R13, SI
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
 	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
 	ADDQ         112(AX), R10
 	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9128,6 +9330,7 @@ TEXT ·avx512LowpassFoldedWide32(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9140,40 +9343,42 @@ TEXT ·avx512LowpassFoldedWide32(SB), NOSPLIT, $0-8
 	VMOVUPS (SI), Z8
 	VMOVUPS 64(SI), Z9
 	MOVQ    88(AX), SI
-	MOVQ    104(AX), DI
-	MOVQ    120(AX), R8
+	VMOVUPS (SI), Z10
+	VMOVUPS 64(SI), Z11
+	MOVQ    104(AX), SI
+	MOVQ    120(AX), DI
+	MOVQ    136(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    96(AX), R10
-	MOVQ    112(AX), R11
-	MOVQ    128(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z10
+	MOVQ    112(AX), R10
+	MOVQ    128(AX), R11
+	MOVQ    144(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z11
-	VFNMADD231PS Z10, Z2, Z11
-	VMOVUPS      64(BX), Z12
-	VFNMADD231PS Z10, Z3, Z12
-	VMULPS       Z4, Z0, Z13
-	VMULPS       Z5, Z1, Z14
-	VFMADD231PS  Z6, Z11, Z13
-	VFMADD231PS  Z7, Z12, Z14
-	VMOVUPS      Z2, Z11
-	VFMADD231PS  Z8, Z13, Z11
-	VMOVUPS      Z3, Z12
-	VFMADD231PS  Z9, Z14, Z12
-	VADDPS       Z11, Z2, Z2
-	VADDPS       Z12, Z3, Z3
-	VMOVUPS      (DI), Z15
-	VFMADD132PS  (SI), Z15, Z2
-	VMOVUPS      64(DI), Z15
-	VFMADD132PS  64(SI), Z15, Z3
-	VSUBPS       Z0, Z13, Z0
-	VSUBPS       Z1, Z14, Z1
-	VMOVUPS      Z2, (R8)
-	VMOVUPS      Z11, Z2
-	VMOVUPS      Z3, 64(R8)
-	VMOVUPS      Z12, Z3
+	VMULPS       (BX), Z6, Z12
+	VMULPS       64(BX), Z7, Z13
+	VFMADD231PS  Z4, Z0, Z12
+	VFMADD231PS  Z5, Z1, Z13
+	VFNMADD231PS Z8, Z2, Z12
+	VFNMADD231PS Z9, Z3, Z13
+	VMOVUPS      Z2, Z14
+	VFMADD231PS  Z10, Z0, Z14
+	VMOVUPS      Z3, Z15
+	VFMADD231PS  Z11, Z1, Z15
+	VFMADD231PS  Z10, Z12, Z14
+	VFMADD231PS  Z11, Z13, Z15
+	VADDPS       Z14, Z2, Z0
+	VADDPS       Z15, Z3, Z1
+	VMOVUPS      (DI), Z2
+	VFMADD132PS  (SI), Z2, Z0
+	VMOVUPS      64(DI), Z2
+	VFMADD132PS  64(SI), Z2, Z1
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z12, Z0
+	VMOVUPS      Z14, Z2
+	VMOVUPS      Z1, 64(R8)
+	VMOVUPS      Z13, Z1
+	VMOVUPS      Z15, Z3
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
@@ -9188,50 +9393,54 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    120(AX), R11
-	MOVQ    32(AX), R12
-	MOVQ    48(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z4
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 136(AX), R12
+	MOVQ 32(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z5
-	VFNMADD231PS Z4, Z2, Z5
-	VMOVUPS      64(BX), Z6
-	VFNMADD231PS Z4, Z3, Z6
-	VMULPS       (SI), Z0, Z7
-	VMULPS       64(SI), Z1, Z8
-	VFMADD231PS  (DI), Z5, Z7
-	VFMADD231PS  64(DI), Z6, Z8
-	VMOVUPS      Z2, Z5
-	VFMADD231PS  (R8), Z7, Z5
-	VMOVUPS      Z3, Z6
-	VFMADD231PS  64(R8), Z8, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VMOVUPS      (R10), Z9
-	VFMADD132PS  (R9), Z9, Z2
-	VMOVUPS      64(R10), Z9
-	VFMADD132PS  64(R9), Z9, Z3
-	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z1, Z8, Z1
-	VMOVUPS      Z2, (R11)
-	VMOVUPS      Z5, Z2
-	VMOVUPS      Z3, 64(R11)
-	VMOVUPS      Z6, Z3
-	ADDQ         R12, BX
-	ADDQ         R13, SI
+	VMOVUPS      (DI), Z4
+	VMULPS       (BX), Z4, Z4
+	VMOVUPS      64(DI), Z5
+	VMULPS       64(BX), Z5, Z5
+	VFMADD231PS  (SI), Z0, Z4
+	VFMADD231PS  64(SI), Z1, Z5
+	VFNMADD231PS (R8), Z2, Z4
+	VFNMADD231PS 64(R8), Z3, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z7, Z0, Z6
+	VMOVUPS      Z3, Z8
+	VMOVUPS      64(R9), Z0
+	VFMADD231PS  Z0, Z1, Z8
+	VFMADD231PS  Z4, Z7, Z6
+	VFMADD231PS  Z5, Z0, Z8
+	VADDPS       Z6, Z2, Z0
+	VADDPS       Z8, Z3, Z1
+	VMOVUPS      (R11), Z2
+	VFMADD132PS  (R10), Z2, Z0
+	VMOVUPS      64(R11), Z2
+	VFMADD132PS  64(R10), Z2, Z1
+	VMOVUPS      Z0, (R12)
+	VMOVUPS      Z4, Z0
+	VMOVUPS      Z6, Z2
+	VMOVUPS      Z1, 64(R12)
+	VMOVUPS      Z5, Z1
+	VMOVUPS      Z8, Z3
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
 	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
 	ADDQ         112(AX), R10
 	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9253,6 +9462,7 @@ TEXT ·avx512BandpassWide16(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9262,19 +9472,23 @@ TEXT ·avx512BandpassWide16(SB), NOSPLIT, $0-8
 	MOVQ    72(AX), SI
 	VMOVUPS (SI), Z4
 	MOVQ    88(AX), SI
+	VMOVUPS (SI), Z5
+	MOVQ    104(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    96(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z5
+	MOVQ    112(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z6
-	VFNMADD231PS Z5, Z1, Z6
-	VMULPS       Z2, Z0, Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VSUBPS       Z0, Z7, Z0
-	VFMADD231PS  Z4, Z7, Z1
+	VMULPS       (BX), Z3, Z6
+	VFMADD231PS  Z2, Z0, Z6
+	VFNMADD231PS Z4, Z1, Z6
+	VADDPS       Z6, Z0, Z7
+	VMOVUPS      Z1, Z1
+	VFMADD231PS  Z5, Z0, Z1
+	VFMADD231PS  Z5, Z6, Z1
 	VMOVUPS      Z7, (SI)
+	VMOVUPS      Z6, Z0
+	VMOVUPS      Z1, Z1
 	ADDQ         DI, BX
 	ADDQ         AX, SI
 	DECQ         CX
@@ -9285,31 +9499,36 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    80(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z2
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 32(AX), R11
+	MOVQ 48(AX), R12
+	MOVQ 64(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z3
-	VFNMADD231PS Z2, Z1, Z3
-	VMULPS       (SI), Z0, Z4
-	VFMADD231PS  (DI), Z3, Z4
-	VSUBPS       Z0, Z4, Z0
-	VFMADD231PS  (R8), Z4, Z1
-	VMOVUPS      Z4, (R9)
-	ADDQ         R10, BX
-	ADDQ         R11, SI
-	ADDQ         R12, DI
-	ADDQ         R13, R8
+	VMOVUPS      (DI), Z2
+	VMULPS       (BX), Z2, Z2
+	VFMADD231PS  (SI), Z0, Z2
+	VFNMADD231PS (R8), Z1, Z2
+	VADDPS       Z2, Z0, Z3
+	VMOVUPS      Z1, Z1
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z4, Z0, Z1
+	VFMADD231PS  Z2, Z4, Z1
+	VMOVUPS      Z3, (R10)
+	VMOVUPS      Z2, Z0
+	VMOVUPS      Z1, Z1
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9331,6 +9550,7 @@ TEXT ·avx512BandpassWide32(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9343,26 +9563,34 @@ TEXT ·avx512BandpassWide32(SB), NOSPLIT, $0-8
 	VMOVUPS (SI), Z8
 	VMOVUPS 64(SI), Z9
 	MOVQ    88(AX), SI
+	VMOVUPS (SI), Z10
+	VMOVUPS 64(SI), Z11
+	MOVQ    104(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    96(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z10
+	MOVQ    112(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z11
-	VFNMADD231PS Z10, Z2, Z11
-	VMOVUPS      64(BX), Z12
-	VFNMADD231PS Z10, Z3, Z12
-	VMULPS       Z4, Z0, Z13
-	VMULPS       Z5, Z1, Z14
-	VFMADD231PS  Z6, Z11, Z13
-	VFMADD231PS  Z7, Z12, Z14
-	VSUBPS       Z0, Z13, Z0
-	VSUBPS       Z1, Z14, Z1
-	VFMADD231PS  Z8, Z13, Z2
-	VFMADD231PS  Z9, Z14, Z3
-	VMOVUPS      Z13, (SI)
-	VMOVUPS      Z14, 64(SI)
+	VMULPS       (BX), Z6, Z12
+	VMULPS       64(BX), Z7, Z13
+	VFMADD231PS  Z4, Z0, Z12
+	VFMADD231PS  Z5, Z1, Z13
+	VFNMADD231PS Z8, Z2, Z12
+	VFNMADD231PS Z9, Z3, Z13
+	VADDPS       Z12, Z0, Z14
+	VADDPS       Z13, Z1, Z15
+	VMOVUPS      Z2, Z2
+	VFMADD231PS  Z10, Z0, Z2
+	VMOVUPS      Z3, Z3
+	VFMADD231PS  Z11, Z1, Z3
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      Z12, Z0
+	VMOVUPS      Z2, Z2
+	VMOVUPS      Z15, 64(SI)
+	VMOVUPS      Z13, Z1
+	VMOVUPS      Z3, Z3
 	ADDQ         DI, BX
 	ADDQ         AX, SI
 	DECQ         CX
@@ -9375,38 +9603,48 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    32(AX), R10
-	MOVQ    48(AX), R11
-	MOVQ    64(AX), R12
-	MOVQ    80(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z4
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 32(AX), R11
+	MOVQ 48(AX), R12
+	MOVQ 64(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z5
-	VFNMADD231PS Z4, Z2, Z5
-	VMOVUPS      64(BX), Z6
-	VFNMADD231PS Z4, Z3, Z6
-	VMULPS       (SI), Z0, Z7
-	VMULPS       64(SI), Z1, Z8
-	VFMADD231PS  (DI), Z5, Z7
-	VFMADD231PS  64(DI), Z6, Z8
-	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z1, Z8, Z1
-	VFMADD231PS  (R8), Z7, Z2
-	VFMADD231PS  64(R8), Z8, Z3
-	VMOVUPS      Z7, (R9)
-	VMOVUPS      Z8, 64(R9)
-	ADDQ         R10, BX
-	ADDQ         R11, SI
-	ADDQ         R12, DI
-	ADDQ         R13, R8
+	VMOVUPS      (DI), Z4
+	VMULPS       (BX), Z4, Z4
+	VMOVUPS      64(DI), Z5
+	VMULPS       64(BX), Z5, Z5
+	VFMADD231PS  (SI), Z0, Z4
+	VFMADD231PS  64(SI), Z1, Z5
+	VFNMADD231PS (R8), Z2, Z4
+	VFNMADD231PS 64(R8), Z3, Z5
+	VADDPS       Z4, Z0, Z6
+	VADDPS       Z5, Z1, Z7
+	VMOVUPS      Z2, Z2
+	VMOVUPS      (R9), Z8
+	VFMADD231PS  Z8, Z0, Z2
+	VMOVUPS      Z3, Z3
+	VMOVUPS      64(R9), Z0
+	VFMADD231PS  Z0, Z1, Z3
+	VFMADD231PS  Z4, Z8, Z2
+	VFMADD231PS  Z5, Z0, Z3
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z4, Z0
+	VMOVUPS      Z2, Z2
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z5, Z1
+	VMOVUPS      Z3, Z3
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         R13, DI
+	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
+	ADDQ         112(AX), R10
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9428,6 +9666,7 @@ TEXT ·avx512BandpassFoldedWide16(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9437,25 +9676,29 @@ TEXT ·avx512BandpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    72(AX), SI
 	VMOVUPS (SI), Z4
 	MOVQ    88(AX), SI
-	MOVQ    104(AX), DI
-	MOVQ    120(AX), R8
+	VMOVUPS (SI), Z5
+	MOVQ    104(AX), SI
+	MOVQ    120(AX), DI
+	MOVQ    136(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    96(AX), R10
-	MOVQ    112(AX), R11
-	MOVQ    128(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z5
+	MOVQ    112(AX), R10
+	MOVQ    128(AX), R11
+	MOVQ    144(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z6
-	VFNMADD231PS Z5, Z1, Z6
-	VMULPS       Z2, Z0, Z7
-	VFMADD231PS  Z3, Z6, Z7
-	VMOVUPS      (DI), Z6
-	VFMADD231PS  (SI), Z7, Z6
-	VSUBPS       Z0, Z7, Z0
-	VFMADD231PS  Z4, Z7, Z1
-	VMOVUPS      Z6, (R8)
+	VMULPS       (BX), Z3, Z6
+	VFMADD231PS  Z2, Z0, Z6
+	VFNMADD231PS Z4, Z1, Z6
+	VADDPS       Z6, Z0, Z7
+	VMOVUPS      (DI), Z8
+	VFMADD132PS  (SI), Z8, Z7
+	VMOVUPS      Z1, Z1
+	VFMADD231PS  Z5, Z0, Z1
+	VFMADD231PS  Z5, Z6, Z1
+	VMOVUPS      Z7, (R8)
+	VMOVUPS      Z6, Z0
+	VMOVUPS      Z1, Z1
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
@@ -9468,35 +9711,40 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    120(AX), R11
-	MOVQ    32(AX), R12
-	MOVQ    48(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z2
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 136(AX), R12
+	MOVQ 32(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z3
-	VFNMADD231PS Z2, Z1, Z3
-	VMULPS       (SI), Z0, Z4
-	VFMADD231PS  (DI), Z3, Z4
-	VMOVUPS      (R10), Z3
-	VFMADD231PS  (R9), Z4, Z3
-	VSUBPS       Z0, Z4, Z0
-	VFMADD231PS  (R8), Z4, Z1
-	VMOVUPS      Z3, (R11)
-	ADDQ         R12, BX
-	ADDQ         R13, SI
+	VMOVUPS      (DI), Z2
+	VMULPS       (BX), Z2, Z2
+	VFMADD231PS  (SI), Z0, Z2
+	VFNMADD231PS (R8), Z1, Z2
+	VADDPS       Z2, Z0, Z3
+	VMOVUPS      (R11), Z4
+	VFMADD132PS  (R10), Z4, Z3
+	VMOVUPS      Z1, Z1
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z4, Z0, Z1
+	VFMADD231PS  Z2, Z4, Z1
+	VMOVUPS      Z3, (R12)
+	VMOVUPS      Z2, Z0
+	VMOVUPS      Z1, Z1
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
 	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
 	ADDQ         112(AX), R10
 	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9518,6 +9766,7 @@ TEXT ·avx512BandpassFoldedWide32(SB), NOSPLIT, $0-8
 	ORQ     48(AX), BX
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
+	ORQ     96(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9530,34 +9779,42 @@ TEXT ·avx512BandpassFoldedWide32(SB), NOSPLIT, $0-8
 	VMOVUPS (SI), Z8
 	VMOVUPS 64(SI), Z9
 	MOVQ    88(AX), SI
-	MOVQ    104(AX), DI
-	MOVQ    120(AX), R8
+	VMOVUPS (SI), Z10
+	VMOVUPS 64(SI), Z11
+	MOVQ    104(AX), SI
+	MOVQ    120(AX), DI
+	MOVQ    136(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    96(AX), R10
-	MOVQ    112(AX), R11
-	MOVQ    128(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z10
+	MOVQ    112(AX), R10
+	MOVQ    128(AX), R11
+	MOVQ    144(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z11
-	VFNMADD231PS Z10, Z2, Z11
-	VMOVUPS      64(BX), Z12
-	VFNMADD231PS Z10, Z3, Z12
-	VMULPS       Z4, Z0, Z13
-	VMULPS       Z5, Z1, Z14
-	VFMADD231PS  Z6, Z11, Z13
-	VFMADD231PS  Z7, Z12, Z14
-	VMOVUPS      (DI), Z11
-	VFMADD231PS  (SI), Z13, Z11
-	VMOVUPS      64(DI), Z12
-	VFMADD231PS  64(SI), Z14, Z12
-	VSUBPS       Z0, Z13, Z0
-	VSUBPS       Z1, Z14, Z1
-	VFMADD231PS  Z8, Z13, Z2
-	VFMADD231PS  Z9, Z14, Z3
-	VMOVUPS      Z11, (R8)
-	VMOVUPS      Z12, 64(R8)
+	VMULPS       (BX), Z6, Z12
+	VMULPS       64(BX), Z7, Z13
+	VFMADD231PS  Z4, Z0, Z12
+	VFMADD231PS  Z5, Z1, Z13
+	VFNMADD231PS Z8, Z2, Z12
+	VFNMADD231PS Z9, Z3, Z13
+	VADDPS       Z12, Z0, Z14
+	VADDPS       Z13, Z1, Z15
+	VMOVUPS      (DI), Z16
+	VFMADD132PS  (SI), Z16, Z14
+	VMOVUPS      64(DI), Z16
+	VFMADD132PS  64(SI), Z16, Z15
+	VMOVUPS      Z2, Z2
+	VFMADD231PS  Z10, Z0, Z2
+	VMOVUPS      Z3, Z3
+	VFMADD231PS  Z11, Z1, Z3
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VMOVUPS      Z14, (R8)
+	VMOVUPS      Z12, Z0
+	VMOVUPS      Z2, Z2
+	VMOVUPS      Z15, 64(R8)
+	VMOVUPS      Z13, Z1
+	VMOVUPS      Z3, Z3
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
@@ -9572,44 +9829,54 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    120(AX), R11
-	MOVQ    32(AX), R12
-	MOVQ    48(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z4
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 136(AX), R12
+	MOVQ 32(AX), R13
 
 	PCALIGN $32
 frame:
-	VMOVUPS      (BX), Z5
-	VFNMADD231PS Z4, Z2, Z5
-	VMOVUPS      64(BX), Z6
-	VFNMADD231PS Z4, Z3, Z6
-	VMULPS       (SI), Z0, Z7
-	VMULPS       64(SI), Z1, Z8
-	VFMADD231PS  (DI), Z5, Z7
-	VFMADD231PS  64(DI), Z6, Z8
-	VMOVUPS      (R10), Z5
-	VFMADD231PS  (R9), Z7, Z5
-	VMOVUPS      64(R10), Z6
-	VFMADD231PS  64(R9), Z8, Z6
-	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z1, Z8, Z1
-	VFMADD231PS  (R8), Z7, Z2
-	VFMADD231PS  64(R8), Z8, Z3
-	VMOVUPS      Z5, (R11)
-	VMOVUPS      Z6, 64(R11)
-	ADDQ         R12, BX
-	ADDQ         R13, SI
+	VMOVUPS      (DI), Z4
+	VMULPS       (BX), Z4, Z4
+	VMOVUPS      64(DI), Z5
+	VMULPS       64(BX), Z5, Z5
+	VFMADD231PS  (SI), Z0, Z4
+	VFMADD231PS  64(SI), Z1, Z5
+	VFNMADD231PS (R8), Z2, Z4
+	VFNMADD231PS 64(R8), Z3, Z5
+	VADDPS       Z4, Z0, Z6
+	VADDPS       Z5, Z1, Z7
+	VMOVUPS      (R11), Z8
+	VFMADD132PS  (R10), Z8, Z6
+	VMOVUPS      64(R11), Z8
+	VFMADD132PS  64(R10), Z8, Z7
+	VMOVUPS      Z2, Z2
+	VMOVUPS      (R9), Z8
+	VFMADD231PS  Z8, Z0, Z2
+	VMOVUPS      Z3, Z3
+	VMOVUPS      64(R9), Z0
+	VFMADD231PS  Z0, Z1, Z3
+	VFMADD231PS  Z4, Z8, Z2
+	VFMADD231PS  Z5, Z0, Z3
+	VMOVUPS      Z6, (R12)
+	VMOVUPS      Z4, Z0
+	VMOVUPS      Z2, Z2
+	VMOVUPS      Z7, 64(R12)
+	VMOVUPS      Z5, Z1
+	VMOVUPS      Z3, Z3
+	ADDQ         R13, BX
+	ADDQ         48(AX), SI
 	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
 	ADDQ         112(AX), R10
 	ADDQ         128(AX), R11
+	ADDQ         144(AX), R12
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9632,6 +9899,7 @@ TEXT ·avx512HighpassWide16(SB), NOSPLIT, $0-8
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
 	ORQ     96(AX), BX
+	ORQ     112(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9643,25 +9911,27 @@ TEXT ·avx512HighpassWide16(SB), NOSPLIT, $0-8
 	MOVQ    88(AX), SI
 	VMOVUPS (SI), Z5
 	MOVQ    104(AX), SI
+	VMOVUPS (SI), Z6
+	MOVQ    120(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    112(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z6
+	MOVQ    128(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z7
-	VMOVUPS      Z7, Z8
-	VFNMADD231PS Z6, Z1, Z8
-	VMULPS       Z2, Z0, Z9
-	VFMADD231PS  Z3, Z8, Z9
-	VFNMADD231PS Z5, Z9, Z7
-	VMOVUPS      Z1, Z8
-	VFMADD231PS  Z4, Z9, Z8
-	VADDPS       Z8, Z1, Z1
-	VSUBPS       Z1, Z7, Z1
-	VSUBPS       Z0, Z9, Z0
-	VMOVUPS      Z1, (SI)
-	VMOVUPS      Z8, Z1
+	VMOVUPS      (BX), Z8
+	VMULPS       Z3, Z8, Z7
+	VFMADD231PS  Z2, Z0, Z7
+	VFNMADD231PS Z4, Z1, Z7
+	VADDPS       Z7, Z0, Z9
+	VFNMADD231PS Z6, Z9, Z8
+	VMOVUPS      Z1, Z9
+	VFMADD231PS  Z5, Z0, Z9
+	VFMADD231PS  Z5, Z7, Z9
+	VADDPS       Z9, Z1, Z0
+	VSUBPS       Z0, Z8, Z0
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z7, Z0
+	VMOVUPS      Z9, Z1
 	ADDQ         DI, BX
 	ADDQ         AX, SI
 	DECQ         CX
@@ -9672,38 +9942,40 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    64(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z2
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 32(AX), R12
+	MOVQ 48(AX), R13
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Z3
-	VMOVUPS      Z3, Z4
-	VFNMADD231PS Z2, Z1, Z4
-	VMULPS       (SI), Z0, Z5
-	VFMADD231PS  (DI), Z4, Z5
-	VFNMADD231PS (R9), Z5, Z3
+	VMULPS       (DI), Z3, Z2
+	VFMADD231PS  (SI), Z0, Z2
+	VFNMADD231PS (R8), Z1, Z2
+	VADDPS       Z2, Z0, Z4
+	VFNMADD231PS (R10), Z4, Z3
 	VMOVUPS      Z1, Z4
-	VFMADD231PS  (R8), Z5, Z4
-	VADDPS       Z4, Z1, Z1
-	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z0, Z5, Z0
-	VMOVUPS      Z1, (R10)
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z2, Z5, Z4
+	VADDPS       Z4, Z1, Z0
+	VSUBPS       Z0, Z3, Z0
+	VMOVUPS      Z0, (R11)
+	VMOVUPS      Z2, Z0
 	VMOVUPS      Z4, Z1
-	ADDQ         R11, BX
-	ADDQ         R12, SI
-	ADDQ         R13, DI
+	ADDQ         R12, BX
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
 	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9726,6 +9998,7 @@ TEXT ·avx512HighpassWide32(SB), NOSPLIT, $0-8
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
 	ORQ     96(AX), BX
+	ORQ     112(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9741,38 +10014,42 @@ TEXT ·avx512HighpassWide32(SB), NOSPLIT, $0-8
 	VMOVUPS (SI), Z10
 	VMOVUPS 64(SI), Z11
 	MOVQ    104(AX), SI
+	VMOVUPS (SI), Z12
+	VMOVUPS 64(SI), Z13
+	MOVQ    120(AX), SI
 	MOVQ    32(AX), DI
-	MOVQ    112(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z12
+	MOVQ    128(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z13
-	VMOVUPS      Z13, Z14
-	VFNMADD231PS Z12, Z2, Z14
-	VMOVUPS      64(BX), Z15
-	VMOVUPS      Z15, Z16
-	VFNMADD231PS Z12, Z3, Z16
-	VMULPS       Z4, Z0, Z17
-	VMULPS       Z5, Z1, Z18
-	VFMADD231PS  Z6, Z14, Z17
-	VFMADD231PS  Z7, Z16, Z18
-	VFNMADD231PS Z10, Z17, Z13
-	VFNMADD231PS Z11, Z18, Z15
-	VMOVUPS      Z2, Z14
-	VFMADD231PS  Z8, Z17, Z14
-	VMOVUPS      Z3, Z16
-	VFMADD231PS  Z9, Z18, Z16
-	VADDPS       Z14, Z2, Z2
-	VADDPS       Z16, Z3, Z3
-	VSUBPS       Z2, Z13, Z2
-	VSUBPS       Z3, Z15, Z3
-	VSUBPS       Z0, Z17, Z0
-	VSUBPS       Z1, Z18, Z1
-	VMOVUPS      Z2, (SI)
-	VMOVUPS      Z14, Z2
-	VMOVUPS      Z3, 64(SI)
-	VMOVUPS      Z16, Z3
+	VMOVUPS      (BX), Z15
+	VMULPS       Z6, Z15, Z14
+	VMOVUPS      64(BX), Z17
+	VMULPS       Z7, Z17, Z16
+	VFMADD231PS  Z4, Z0, Z14
+	VFMADD231PS  Z5, Z1, Z16
+	VFNMADD231PS Z8, Z2, Z14
+	VFNMADD231PS Z9, Z3, Z16
+	VADDPS       Z14, Z0, Z18
+	VADDPS       Z16, Z1, Z19
+	VFNMADD231PS Z12, Z18, Z15
+	VFNMADD231PS Z13, Z19, Z17
+	VMOVUPS      Z2, Z18
+	VFMADD231PS  Z10, Z0, Z18
+	VMOVUPS      Z3, Z19
+	VFMADD231PS  Z11, Z1, Z19
+	VFMADD231PS  Z10, Z14, Z18
+	VFMADD231PS  Z11, Z16, Z19
+	VADDPS       Z18, Z2, Z0
+	VADDPS       Z19, Z3, Z1
+	VSUBPS       Z0, Z15, Z0
+	VSUBPS       Z1, Z17, Z1
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z14, Z0
+	VMOVUPS      Z18, Z2
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z16, Z1
+	VMOVUPS      Z19, Z3
 	ADDQ         DI, BX
 	ADDQ         AX, SI
 	DECQ         CX
@@ -9785,51 +10062,55 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    32(AX), R11
-	MOVQ    48(AX), R12
-	MOVQ    64(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z4
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 32(AX), R12
+	MOVQ 48(AX), R13
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Z5
-	VMOVUPS      Z5, Z6
-	VFNMADD231PS Z4, Z2, Z6
+	VMULPS       (DI), Z5, Z4
 	VMOVUPS      64(BX), Z7
-	VMOVUPS      Z7, Z8
-	VFNMADD231PS Z4, Z3, Z8
-	VMULPS       (SI), Z0, Z9
-	VMULPS       64(SI), Z1, Z10
-	VFMADD231PS  (DI), Z6, Z9
-	VFMADD231PS  64(DI), Z8, Z10
-	VFNMADD231PS (R9), Z9, Z5
-	VFNMADD231PS 64(R9), Z10, Z7
-	VMOVUPS      Z2, Z6
-	VFMADD231PS  (R8), Z9, Z6
-	VMOVUPS      Z3, Z8
-	VFMADD231PS  64(R8), Z10, Z8
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z8, Z3, Z3
-	VSUBPS       Z2, Z5, Z2
-	VSUBPS       Z3, Z7, Z3
-	VSUBPS       Z0, Z9, Z0
-	VSUBPS       Z1, Z10, Z1
-	VMOVUPS      Z2, (R10)
-	VMOVUPS      Z6, Z2
-	VMOVUPS      Z3, 64(R10)
-	VMOVUPS      Z8, Z3
-	ADDQ         R11, BX
-	ADDQ         R12, SI
-	ADDQ         R13, DI
+	VMULPS       64(DI), Z7, Z6
+	VFMADD231PS  (SI), Z0, Z4
+	VFMADD231PS  64(SI), Z1, Z6
+	VFNMADD231PS (R8), Z2, Z4
+	VFNMADD231PS 64(R8), Z3, Z6
+	VADDPS       Z4, Z0, Z8
+	VADDPS       Z6, Z1, Z9
+	VFNMADD231PS (R10), Z8, Z5
+	VFNMADD231PS 64(R10), Z9, Z7
+	VMOVUPS      Z2, Z8
+	VMOVUPS      (R9), Z9
+	VFMADD231PS  Z9, Z0, Z8
+	VMOVUPS      Z3, Z10
+	VMOVUPS      64(R9), Z0
+	VFMADD231PS  Z0, Z1, Z10
+	VFMADD231PS  Z4, Z9, Z8
+	VFMADD231PS  Z6, Z0, Z10
+	VADDPS       Z8, Z2, Z0
+	VADDPS       Z10, Z3, Z1
+	VSUBPS       Z0, Z5, Z0
+	VSUBPS       Z1, Z7, Z1
+	VMOVUPS      Z0, (R11)
+	VMOVUPS      Z4, Z0
+	VMOVUPS      Z8, Z2
+	VMOVUPS      Z1, 64(R11)
+	VMOVUPS      Z6, Z1
+	VMOVUPS      Z10, Z3
+	ADDQ         R12, BX
+	ADDQ         R13, SI
+	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
 	ADDQ         96(AX), R9
 	ADDQ         112(AX), R10
+	ADDQ         128(AX), R11
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9852,6 +10133,7 @@ TEXT ·avx512HighpassFoldedWide16(SB), NOSPLIT, $0-8
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
 	ORQ     96(AX), BX
+	ORQ     112(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9863,31 +10145,33 @@ TEXT ·avx512HighpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVQ    88(AX), SI
 	VMOVUPS (SI), Z5
 	MOVQ    104(AX), SI
-	MOVQ    120(AX), DI
-	MOVQ    136(AX), R8
+	VMOVUPS (SI), Z6
+	MOVQ    120(AX), SI
+	MOVQ    136(AX), DI
+	MOVQ    152(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    112(AX), R10
-	MOVQ    128(AX), R11
-	MOVQ    144(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z6
+	MOVQ    128(AX), R10
+	MOVQ    144(AX), R11
+	MOVQ    160(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z7
-	VMOVUPS      Z7, Z8
-	VFNMADD231PS Z6, Z1, Z8
-	VMULPS       Z2, Z0, Z9
-	VFMADD231PS  Z3, Z8, Z9
-	VFNMADD231PS Z5, Z9, Z7
-	VMOVUPS      Z1, Z8
-	VFMADD231PS  Z4, Z9, Z8
-	VADDPS       Z8, Z1, Z1
-	VSUBPS       Z1, Z7, Z1
-	VMOVUPS      (DI), Z7
-	VFMADD132PS  (SI), Z7, Z1
-	VSUBPS       Z0, Z9, Z0
-	VMOVUPS      Z1, (R8)
-	VMOVUPS      Z8, Z1
+	VMOVUPS      (BX), Z8
+	VMULPS       Z3, Z8, Z7
+	VFMADD231PS  Z2, Z0, Z7
+	VFNMADD231PS Z4, Z1, Z7
+	VADDPS       Z7, Z0, Z9
+	VFNMADD231PS Z6, Z9, Z8
+	VMOVUPS      Z1, Z9
+	VFMADD231PS  Z5, Z0, Z9
+	VFMADD231PS  Z5, Z7, Z9
+	VADDPS       Z9, Z1, Z0
+	VSUBPS       Z0, Z8, Z0
+	VMOVUPS      (DI), Z1
+	VFMADD132PS  (SI), Z1, Z0
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z7, Z0
+	VMOVUPS      Z9, Z1
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
@@ -9900,35 +10184,36 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    120(AX), R11
-	MOVQ    136(AX), R12
-	MOVQ    32(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z2
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 136(AX), R12
+	MOVQ 152(AX), R13
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Z3
-	VMOVUPS      Z3, Z4
-	VFNMADD231PS Z2, Z1, Z4
-	VMULPS       (SI), Z0, Z5
-	VFMADD231PS  (DI), Z4, Z5
-	VFNMADD231PS (R9), Z5, Z3
+	VMULPS       (DI), Z3, Z2
+	VFMADD231PS  (SI), Z0, Z2
+	VFNMADD231PS (R8), Z1, Z2
+	VADDPS       Z2, Z0, Z4
+	VFNMADD231PS (R10), Z4, Z3
 	VMOVUPS      Z1, Z4
-	VFMADD231PS  (R8), Z5, Z4
-	VADDPS       Z4, Z1, Z1
-	VSUBPS       Z1, Z3, Z1
-	VMOVUPS      (R11), Z3
-	VFMADD132PS  (R10), Z3, Z1
-	VSUBPS       Z0, Z5, Z0
-	VMOVUPS      Z1, (R12)
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z2, Z5, Z4
+	VADDPS       Z4, Z1, Z0
+	VSUBPS       Z0, Z3, Z0
+	VMOVUPS      (R12), Z1
+	VFMADD132PS  (R11), Z1, Z0
+	VMOVUPS      Z0, (R13)
+	VMOVUPS      Z2, Z0
 	VMOVUPS      Z4, Z1
-	ADDQ         R13, BX
+	ADDQ         32(AX), BX
 	ADDQ         48(AX), SI
 	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
@@ -9936,6 +10221,7 @@ frame:
 	ADDQ         112(AX), R10
 	ADDQ         128(AX), R11
 	ADDQ         144(AX), R12
+	ADDQ         160(AX), R13
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -9958,6 +10244,7 @@ TEXT ·avx512HighpassFoldedWide32(SB), NOSPLIT, $0-8
 	ORQ     64(AX), BX
 	ORQ     80(AX), BX
 	ORQ     96(AX), BX
+	ORQ     112(AX), BX
 	JNZ     general
 	MOVQ    24(AX), BX
 	MOVQ    40(AX), SI
@@ -9973,46 +10260,50 @@ TEXT ·avx512HighpassFoldedWide32(SB), NOSPLIT, $0-8
 	VMOVUPS (SI), Z10
 	VMOVUPS 64(SI), Z11
 	MOVQ    104(AX), SI
-	MOVQ    120(AX), DI
-	MOVQ    136(AX), R8
+	VMOVUPS (SI), Z12
+	VMOVUPS 64(SI), Z13
+	MOVQ    120(AX), SI
+	MOVQ    136(AX), DI
+	MOVQ    152(AX), R8
 	MOVQ    32(AX), R9
-	MOVQ    112(AX), R10
-	MOVQ    128(AX), R11
-	MOVQ    144(AX), AX
-	VMOVUPS all40000000<>+0(SB), Z12
+	MOVQ    128(AX), R10
+	MOVQ    144(AX), R11
+	MOVQ    160(AX), AX
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Z13
-	VMOVUPS      Z13, Z14
-	VFNMADD231PS Z12, Z2, Z14
-	VMOVUPS      64(BX), Z15
-	VMOVUPS      Z15, Z16
-	VFNMADD231PS Z12, Z3, Z16
-	VMULPS       Z4, Z0, Z17
-	VMULPS       Z5, Z1, Z18
-	VFMADD231PS  Z6, Z14, Z17
-	VFMADD231PS  Z7, Z16, Z18
-	VFNMADD231PS Z10, Z17, Z13
-	VFNMADD231PS Z11, Z18, Z15
-	VMOVUPS      Z2, Z14
-	VFMADD231PS  Z8, Z17, Z14
-	VMOVUPS      Z3, Z16
-	VFMADD231PS  Z9, Z18, Z16
-	VADDPS       Z14, Z2, Z2
-	VADDPS       Z16, Z3, Z3
-	VSUBPS       Z2, Z13, Z2
-	VSUBPS       Z3, Z15, Z3
-	VMOVUPS      (DI), Z13
-	VFMADD132PS  (SI), Z13, Z2
-	VMOVUPS      64(DI), Z13
-	VFMADD132PS  64(SI), Z13, Z3
-	VSUBPS       Z0, Z17, Z0
-	VSUBPS       Z1, Z18, Z1
-	VMOVUPS      Z2, (R8)
-	VMOVUPS      Z14, Z2
-	VMOVUPS      Z3, 64(R8)
-	VMOVUPS      Z16, Z3
+	VMOVUPS      (BX), Z15
+	VMULPS       Z6, Z15, Z14
+	VMOVUPS      64(BX), Z17
+	VMULPS       Z7, Z17, Z16
+	VFMADD231PS  Z4, Z0, Z14
+	VFMADD231PS  Z5, Z1, Z16
+	VFNMADD231PS Z8, Z2, Z14
+	VFNMADD231PS Z9, Z3, Z16
+	VADDPS       Z14, Z0, Z18
+	VADDPS       Z16, Z1, Z19
+	VFNMADD231PS Z12, Z18, Z15
+	VFNMADD231PS Z13, Z19, Z17
+	VMOVUPS      Z2, Z18
+	VFMADD231PS  Z10, Z0, Z18
+	VMOVUPS      Z3, Z19
+	VFMADD231PS  Z11, Z1, Z19
+	VFMADD231PS  Z10, Z14, Z18
+	VFMADD231PS  Z11, Z16, Z19
+	VADDPS       Z18, Z2, Z0
+	VADDPS       Z19, Z3, Z1
+	VSUBPS       Z0, Z15, Z0
+	VSUBPS       Z1, Z17, Z1
+	VMOVUPS      (DI), Z2
+	VFMADD132PS  (SI), Z2, Z0
+	VMOVUPS      64(DI), Z2
+	VFMADD132PS  64(SI), Z2, Z1
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z14, Z0
+	VMOVUPS      Z18, Z2
+	VMOVUPS      Z1, 64(R8)
+	VMOVUPS      Z16, Z1
+	VMOVUPS      Z19, Z3
 	ADDQ         R9, BX
 	ADDQ         R10, SI
 	ADDQ         R11, DI
@@ -10027,50 +10318,53 @@ steady:
 	RET
 
 general:
-	MOVQ    24(AX), BX
-	MOVQ    40(AX), SI
-	MOVQ    56(AX), DI
-	MOVQ    72(AX), R8
-	MOVQ    88(AX), R9
-	MOVQ    104(AX), R10
-	MOVQ    120(AX), R11
-	MOVQ    136(AX), R12
-	MOVQ    32(AX), R13
-	VMOVUPS all40000000<>+0(SB), Z4
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 88(AX), R9
+	MOVQ 104(AX), R10
+	MOVQ 120(AX), R11
+	MOVQ 136(AX), R12
+	MOVQ 152(AX), R13
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Z5
-	VMOVUPS      Z5, Z6
-	VFNMADD231PS Z4, Z2, Z6
+	VMULPS       (DI), Z5, Z4
 	VMOVUPS      64(BX), Z7
-	VMOVUPS      Z7, Z8
-	VFNMADD231PS Z4, Z3, Z8
-	VMULPS       (SI), Z0, Z9
-	VMULPS       64(SI), Z1, Z10
-	VFMADD231PS  (DI), Z6, Z9
-	VFMADD231PS  64(DI), Z8, Z10
-	VFNMADD231PS (R9), Z9, Z5
-	VFNMADD231PS 64(R9), Z10, Z7
-	VMOVUPS      Z2, Z6
-	VFMADD231PS  (R8), Z9, Z6
-	VMOVUPS      Z3, Z8
-	VFMADD231PS  64(R8), Z10, Z8
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z8, Z3, Z3
-	VSUBPS       Z2, Z5, Z2
-	VSUBPS       Z3, Z7, Z3
-	VMOVUPS      (R11), Z5
-	VFMADD132PS  (R10), Z5, Z2
-	VMOVUPS      64(R11), Z5
-	VFMADD132PS  64(R10), Z5, Z3
-	VSUBPS       Z0, Z9, Z0
-	VSUBPS       Z1, Z10, Z1
-	VMOVUPS      Z2, (R12)
-	VMOVUPS      Z6, Z2
-	VMOVUPS      Z3, 64(R12)
-	VMOVUPS      Z8, Z3
-	ADDQ         R13, BX
+	VMULPS       64(DI), Z7, Z6
+	VFMADD231PS  (SI), Z0, Z4
+	VFMADD231PS  64(SI), Z1, Z6
+	VFNMADD231PS (R8), Z2, Z4
+	VFNMADD231PS 64(R8), Z3, Z6
+	VADDPS       Z4, Z0, Z8
+	VADDPS       Z6, Z1, Z9
+	VFNMADD231PS (R10), Z8, Z5
+	VFNMADD231PS 64(R10), Z9, Z7
+	VMOVUPS      Z2, Z8
+	VMOVUPS      (R9), Z9
+	VFMADD231PS  Z9, Z0, Z8
+	VMOVUPS      Z3, Z10
+	VMOVUPS      64(R9), Z0
+	VFMADD231PS  Z0, Z1, Z10
+	VFMADD231PS  Z4, Z9, Z8
+	VFMADD231PS  Z6, Z0, Z10
+	VADDPS       Z8, Z2, Z0
+	VADDPS       Z10, Z3, Z1
+	VSUBPS       Z0, Z5, Z0
+	VSUBPS       Z1, Z7, Z1
+	VMOVUPS      (R12), Z2
+	VFMADD132PS  (R11), Z2, Z0
+	VMOVUPS      64(R12), Z2
+	VFMADD132PS  64(R11), Z2, Z1
+	VMOVUPS      Z0, (R13)
+	VMOVUPS      Z4, Z0
+	VMOVUPS      Z8, Z2
+	VMOVUPS      Z1, 64(R13)
+	VMOVUPS      Z6, Z1
+	VMOVUPS      Z10, Z3
+	ADDQ         32(AX), BX
 	ADDQ         48(AX), SI
 	ADDQ         64(AX), DI
 	ADDQ         80(AX), R8
@@ -10078,6 +10372,7 @@ frame:
 	ADDQ         112(AX), R10
 	ADDQ         128(AX), R11
 	ADDQ         144(AX), R12
+	ADDQ         160(AX), R13
 	DECQ         CX
 	JG           frame
 	VMOVUPS      Z0, (DX)
@@ -10515,23 +10810,25 @@ TEXT ·avx512DecayWide16(SB), NOSPLIT, $0-8
 	MOVQ    56(AX), BX
 	MOVQ    64(AX), AX
 	VMOVUPS all33d6bf95<>+0(SB), Z4
-	VMOVUPS all00000000<>+0(SB), Z5
-	VMOVUPS all3f800000<>+0(SB), Z6
+	VMOVUPS all80000000<>+0(SB), Z5
+	VMOVUPS all00000000<>+0(SB), Z6
+	VMOVUPS all3f800000<>+0(SB), Z7
 
 	PCALIGN $32
 steady:
 	VCMPPS       $0x01, Z4, Z0, K1
-	VPMOVM2D     K1, Z7
-	VMOVUPS      Z0, Z8
-	VFNMADD231PS Z3, Z0, Z8
-	VANDNPS      Z8, Z7, Z0
-	VCMPPS       $0x01, Z2, Z5, K1
-	VPMOVM2D     K1, Z7
-	VANDNPS      Z7, Z1, Z1
-	VANDPS       Z6, Z1, Z1
-	VMAXPS       Z1, Z0, Z0
+	VPMOVM2D     K1, Z8
+	VORPS        Z5, Z8, Z8
+	VMOVUPS      Z0, Z9
+	VFNMADD231PS Z3, Z0, Z9
+	VANDNPS      Z9, Z8, Z0
+	VCMPPS       $0x01, Z2, Z6, K1
+	VPMOVM2D     K1, Z8
+	VANDNPS      Z8, Z1, Z1
+	VANDPS       Z7, Z1, Z1
+	VPMAXSD      Z1, Z0, Z0
 	VMOVUPS      Z0, (BX)
-	VMOVUPS      Z7, Z1
+	VMOVUPS      Z8, Z1
 	VMOVUPS      Z0, 256(DX)
 	ADDQ         AX, BX
 	DECQ         CX
@@ -10549,23 +10846,25 @@ general:
 	MOVQ    48(AX), R9
 	MOVQ    64(AX), AX
 	VMOVUPS all33d6bf95<>+0(SB), Z2
-	VMOVUPS all00000000<>+0(SB), Z3
-	VMOVUPS all3f800000<>+0(SB), Z4
+	VMOVUPS all80000000<>+0(SB), Z3
+	VMOVUPS all00000000<>+0(SB), Z4
+	VMOVUPS all3f800000<>+0(SB), Z5
 
 	PCALIGN $32
 frame:
 	VCMPPS       $0x01, Z2, Z0, K1
-	VPMOVM2D     K1, Z5
-	VMOVUPS      Z0, Z6
-	VFNMADD231PS (SI), Z0, Z6
-	VANDNPS      Z6, Z5, Z0
-	VCMPPS       $0x01, (BX), Z3, K1
-	VPMOVM2D     K1, Z5
-	VANDNPS      Z5, Z1, Z1
-	VANDPS       Z4, Z1, Z1
-	VMAXPS       Z1, Z0, Z0
+	VPMOVM2D     K1, Z6
+	VORPS        Z3, Z6, Z6
+	VMOVUPS      Z0, Z7
+	VFNMADD231PS (SI), Z0, Z7
+	VANDNPS      Z7, Z6, Z0
+	VCMPPS       $0x01, (BX), Z4, K1
+	VPMOVM2D     K1, Z6
+	VANDNPS      Z6, Z1, Z1
+	VANDPS       Z5, Z1, Z1
+	VPMAXSD      Z1, Z0, Z0
 	VMOVUPS      Z0, (DI)
-	VMOVUPS      Z5, Z1
+	VMOVUPS      Z6, Z1
 	VMOVUPS      Z0, 256(DX)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
@@ -10610,36 +10909,39 @@ TEXT ·avx512DecayWide32(SB), NOSPLIT, $0-8
 	MOVQ    56(AX), BX
 	MOVQ    64(AX), AX
 	VMOVUPS all33d6bf95<>+0(SB), Z8
-	VMOVUPS all00000000<>+0(SB), Z9
-	VMOVUPS all3f800000<>+0(SB), Z10
+	VMOVUPS all80000000<>+0(SB), Z9
+	VMOVUPS all00000000<>+0(SB), Z10
+	VMOVUPS all3f800000<>+0(SB), Z11
 
 	PCALIGN $32
 steady:
 	VCMPPS       $0x01, Z8, Z0, K1
-	VPMOVM2D     K1, Z11
-	VCMPPS       $0x01, Z8, Z1, K1
 	VPMOVM2D     K1, Z12
-	VMOVUPS      Z0, Z13
-	VFNMADD231PS Z6, Z0, Z13
+	VCMPPS       $0x01, Z8, Z1, K1
+	VPMOVM2D     K1, Z13
+	VORPS        Z9, Z12, Z12
+	VORPS        Z9, Z13, Z13
+	VMOVUPS      Z0, Z14
+	VFNMADD231PS Z6, Z0, Z14
 	VMOVUPS      Z1, Z0
 	VFNMADD231PS Z7, Z1, Z0
-	VANDNPS      Z13, Z11, Z1
-	VANDNPS      Z0, Z12, Z11
-	VCMPPS       $0x01, Z4, Z9, K1
-	VPMOVM2D     K1, Z12
-	VCMPPS       $0x01, Z5, Z9, K1
+	VANDNPS      Z14, Z12, Z1
+	VANDNPS      Z0, Z13, Z12
+	VCMPPS       $0x01, Z4, Z10, K1
 	VPMOVM2D     K1, Z13
-	VANDNPS      Z12, Z2, Z0
-	VANDNPS      Z13, Z3, Z2
-	VANDPS       Z10, Z0, Z0
-	VANDPS       Z10, Z2, Z2
-	VMAXPS       Z0, Z1, Z0
-	VMAXPS       Z2, Z11, Z1
+	VCMPPS       $0x01, Z5, Z10, K1
+	VPMOVM2D     K1, Z14
+	VANDNPS      Z13, Z2, Z0
+	VANDNPS      Z14, Z3, Z2
+	VANDPS       Z11, Z0, Z0
+	VANDPS       Z11, Z2, Z2
+	VPMAXSD      Z0, Z1, Z0
+	VPMAXSD      Z2, Z12, Z1
 	VMOVUPS      Z0, (BX)
-	VMOVUPS      Z12, Z2
+	VMOVUPS      Z13, Z2
 	VMOVUPS      Z0, 256(DX)
 	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      Z13, Z3
+	VMOVUPS      Z14, Z3
 	VMOVUPS      Z1, 320(DX)
 	ADDQ         AX, BX
 	DECQ         CX
@@ -10659,36 +10961,39 @@ general:
 	MOVQ    48(AX), R9
 	MOVQ    64(AX), AX
 	VMOVUPS all33d6bf95<>+0(SB), Z4
-	VMOVUPS all00000000<>+0(SB), Z5
-	VMOVUPS all3f800000<>+0(SB), Z6
+	VMOVUPS all80000000<>+0(SB), Z5
+	VMOVUPS all00000000<>+0(SB), Z6
+	VMOVUPS all3f800000<>+0(SB), Z7
 
 	PCALIGN $32
 frame:
 	VCMPPS       $0x01, Z4, Z0, K1
-	VPMOVM2D     K1, Z7
-	VCMPPS       $0x01, Z4, Z1, K1
 	VPMOVM2D     K1, Z8
-	VMOVUPS      Z0, Z9
-	VFNMADD231PS (SI), Z0, Z9
+	VCMPPS       $0x01, Z4, Z1, K1
+	VPMOVM2D     K1, Z9
+	VORPS        Z5, Z8, Z8
+	VORPS        Z5, Z9, Z9
+	VMOVUPS      Z0, Z10
+	VFNMADD231PS (SI), Z0, Z10
 	VMOVUPS      Z1, Z0
 	VFNMADD231PS 64(SI), Z1, Z0
-	VANDNPS      Z9, Z7, Z1
-	VANDNPS      Z0, Z8, Z7
-	VCMPPS       $0x01, (BX), Z5, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x01, 64(BX), Z5, K1
+	VANDNPS      Z10, Z8, Z1
+	VANDNPS      Z0, Z9, Z8
+	VCMPPS       $0x01, (BX), Z6, K1
 	VPMOVM2D     K1, Z9
-	VANDNPS      Z8, Z2, Z0
-	VANDNPS      Z9, Z3, Z2
-	VANDPS       Z6, Z0, Z0
-	VANDPS       Z6, Z2, Z2
-	VMAXPS       Z0, Z1, Z0
-	VMAXPS       Z2, Z7, Z1
+	VCMPPS       $0x01, 64(BX), Z6, K1
+	VPMOVM2D     K1, Z10
+	VANDNPS      Z9, Z2, Z0
+	VANDNPS      Z10, Z3, Z2
+	VANDPS       Z7, Z0, Z0
+	VANDPS       Z7, Z2, Z2
+	VPMAXSD      Z0, Z1, Z0
+	VPMAXSD      Z2, Z8, Z1
 	VMOVUPS      Z0, (DI)
-	VMOVUPS      Z8, Z2
+	VMOVUPS      Z9, Z2
 	VMOVUPS      Z0, 256(DX)
 	VMOVUPS      Z1, 64(DI)
-	VMOVUPS      Z9, Z3
+	VMOVUPS      Z10, Z3
 	VMOVUPS      Z1, 320(DX)
 	ADDQ         R8, BX
 	ADDQ         R9, SI
@@ -14870,5 +15175,900 @@ frame:
 	ADDQ     AX, SI
 	DECQ     CX
 	JG       frame
+	VZEROUPPER
+	RET
+
+// func avx512DotAlong(a *byte)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512DotAlong(SB), NOSPLIT, $32-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	MOVQ         56(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         88(AX), R8
+	MOVQ         104(AX), R9
+	MOVQ         120(AX), R10
+	MOVQ         32(AX), R12
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         192(AX), R11
+	SHLQ         $0x04, R12
+	CMOVQEQ      R11, DX
+	MOVQ         48(AX), R13
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, 256(AX)
+	LEAQ         256(AX), R11
+	SHLQ         $0x04, R13
+	CMOVQEQ      R11, BX
+	MOVQ         64(AX), R14
+	VBROADCASTSS (SI), Z0
+	VMOVUPS      Z0, 320(AX)
+	LEAQ         320(AX), R11
+	SHLQ         $0x04, R14
+	CMOVQEQ      R11, SI
+	MOVQ         R14, (SP)
+	MOVQ         80(AX), R14
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, 384(AX)
+	LEAQ         384(AX), R11
+	SHLQ         $0x04, R14
+	CMOVQEQ      R11, DI
+	MOVQ         R14, 8(SP)
+	MOVQ         96(AX), R14
+	VBROADCASTSS (R8), Z0
+	VMOVUPS      Z0, 448(AX)
+	LEAQ         448(AX), R11
+	SHLQ         $0x04, R14
+	CMOVQEQ      R11, R8
+	MOVQ         R14, 16(SP)
+	MOVQ         112(AX), R11
+	VBROADCASTSS (R9), Z0
+	VMOVUPS      Z0, 512(AX)
+	LEAQ         512(AX), AX
+	SHLQ         $0x04, R11
+	CMOVQEQ      AX, R9
+	MOVQ         R11, 24(SP)
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DI), Z0
+	VMULPS      (DX), Z0, Z0
+	VMOVUPS     (R8), Z1
+	VFMADD231PS (BX), Z1, Z0
+	VMOVUPS     (R9), Z1
+	VFMADD231PS (SI), Z1, Z0
+	VMOVUPS     Z0, (R10)
+	ADDQ        R12, DX
+	ADDQ        R13, BX
+	ADDQ        (SP), SI
+	ADDQ        8(SP), DI
+	ADDQ        16(SP), R8
+	ADDQ        24(SP), R9
+	ADDQ        $0x40, R10
+	SUBQ        $0x10, CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512DotWide16(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512DotWide16(SB), NOSPLIT, $0-8
+	MOVQ a+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 104(AX), R9
+	MOVQ 120(AX), R10
+	MOVQ 32(AX), R11
+	MOVQ 48(AX), R12
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DI), Z0
+	VMULPS      (DX), Z0, Z0
+	VMOVUPS     (R8), Z1
+	VFMADD231PS (BX), Z1, Z0
+	VMOVUPS     (R9), Z1
+	VFMADD231PS (SI), Z1, Z0
+	VMOVUPS     Z0, (R10)
+	ADDQ        R11, DX
+	ADDQ        R12, BX
+	ADDQ        64(AX), SI
+	ADDQ        80(AX), DI
+	ADDQ        96(AX), R8
+	ADDQ        112(AX), R9
+	ADDQ        128(AX), R10
+	DECQ        CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512DotWide32(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512DotWide32(SB), NOSPLIT, $0-8
+	MOVQ a+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 104(AX), R9
+	MOVQ 120(AX), R10
+	MOVQ 32(AX), R11
+	MOVQ 48(AX), R12
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DI), Z0
+	VMULPS      (DX), Z0, Z0
+	VMOVUPS     64(DI), Z1
+	VMULPS      64(DX), Z1, Z1
+	VMOVUPS     (R8), Z2
+	VFMADD231PS (BX), Z2, Z0
+	VMOVUPS     64(R8), Z2
+	VFMADD231PS 64(BX), Z2, Z1
+	VMOVUPS     (R9), Z2
+	VFMADD231PS (SI), Z2, Z0
+	VMOVUPS     64(R9), Z2
+	VFMADD231PS 64(SI), Z2, Z1
+	VMOVUPS     Z0, (R10)
+	VMOVUPS     Z1, 64(R10)
+	ADDQ        R11, DX
+	ADDQ        R12, BX
+	ADDQ        64(AX), SI
+	ADDQ        80(AX), DI
+	ADDQ        96(AX), R8
+	ADDQ        112(AX), R9
+	ADDQ        128(AX), R10
+	DECQ        CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512LengthAlong(a *byte)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512LengthAlong(SB), NOSPLIT, $8-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	MOVQ         56(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         88(AX), R8
+	MOVQ         104(AX), R9
+	MOVQ         32(AX), R11
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         192(AX), R10
+	SHLQ         $0x04, R11
+	CMOVQEQ      R10, DX
+	MOVQ         48(AX), R12
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, 256(AX)
+	LEAQ         256(AX), R10
+	SHLQ         $0x04, R12
+	CMOVQEQ      R10, BX
+	MOVQ         64(AX), R13
+	VBROADCASTSS (SI), Z0
+	VMOVUPS      Z0, 320(AX)
+	LEAQ         320(AX), R10
+	SHLQ         $0x04, R13
+	CMOVQEQ      R10, SI
+	MOVQ         80(AX), R10
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x04, R10
+	CMOVQEQ      AX, DI
+	MOVQ         R10, (SP)
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DX), Z0
+	VMULPS      Z0, Z0, Z0
+	VMOVUPS     (BX), Z1
+	VFMADD231PS Z1, Z1, Z0
+	VMOVUPS     (SI), Z1
+	VFMADD231PS Z1, Z1, Z0
+	VSQRTPS     Z0, Z0
+	VMAXPS      (DI), Z0, Z1
+	VMOVUPS     Z0, (R8)
+	VMOVUPS     Z1, (R9)
+	ADDQ        R11, DX
+	ADDQ        R12, BX
+	ADDQ        R13, SI
+	ADDQ        (SP), DI
+	ADDQ        $0x40, R8
+	ADDQ        $0x40, R9
+	SUBQ        $0x10, CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512LengthWide16(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512LengthWide16(SB), NOSPLIT, $0-8
+	MOVQ a+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 104(AX), R9
+	MOVQ 32(AX), R10
+	MOVQ 48(AX), R11
+	MOVQ 64(AX), R12
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DX), Z0
+	VMULPS      Z0, Z0, Z0
+	VMOVUPS     (BX), Z1
+	VFMADD231PS Z1, Z1, Z0
+	VMOVUPS     (SI), Z1
+	VFMADD231PS Z1, Z1, Z0
+	VSQRTPS     Z0, Z0
+	VMAXPS      (DI), Z0, Z1
+	VMOVUPS     Z0, (R8)
+	VMOVUPS     Z1, (R9)
+	ADDQ        R10, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        80(AX), DI
+	ADDQ        96(AX), R8
+	ADDQ        112(AX), R9
+	DECQ        CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512LengthWide32(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512LengthWide32(SB), NOSPLIT, $0-8
+	MOVQ a+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 104(AX), R9
+	MOVQ 32(AX), R10
+	MOVQ 48(AX), R11
+	MOVQ 64(AX), R12
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (DX), Z0
+	VMULPS      Z0, Z0, Z0
+	VMOVUPS     64(DX), Z1
+	VMULPS      Z1, Z1, Z1
+	VMOVUPS     (BX), Z2
+	VFMADD231PS Z2, Z2, Z0
+	VMOVUPS     64(BX), Z2
+	VFMADD231PS Z2, Z2, Z1
+	VMOVUPS     (SI), Z2
+	VFMADD231PS Z2, Z2, Z0
+	VMOVUPS     64(SI), Z2
+	VFMADD231PS Z2, Z2, Z1
+	VSQRTPS     Z0, Z0
+	VSQRTPS     Z1, Z1
+	VMAXPS      (DI), Z0, Z2
+	VMAXPS      64(DI), Z1, Z3
+	VMOVUPS     Z0, (R8)
+	VMOVUPS     Z2, (R9)
+	VMOVUPS     Z1, 64(R8)
+	VMOVUPS     Z3, 64(R9)
+	ADDQ        R10, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        80(AX), DI
+	ADDQ        96(AX), R8
+	ADDQ        112(AX), R9
+	DECQ        CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512RolloffAlong(a *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·avx512RolloffAlong(SB), NOSPLIT, $16-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	MOVQ         56(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         88(AX), R8
+	MOVQ         104(AX), R9
+	MOVQ         32(AX), R11
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         192(AX), R10
+	SHLQ         $0x04, R11
+	CMOVQEQ      R10, DX
+	MOVQ         48(AX), R12
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, 256(AX)
+	LEAQ         256(AX), R10
+	SHLQ         $0x04, R12
+	CMOVQEQ      R10, BX
+	MOVQ         64(AX), R13
+	VBROADCASTSS (SI), Z0
+	VMOVUPS      Z0, 320(AX)
+	LEAQ         320(AX), R10
+	SHLQ         $0x04, R13
+	CMOVQEQ      R10, SI
+	MOVQ         80(AX), R14
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, 384(AX)
+	LEAQ         384(AX), R10
+	SHLQ         $0x04, R14
+	CMOVQEQ      R10, DI
+	MOVQ         R14, (SP)
+	MOVQ         96(AX), R10
+	VBROADCASTSS (R8), Z0
+	VMOVUPS      Z0, 448(AX)
+	LEAQ         448(AX), AX
+	SHLQ         $0x04, R10
+	CMOVQEQ      AX, R8
+	MOVQ         R10, 8(SP)
+	VMOVUPS      all00000000<>+0(SB), Z0
+	VMOVUPS      all3a83126f<>+0(SB), Z1
+	VMOVUPS      all3f800000<>+0(SB), Z2
+	VMOVUPS      all40800000<>+0(SB), Z3
+	VMOVUPS      all40000000<>+0(SB), Z4
+
+	PCALIGN $32
+frame:
+	VMOVUPS    (BX), Z6
+	VMOVUPS    (SI), Z7
+	VCMPPS     $0x02, Z7, Z6, K1
+	VPMOVM2D   K1, Z5
+	VCMPPS     $0x01, (R8), Z0, K1
+	VPMOVM2D   K1, Z8
+	VMOVUPS    (DI), Z10
+	VSUBPS     Z6, Z10, Z9
+	VSUBPS     Z7, Z10, Z11
+	VDIVPS     Z11, Z9, Z9
+	VMAXPS     Z0, Z9, Z9
+	VMULPS     Z1, Z10, Z10
+	VMAXPS     Z10, Z7, Z7
+	VDIVPS     Z6, Z7, Z6
+	VMINPS     Z2, Z6, Z6
+	VMULPS     Z3, Z9, Z7
+	VMINPS     Z2, Z7, Z7
+	VSUBPS     Z7, Z4, Z10
+	VMULPS     Z10, Z7, Z7
+	VMULPS     Z7, Z6, Z6
+	VMOVUPS    Z8, Z7
+	VPTERNLOGD $0xca, Z6, Z9, Z7
+	VMOVUPS    (DX), Z6
+	VMULPS     Z7, Z6, Z7
+	VMOVUPS    Z5, Z5
+	VPTERNLOGD $0xca, Z7, Z6, Z5
+	VMOVUPS    Z5, (R9)
+	ADDQ       R11, DX
+	ADDQ       R12, BX
+	ADDQ       R13, SI
+	ADDQ       (SP), DI
+	ADDQ       8(SP), R8
+	ADDQ       $0x40, R9
+	SUBQ       $0x10, CX
+	JG         frame
+	VZEROUPPER
+	RET
+
+DATA all3a83126f<>+0(SB)/8, $0x3a83126f3a83126f
+DATA all3a83126f<>+8(SB)/8, $0x3a83126f3a83126f
+DATA all3a83126f<>+16(SB)/8, $0x3a83126f3a83126f
+DATA all3a83126f<>+24(SB)/8, $0x3a83126f3a83126f
+DATA all3a83126f<>+32(SB)/8, $0x3a83126f3a83126f
+DATA all3a83126f<>+40(SB)/8, $0x3a83126f3a83126f
+DATA all3a83126f<>+48(SB)/8, $0x3a83126f3a83126f
+DATA all3a83126f<>+56(SB)/8, $0x3a83126f3a83126f
+GLOBL all3a83126f<>(SB), RODATA|NOPTR, $64
+
+DATA all40800000<>+0(SB)/8, $0x4080000040800000
+DATA all40800000<>+8(SB)/8, $0x4080000040800000
+DATA all40800000<>+16(SB)/8, $0x4080000040800000
+DATA all40800000<>+24(SB)/8, $0x4080000040800000
+DATA all40800000<>+32(SB)/8, $0x4080000040800000
+DATA all40800000<>+40(SB)/8, $0x4080000040800000
+DATA all40800000<>+48(SB)/8, $0x4080000040800000
+DATA all40800000<>+56(SB)/8, $0x4080000040800000
+GLOBL all40800000<>(SB), RODATA|NOPTR, $64
+
+// func avx512RolloffWide16(a *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·avx512RolloffWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS all00000000<>+0(SB), Z0
+	VMOVUPS all3a83126f<>+0(SB), Z1
+	VMOVUPS all3f800000<>+0(SB), Z2
+	VMOVUPS all40800000<>+0(SB), Z3
+	VMOVUPS all40000000<>+0(SB), Z4
+
+	PCALIGN $32
+frame:
+	VMOVUPS    (BX), Z6
+	VMOVUPS    (SI), Z7
+	VCMPPS     $0x02, Z7, Z6, K1
+	VPMOVM2D   K1, Z5
+	VCMPPS     $0x01, (R8), Z0, K1
+	VPMOVM2D   K1, Z8
+	VMOVUPS    (DI), Z10
+	VSUBPS     Z6, Z10, Z9
+	VSUBPS     Z7, Z10, Z11
+	VDIVPS     Z11, Z9, Z9
+	VMAXPS     Z0, Z9, Z9
+	VMULPS     Z1, Z10, Z10
+	VMAXPS     Z10, Z7, Z7
+	VDIVPS     Z6, Z7, Z6
+	VMINPS     Z2, Z6, Z6
+	VMULPS     Z3, Z9, Z7
+	VMINPS     Z2, Z7, Z7
+	VSUBPS     Z7, Z4, Z10
+	VMULPS     Z10, Z7, Z7
+	VMULPS     Z7, Z6, Z6
+	VMOVUPS    Z8, Z7
+	VPTERNLOGD $0xca, Z6, Z9, Z7
+	VMOVUPS    (DX), Z6
+	VMULPS     Z7, Z6, Z7
+	VMOVUPS    Z5, Z5
+	VPTERNLOGD $0xca, Z7, Z6, Z5
+	VMOVUPS    Z5, (R9)
+	ADDQ       R10, DX
+	ADDQ       R11, BX
+	ADDQ       R12, SI
+	ADDQ       80(AX), DI
+	ADDQ       96(AX), R8
+	ADDQ       112(AX), R9
+	DECQ       CX
+	JG         frame
+	VZEROUPPER
+	RET
+
+// func avx512RolloffWide32(a *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·avx512RolloffWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS all00000000<>+0(SB), Z0
+	VMOVUPS all3a83126f<>+0(SB), Z1
+	VMOVUPS all3f800000<>+0(SB), Z2
+	VMOVUPS all40800000<>+0(SB), Z3
+	VMOVUPS all40000000<>+0(SB), Z4
+
+	PCALIGN $32
+frame:
+	VMOVUPS    (BX), Z6
+	VMOVUPS    (SI), Z7
+	VCMPPS     $0x02, Z7, Z6, K1
+	VPMOVM2D   K1, Z5
+	VMOVUPS    64(BX), Z9
+	VMOVUPS    64(SI), Z10
+	VCMPPS     $0x02, Z10, Z9, K1
+	VPMOVM2D   K1, Z8
+	VCMPPS     $0x01, (R8), Z0, K1
+	VPMOVM2D   K1, Z11
+	VCMPPS     $0x01, 64(R8), Z0, K1
+	VPMOVM2D   K1, Z12
+	VMOVUPS    (DI), Z14
+	VSUBPS     Z6, Z14, Z13
+	VMOVUPS    64(DI), Z16
+	VSUBPS     Z9, Z16, Z15
+	VSUBPS     Z7, Z14, Z17
+	VSUBPS     Z10, Z16, Z18
+	VDIVPS     Z17, Z13, Z13
+	VDIVPS     Z18, Z15, Z15
+	VMAXPS     Z0, Z13, Z13
+	VMAXPS     Z0, Z15, Z15
+	VMULPS     Z1, Z14, Z14
+	VMULPS     Z1, Z16, Z16
+	VMAXPS     Z14, Z7, Z7
+	VMAXPS     Z16, Z10, Z10
+	VDIVPS     Z6, Z7, Z6
+	VDIVPS     Z9, Z10, Z7
+	VMINPS     Z2, Z6, Z6
+	VMINPS     Z2, Z7, Z7
+	VMULPS     Z3, Z13, Z9
+	VMULPS     Z3, Z15, Z10
+	VMINPS     Z2, Z9, Z9
+	VMINPS     Z2, Z10, Z10
+	VSUBPS     Z9, Z4, Z14
+	VSUBPS     Z10, Z4, Z16
+	VMULPS     Z14, Z9, Z9
+	VMULPS     Z16, Z10, Z10
+	VMULPS     Z9, Z6, Z6
+	VMULPS     Z10, Z7, Z7
+	VMOVUPS    Z11, Z9
+	VPTERNLOGD $0xca, Z6, Z13, Z9
+	VMOVUPS    Z12, Z6
+	VPTERNLOGD $0xca, Z7, Z15, Z6
+	VMOVUPS    (DX), Z7
+	VMULPS     Z9, Z7, Z9
+	VMOVUPS    64(DX), Z10
+	VMULPS     Z6, Z10, Z6
+	VMOVUPS    Z5, Z5
+	VPTERNLOGD $0xca, Z9, Z7, Z5
+	VMOVUPS    Z8, Z7
+	VPTERNLOGD $0xca, Z6, Z10, Z7
+	VMOVUPS    Z5, (R9)
+	VMOVUPS    Z7, 64(R9)
+	ADDQ       R10, DX
+	ADDQ       R11, BX
+	ADDQ       R12, SI
+	ADDQ       80(AX), DI
+	ADDQ       96(AX), R8
+	ADDQ       112(AX), R9
+	DECQ       CX
+	JG         frame
+	VZEROUPPER
+	RET
+
+// func avx512SidesAlong(a *byte)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512SidesAlong(SB), NOSPLIT, $8-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	MOVQ         56(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         88(AX), R8
+	MOVQ         104(AX), R9
+	MOVQ         32(AX), R11
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         192(AX), R10
+	SHLQ         $0x04, R11
+	CMOVQEQ      R10, DX
+	MOVQ         48(AX), R12
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, 256(AX)
+	LEAQ         256(AX), R10
+	SHLQ         $0x04, R12
+	CMOVQEQ      R10, BX
+	MOVQ         64(AX), R13
+	VBROADCASTSS (SI), Z0
+	VMOVUPS      Z0, 320(AX)
+	LEAQ         320(AX), R10
+	SHLQ         $0x04, R13
+	CMOVQEQ      R10, SI
+	MOVQ         80(AX), R10
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x04, R10
+	CMOVQEQ      AX, DI
+	MOVQ         R10, (SP)
+	VMOVUPS      allbf800000<>+0(SB), Z0
+	VMOVUPS      all3f800000<>+0(SB), Z1
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Z2
+	VDIVPS       (SI), Z2, Z2
+	VMAXPS       Z0, Z2, Z2
+	VMINPS       Z1, Z2, Z2
+	VMOVUPS      (DI), Z3
+	VMOVUPS      Z3, Z4
+	VFNMADD231PS Z3, Z2, Z4
+	VSQRTPS      Z4, Z4
+	VMINPS       Z1, Z4, Z4
+	VMOVUPS      (DX), Z5
+	VMULPS       Z4, Z5, Z4
+	VFMADD231PS  Z3, Z2, Z3
+	VSQRTPS      Z3, Z2
+	VMINPS       Z1, Z2, Z2
+	VMULPS       Z2, Z5, Z2
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z2, (R9)
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         R13, SI
+	ADDQ         (SP), DI
+	ADDQ         $0x40, R8
+	ADDQ         $0x40, R9
+	SUBQ         $0x10, CX
+	JG           frame
+	VZEROUPPER
+	RET
+
+// func avx512SidesWide16(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512SidesWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS allbf800000<>+0(SB), Z0
+	VMOVUPS all3f800000<>+0(SB), Z1
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Z2
+	VDIVPS       (SI), Z2, Z2
+	VMAXPS       Z0, Z2, Z2
+	VMINPS       Z1, Z2, Z2
+	VMOVUPS      (DI), Z3
+	VMOVUPS      Z3, Z4
+	VFNMADD231PS Z3, Z2, Z4
+	VSQRTPS      Z4, Z4
+	VMINPS       Z1, Z4, Z4
+	VMOVUPS      (DX), Z5
+	VMULPS       Z4, Z5, Z4
+	VFMADD231PS  Z3, Z2, Z3
+	VSQRTPS      Z3, Z2
+	VMINPS       Z1, Z2, Z2
+	VMULPS       Z2, Z5, Z2
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z2, (R9)
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	ADDQ         112(AX), R9
+	DECQ         CX
+	JG           frame
+	VZEROUPPER
+	RET
+
+// func avx512SidesWide32(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512SidesWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS allbf800000<>+0(SB), Z0
+	VMOVUPS all3f800000<>+0(SB), Z1
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (BX), Z2
+	VDIVPS       (SI), Z2, Z2
+	VMOVUPS      64(BX), Z3
+	VDIVPS       64(SI), Z3, Z3
+	VMAXPS       Z0, Z2, Z2
+	VMAXPS       Z0, Z3, Z3
+	VMINPS       Z1, Z2, Z2
+	VMINPS       Z1, Z3, Z3
+	VMOVUPS      (DI), Z4
+	VMOVUPS      Z4, Z5
+	VFNMADD231PS Z4, Z2, Z5
+	VMOVUPS      64(DI), Z6
+	VMOVUPS      Z6, Z7
+	VFNMADD231PS Z6, Z3, Z7
+	VSQRTPS      Z5, Z5
+	VSQRTPS      Z7, Z7
+	VMINPS       Z1, Z5, Z5
+	VMINPS       Z1, Z7, Z7
+	VMOVUPS      (DX), Z8
+	VMULPS       Z5, Z8, Z5
+	VMOVUPS      64(DX), Z9
+	VMULPS       Z7, Z9, Z7
+	VFMADD231PS  Z4, Z2, Z4
+	VFMADD231PS  Z6, Z3, Z6
+	VSQRTPS      Z4, Z2
+	VSQRTPS      Z6, Z3
+	VMINPS       Z1, Z2, Z2
+	VMINPS       Z1, Z3, Z3
+	VMULPS       Z2, Z8, Z2
+	VMULPS       Z3, Z9, Z3
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      Z2, (R9)
+	VMOVUPS      Z7, 64(R8)
+	VMOVUPS      Z3, 64(R9)
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	ADDQ         112(AX), R9
+	DECQ         CX
+	JG           frame
+	VZEROUPPER
+	RET
+
+// func avx512DopplerAlong(a *byte)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512DopplerAlong(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         40(AX), BX
+	MOVQ         56(AX), SI
+	MOVQ         72(AX), DI
+	MOVQ         88(AX), R8
+	MOVQ         32(AX), R10
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         192(AX), R9
+	SHLQ         $0x04, R10
+	CMOVQEQ      R9, DX
+	MOVQ         48(AX), R11
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, 256(AX)
+	LEAQ         256(AX), R9
+	SHLQ         $0x04, R11
+	CMOVQEQ      R9, BX
+	MOVQ         64(AX), R12
+	VBROADCASTSS (SI), Z0
+	VMOVUPS      Z0, 320(AX)
+	LEAQ         320(AX), R9
+	SHLQ         $0x04, R12
+	CMOVQEQ      R9, SI
+	MOVQ         80(AX), R9
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, 384(AX)
+	LEAQ         384(AX), AX
+	SHLQ         $0x04, R9
+	CMOVQEQ      AX, DI
+	VMOVUPS      all3f800000<>+0(SB), Z0
+	VMOVUPS      all3e800000<>+0(SB), Z1
+	VMOVUPS      all40800000<>+0(SB), Z2
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (SI), Z3
+	VDIVPS      (DI), Z3, Z3
+	VMOVUPS     Z0, Z4
+	VFMADD231PS (BX), Z3, Z4
+	VFMADD132PS (DX), Z0, Z3
+	VMAXPS      Z1, Z3, Z3
+	VDIVPS      Z3, Z4, Z3
+	VMAXPS      Z1, Z3, Z3
+	VMINPS      Z2, Z3, Z3
+	VMOVUPS     Z3, (R8)
+	ADDQ        R10, DX
+	ADDQ        R11, BX
+	ADDQ        R12, SI
+	ADDQ        R9, DI
+	ADDQ        $0x40, R8
+	SUBQ        $0x10, CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+DATA all3e800000<>+0(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+8(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+16(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+24(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+32(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+40(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+48(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+56(SB)/8, $0x3e8000003e800000
+GLOBL all3e800000<>(SB), RODATA|NOPTR, $64
+
+// func avx512DopplerWide16(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512DopplerWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), R12
+	VMOVUPS all3f800000<>+0(SB), Z0
+	VMOVUPS all3e800000<>+0(SB), Z1
+	VMOVUPS all40800000<>+0(SB), Z2
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (SI), Z3
+	VDIVPS      (DI), Z3, Z3
+	VMOVUPS     Z0, Z4
+	VFMADD231PS (BX), Z3, Z4
+	VFMADD132PS (DX), Z0, Z3
+	VMAXPS      Z1, Z3, Z3
+	VDIVPS      Z3, Z4, Z3
+	VMAXPS      Z1, Z3, Z3
+	VMINPS      Z2, Z3, Z3
+	VMOVUPS     Z3, (R8)
+	ADDQ        R9, DX
+	ADDQ        R10, BX
+	ADDQ        R11, SI
+	ADDQ        R12, DI
+	ADDQ        96(AX), R8
+	DECQ        CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512DopplerWide32(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512DopplerWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    32(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    80(AX), R12
+	VMOVUPS all3f800000<>+0(SB), Z0
+	VMOVUPS all3e800000<>+0(SB), Z1
+	VMOVUPS all40800000<>+0(SB), Z2
+
+	PCALIGN $32
+frame:
+	VMOVUPS     (SI), Z3
+	VDIVPS      (DI), Z3, Z3
+	VMOVUPS     64(SI), Z4
+	VDIVPS      64(DI), Z4, Z4
+	VMOVUPS     Z0, Z5
+	VFMADD231PS (BX), Z3, Z5
+	VMOVUPS     Z0, Z6
+	VFMADD231PS 64(BX), Z4, Z6
+	VFMADD132PS (DX), Z0, Z3
+	VFMADD132PS 64(DX), Z0, Z4
+	VMAXPS      Z1, Z3, Z3
+	VMAXPS      Z1, Z4, Z4
+	VDIVPS      Z3, Z5, Z3
+	VDIVPS      Z4, Z6, Z4
+	VMAXPS      Z1, Z3, Z3
+	VMAXPS      Z1, Z4, Z4
+	VMINPS      Z2, Z3, Z3
+	VMINPS      Z2, Z4, Z4
+	VMOVUPS     Z3, (R8)
+	VMOVUPS     Z4, 64(R8)
+	ADDQ        R9, DX
+	ADDQ        R10, BX
+	ADDQ        R11, SI
+	ADDQ        R12, DI
+	ADDQ        96(AX), R8
+	DECQ        CX
+	JG          frame
 	VZEROUPPER
 	RET

@@ -92,17 +92,19 @@ const (
 	SineOfPhase
 	// TwoPoleTuning(freq, scale, damping) turns an angle, π·freq/rate, and a damping, 1/2q, into coefficients.
 	TwoPoleTuning
-	// Lowpass(in, keep, feed, halfG) is the two-pole low-pass.
+	// TwoPoleOfTangent(tangent, damping) is TwoPoleTuning, given the angle's tangent.
+	TwoPoleOfTangent
+	// Lowpass(in, carry, feed, twiceFeed, halfG) is the two-pole low-pass.
 	Lowpass
-	// LowpassFolded(in, keep, feed, halfG, times, plus) is Lowpass, multiplied and added to.
+	// LowpassFolded(in, carry, feed, twiceFeed, halfG, times, plus) is Lowpass, multiplied and added to.
 	LowpassFolded
-	// Bandpass(in, keep, feed, halfG) is the two-pole band-pass, with a peak of 2q.
+	// Bandpass(in, carry, feed, twiceFeed, halfG) is the two-pole band-pass, with a peak of 2q.
 	Bandpass
-	// BandpassFolded(in, keep, feed, halfG, times, plus) is Bandpass, multiplied and added to.
+	// BandpassFolded(in, carry, feed, twiceFeed, halfG, times, plus) is Bandpass, multiplied and added to.
 	BandpassFolded
-	// Highpass(in, keep, feed, halfG, damping) is the two-pole high-pass.
+	// Highpass(in, carry, feed, twiceFeed, halfG, damping) is the two-pole high-pass.
 	Highpass
-	// HighpassFolded(in, keep, feed, halfG, damping, times, plus) is Highpass, multiplied and added to.
+	// HighpassFolded(in, carry, feed, twiceFeed, halfG, damping, times, plus) is Highpass, multiplied and added to.
 	HighpassFolded
 	// OnePole(in, pole) is the one-pole low-pass. A pole of 0 passes its input untouched.
 	OnePole
@@ -160,6 +162,16 @@ const (
 	Meter
 	// Exceeds(x, limit) gives a mask of where the size of x is above the limit, or x is NaN.
 	Exceeds
+	// Dot(aX, aY, aZ, bX, bY, bZ) gives the scalar product of two vectors.
+	Dot
+	// Length(vX, vY, vZ, metre) gives a vector's length, and that or a metre if it is more.
+	Length
+	// Rolloff(level, distance, near, far, linear) lowers a level with distance. The inverse law is eased to 0 over the last quarter of the range.
+	Rolloff
+	// Sides(level, rightward, length, centre) shares a level between two ears at equal power. A centre of 1 balances, and one of 0.5 pans.
+	Sides
+	// Doppler(receding, approaching, perSpeedOfSound, length) gives the factor by which two speeds along a line shift a frequency, up to two octaves.
+	Doppler
 	count
 )
 
@@ -203,13 +215,14 @@ var infos = [count]Info{
 	NoiseFolded:       {"NoiseFolded", 3, 1, 1, 0b1, true, false, None},
 	Advance:           {"Advance", 2, 0, 1, 0b11, false, false, None},
 	SineOfPhase:       {"SineOfPhase", 1, 1, 0, 0b1, false, false, None},
-	TwoPoleTuning:     {"TwoPoleTuning", 3, 3, 0, 0b10, false, false, None},
-	Lowpass:           {"Lowpass", 4, 1, 2, 0b1110, false, false, LowpassFolded},
-	LowpassFolded:     {"LowpassFolded", 6, 1, 2, 0b1110, false, false, None},
-	Bandpass:          {"Bandpass", 4, 1, 2, 0b1110, false, false, BandpassFolded},
-	BandpassFolded:    {"BandpassFolded", 6, 1, 2, 0b1110, false, false, None},
-	Highpass:          {"Highpass", 5, 1, 2, 0b11110, false, false, HighpassFolded},
-	HighpassFolded:    {"HighpassFolded", 7, 1, 2, 0b11110, false, false, None},
+	TwoPoleTuning:     {"TwoPoleTuning", 3, 4, 0, 0b10, false, false, None},
+	TwoPoleOfTangent:  {"TwoPoleOfTangent", 2, 4, 0, 0b0, false, false, None},
+	Lowpass:           {"Lowpass", 5, 1, 2, 0b11110, false, false, LowpassFolded},
+	LowpassFolded:     {"LowpassFolded", 7, 1, 2, 0b11110, false, false, None},
+	Bandpass:          {"Bandpass", 5, 1, 2, 0b11110, false, false, BandpassFolded},
+	BandpassFolded:    {"BandpassFolded", 7, 1, 2, 0b11110, false, false, None},
+	Highpass:          {"Highpass", 6, 1, 2, 0b111110, false, false, HighpassFolded},
+	HighpassFolded:    {"HighpassFolded", 8, 1, 2, 0b111110, false, false, None},
 	OnePole:           {"OnePole", 2, 1, 1, 0b10, false, false, OnePoleFolded},
 	OnePoleFolded:     {"OnePoleFolded", 4, 1, 1, 0b10, false, false, None},
 	Previous:          {"Previous", 1, 1, 1, 0b0, false, false, None},
@@ -238,4 +251,9 @@ var infos = [count]Info{
 	Peak:              {"Peak", 1, 0, 1, 0b0, false, false, None},
 	Meter:             {"Meter", 1, 0, 2, 0b0, false, false, None},
 	Exceeds:           {"Exceeds", 2, 1, 0, 0b10, false, false, None},
+	Dot:               {"Dot", 6, 1, 0, 0b0, false, false, None},
+	Length:            {"Length", 4, 2, 0, 0b0, false, false, None},
+	Rolloff:           {"Rolloff", 5, 1, 0, 0b0, false, false, None},
+	Sides:             {"Sides", 4, 2, 0, 0b0, false, false, None},
+	Doppler:           {"Doppler", 4, 1, 0, 0b0, false, false, None},
 }

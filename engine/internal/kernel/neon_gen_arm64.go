@@ -43,6 +43,7 @@ var neonKernels = [count][Shapes]func(*Args){
 	Advance:           {Single: neonAdvanceSingle, Wide8: neonAdvanceWide8, Wide16: neonAdvanceWide16, Wide32: neonAdvanceWide32},
 	SineOfPhase:       {Along: neonSineOfPhaseAlong, Wide8: neonSineOfPhaseWide8, Wide16: neonSineOfPhaseWide16, Wide32: neonSineOfPhaseWide32},
 	TwoPoleTuning:     {Along: neonTwoPoleTuningAlong, Wide8: neonTwoPoleTuningWide8, Wide16: neonTwoPoleTuningWide16, Wide32: neonTwoPoleTuningWide32},
+	TwoPoleOfTangent:  {Along: neonTwoPoleOfTangentAlong, Wide8: neonTwoPoleOfTangentWide8, Wide16: neonTwoPoleOfTangentWide16, Wide32: neonTwoPoleOfTangentWide32},
 	Lowpass:           {Single: neonLowpassSingle, Wide8: neonLowpassWide8, Wide16: neonLowpassWide16, Wide32: neonLowpassWide32},
 	LowpassFolded:     {Single: neonLowpassFoldedSingle, Wide8: neonLowpassFoldedWide8, Wide16: neonLowpassFoldedWide16, Wide32: neonLowpassFoldedWide32},
 	Bandpass:          {Single: neonBandpassSingle, Wide8: neonBandpassWide8, Wide16: neonBandpassWide16, Wide32: neonBandpassWide32},
@@ -77,6 +78,11 @@ var neonKernels = [count][Shapes]func(*Args){
 	Peak:              {Single: neonPeakSingle, Wide8: neonPeakWide8, Wide16: neonPeakWide16, Wide32: neonPeakWide32},
 	Meter:             {Single: neonMeterSingle, Wide8: neonMeterWide8, Wide16: neonMeterWide16, Wide32: neonMeterWide32},
 	Exceeds:           {Along: neonExceedsAlong, Wide8: neonExceedsWide8, Wide16: neonExceedsWide16, Wide32: neonExceedsWide32},
+	Dot:               {Along: neonDotAlong, Wide8: neonDotWide8, Wide16: neonDotWide16, Wide32: neonDotWide32},
+	Length:            {Along: neonLengthAlong, Wide8: neonLengthWide8, Wide16: neonLengthWide16, Wide32: neonLengthWide32},
+	Rolloff:           {Along: neonRolloffAlong, Wide8: neonRolloffWide8, Wide16: neonRolloffWide16, Wide32: neonRolloffWide32},
+	Sides:             {Along: neonSidesAlong, Wide8: neonSidesWide8, Wide16: neonSidesWide16, Wide32: neonSidesWide32},
+	Doppler:           {Along: neonDopplerAlong, Wide8: neonDopplerWide8, Wide16: neonDopplerWide16, Wide32: neonDopplerWide32},
 }
 
 func neonTranspose(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows, columns int)
@@ -254,6 +260,10 @@ func neonTwoPoleTuningAlong(a *Args)
 func neonTwoPoleTuningWide8(a *Args)
 func neonTwoPoleTuningWide16(a *Args)
 func neonTwoPoleTuningWide32(a *Args)
+func neonTwoPoleOfTangentAlong(a *Args)
+func neonTwoPoleOfTangentWide8(a *Args)
+func neonTwoPoleOfTangentWide16(a *Args)
+func neonTwoPoleOfTangentWide32(a *Args)
 func neonLowpassSingle(a *Args)
 func neonLowpassWide8(a *Args)
 func neonLowpassWide16(a *Args)
@@ -372,3 +382,23 @@ func neonExceedsAlong(a *Args)
 func neonExceedsWide8(a *Args)
 func neonExceedsWide16(a *Args)
 func neonExceedsWide32(a *Args)
+func neonDotAlong(a *Args)
+func neonDotWide8(a *Args)
+func neonDotWide16(a *Args)
+func neonDotWide32(a *Args)
+func neonLengthAlong(a *Args)
+func neonLengthWide8(a *Args)
+func neonLengthWide16(a *Args)
+func neonLengthWide32(a *Args)
+func neonRolloffAlong(a *Args)
+func neonRolloffWide8(a *Args)
+func neonRolloffWide16(a *Args)
+func neonRolloffWide32(a *Args)
+func neonSidesAlong(a *Args)
+func neonSidesWide8(a *Args)
+func neonSidesWide16(a *Args)
+func neonSidesWide32(a *Args)
+func neonDopplerAlong(a *Args)
+func neonDopplerWide8(a *Args)
+func neonDopplerWide16(a *Args)
+func neonDopplerWide32(a *Args)

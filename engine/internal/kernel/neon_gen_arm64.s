@@ -14760,29 +14760,31 @@ TEXT ·neonTwoPoleTuningAlong(SB), NOSPLIT, $96-8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
 	VLD1R (R6), [V31.S4]
-	CMP $0, R12
+	CMP $0, R13
 	MOVD $copies-32(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R6, R6
 	VLD1R (R7), [V31.S4]
-	CMP $0, R13
+	CMP $0, R14
 	MOVD $copies-64(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R7, R7
 	VLD1R (R8), [V31.S4]
-	CMP $0, R14
+	CMP $0, R15
 	MOVD $copies-96(SP), R5
 	FSTPQ (F31, F31), (R5)
 	CSEL EQ, R5, R8, R8
-	FMOVQ 960(R4), F0
-	FMOVQ 128(R4), F1
+	FMOVQ 128(R4), F0
+	FMOVQ 960(R4), F1
 	FMOVQ 1104(R4), F2
 	FMOVQ 1056(R4), F3
 	FMOVQ 1072(R4), F4
@@ -14804,9 +14806,9 @@ frame:
 	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
 	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	VMOV V5.B16, V13.B16
-	WORD $0x4e2bcc2d // fmla v13.4s, v1.4s, v11.4s
+	WORD $0x4e2bcc0d // fmla v13.4s, v0.4s, v11.4s
 	VMOV V5.B16, V14.B16
-	WORD $0x4e2ccc2e // fmla v14.4s, v1.4s, v12.4s
+	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
 	VMOV V2.B16, V15.B16
 	WORD $0x4e2bcdaf // fmla v15.4s, v13.4s, v11.4s
 	VMOV V2.B16, V13.B16
@@ -14825,32 +14827,39 @@ frame:
 	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
 	FMOVQ 0(R8), F11
 	VMOV V9.B16, V12.B16
-	WORD $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
+	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
 	FMOVQ 16(R8), F11
 	VMOV V10.B16, V13.B16
-	WORD $0x4e20cd6d // fmla v13.4s, v11.4s, v0.4s
-	VMOV V1.B16, V11.B16
+	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
+	VMOV V0.B16, V11.B16
 	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
-	VMOV V1.B16, V12.B16
+	VMOV V0.B16, V12.B16
 	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
-	WORD $0x6e2cfc0c // fdiv v12.4s, v0.4s, v12.4s
-	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
-	WORD $0x6e2add8e // fmul v14.4s, v12.4s, v10.4s
+	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x4ea0d56d // fsub v13.4s, v11.4s, v0.4s
+	WORD $0x4ea0d58e // fsub v14.4s, v12.4s, v0.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x4e2bd56f // fadd v15.4s, v11.4s, v11.4s
+	WORD $0x4e2cd590 // fadd v16.4s, v12.4s, v12.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ F11, 0(R9)
-	FMOVQ F13, 0(R10)
-	FMOVQ F9, 0(R11)
-	FMOVQ F12, 16(R9)
-	FMOVQ F14, 16(R10)
-	FMOVQ F10, 16(R11)
-	ADD R12<<3, R6
-	ADD R13<<3, R7
-	ADD R14<<3, R8
+	FMOVQ F13, 0(R9)
+	FMOVQ F11, 0(R10)
+	FMOVQ F15, 0(R11)
+	FMOVQ F9, 0(R12)
+	FMOVQ F14, 16(R9)
+	FMOVQ F12, 16(R10)
+	FMOVQ F16, 16(R11)
+	FMOVQ F10, 16(R12)
+	ADD R13<<3, R6
+	ADD R14<<3, R7
+	ADD R15<<3, R8
 	ADD $32, R9
 	ADD $32, R10
 	ADD $32, R11
+	ADD $32, R12
 	SUBS $8, R1
 	BGT frame
 	RET
@@ -14865,14 +14874,16 @@ TEXT ·neonTwoPoleTuningWide8(SB), NOSPLIT, $0-8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
-	FMOVQ 960(R4), F0
-	FMOVQ 128(R4), F1
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+	FMOVQ 128(R4), F0
+	FMOVQ 960(R4), F1
 	FMOVQ 1104(R4), F2
 	FMOVQ 1056(R4), F3
 	FMOVQ 1072(R4), F4
@@ -14894,9 +14905,9 @@ frame:
 	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
 	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	VMOV V5.B16, V13.B16
-	WORD $0x4e2bcc2d // fmla v13.4s, v1.4s, v11.4s
+	WORD $0x4e2bcc0d // fmla v13.4s, v0.4s, v11.4s
 	VMOV V5.B16, V14.B16
-	WORD $0x4e2ccc2e // fmla v14.4s, v1.4s, v12.4s
+	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
 	VMOV V2.B16, V15.B16
 	WORD $0x4e2bcdaf // fmla v15.4s, v13.4s, v11.4s
 	VMOV V2.B16, V13.B16
@@ -14915,32 +14926,39 @@ frame:
 	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
 	FMOVQ 0(R8), F11
 	VMOV V9.B16, V12.B16
-	WORD $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
+	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
 	FMOVQ 16(R8), F11
 	VMOV V10.B16, V13.B16
-	WORD $0x4e20cd6d // fmla v13.4s, v11.4s, v0.4s
-	VMOV V1.B16, V11.B16
+	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
+	VMOV V0.B16, V11.B16
 	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
-	VMOV V1.B16, V12.B16
+	VMOV V0.B16, V12.B16
 	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
-	WORD $0x6e2cfc0c // fdiv v12.4s, v0.4s, v12.4s
-	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
-	WORD $0x6e2add8e // fmul v14.4s, v12.4s, v10.4s
+	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x4ea0d56d // fsub v13.4s, v11.4s, v0.4s
+	WORD $0x4ea0d58e // fsub v14.4s, v12.4s, v0.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x4e2bd56f // fadd v15.4s, v11.4s, v11.4s
+	WORD $0x4e2cd590 // fadd v16.4s, v12.4s, v12.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ F11, 0(R9)
-	FMOVQ F13, 0(R10)
-	FMOVQ F9, 0(R11)
-	FMOVQ F12, 16(R9)
-	FMOVQ F14, 16(R10)
-	FMOVQ F10, 16(R11)
-	ADD R12, R6
-	ADD R13, R7
-	ADD R14, R8
-	ADD R15, R9
-	ADD R16, R10
-	ADD R17, R11
+	FMOVQ F13, 0(R9)
+	FMOVQ F11, 0(R10)
+	FMOVQ F15, 0(R11)
+	FMOVQ F9, 0(R12)
+	FMOVQ F14, 16(R9)
+	FMOVQ F12, 16(R10)
+	FMOVQ F16, 16(R11)
+	FMOVQ F10, 16(R12)
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
 	SUBS $1, R1
 	BGT frame
 	RET
@@ -14955,14 +14973,16 @@ TEXT ·neonTwoPoleTuningWide16(SB), NOSPLIT, $0-8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
-	FMOVQ 960(R4), F0
-	FMOVQ 128(R4), F1
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+	FMOVQ 128(R4), F0
+	FMOVQ 960(R4), F1
 	FMOVQ 1104(R4), F2
 	FMOVQ 1056(R4), F3
 	FMOVQ 1072(R4), F4
@@ -14996,13 +15016,13 @@ frame:
 	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	VMOV V5.B16, V17.B16
-	WORD $0x4e2dcc31 // fmla v17.4s, v1.4s, v13.4s
+	WORD $0x4e2dcc11 // fmla v17.4s, v0.4s, v13.4s
 	VMOV V5.B16, V18.B16
-	WORD $0x4e2ecc32 // fmla v18.4s, v1.4s, v14.4s
+	WORD $0x4e2ecc12 // fmla v18.4s, v0.4s, v14.4s
 	VMOV V5.B16, V19.B16
-	WORD $0x4e2fcc33 // fmla v19.4s, v1.4s, v15.4s
+	WORD $0x4e2fcc13 // fmla v19.4s, v0.4s, v15.4s
 	VMOV V5.B16, V20.B16
-	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
+	WORD $0x4e30cc14 // fmla v20.4s, v0.4s, v16.4s
 	VMOV V2.B16, V21.B16
 	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
 	VMOV V2.B16, V17.B16
@@ -15037,54 +15057,67 @@ frame:
 	WORD $0x6e2ffd8c // fdiv v12.4s, v12.4s, v15.4s
 	FMOVQ 0(R8), F13
 	VMOV V9.B16, V14.B16
-	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
 	FMOVQ 16(R8), F13
 	VMOV V10.B16, V15.B16
-	WORD $0x4e20cdaf // fmla v15.4s, v13.4s, v0.4s
+	WORD $0x4e21cdaf // fmla v15.4s, v13.4s, v1.4s
 	FMOVQ 32(R8), F13
 	VMOV V11.B16, V16.B16
-	WORD $0x4e20cdb0 // fmla v16.4s, v13.4s, v0.4s
+	WORD $0x4e21cdb0 // fmla v16.4s, v13.4s, v1.4s
 	FMOVQ 48(R8), F13
 	VMOV V12.B16, V17.B16
-	WORD $0x4e20cdb1 // fmla v17.4s, v13.4s, v0.4s
-	VMOV V1.B16, V13.B16
+	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
+	VMOV V0.B16, V13.B16
 	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
-	VMOV V1.B16, V14.B16
+	VMOV V0.B16, V14.B16
 	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
-	VMOV V1.B16, V15.B16
+	VMOV V0.B16, V15.B16
 	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	VMOV V1.B16, V16.B16
+	VMOV V0.B16, V16.B16
 	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
-	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
-	WORD $0x6e2efc0e // fdiv v14.4s, v0.4s, v14.4s
-	WORD $0x6e2ffc0f // fdiv v15.4s, v0.4s, v15.4s
-	WORD $0x6e30fc10 // fdiv v16.4s, v0.4s, v16.4s
-	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
-	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
-	WORD $0x6e2bddf3 // fmul v19.4s, v15.4s, v11.4s
-	WORD $0x6e2cde14 // fmul v20.4s, v16.4s, v12.4s
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	WORD $0x6e2efc2e // fdiv v14.4s, v1.4s, v14.4s
+	WORD $0x6e2ffc2f // fdiv v15.4s, v1.4s, v15.4s
+	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	WORD $0x4ea0d5b1 // fsub v17.4s, v13.4s, v0.4s
+	WORD $0x4ea0d5d2 // fsub v18.4s, v14.4s, v0.4s
+	WORD $0x4ea0d5f3 // fsub v19.4s, v15.4s, v0.4s
+	WORD $0x4ea0d614 // fsub v20.4s, v16.4s, v0.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4e2dd5b5 // fadd v21.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5d6 // fadd v22.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5f7 // fadd v23.4s, v15.4s, v15.4s
+	WORD $0x4e30d618 // fadd v24.4s, v16.4s, v16.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ F13, 0(R9)
-	FMOVQ F17, 0(R10)
-	FMOVQ F9, 0(R11)
-	FMOVQ F14, 16(R9)
-	FMOVQ F18, 16(R10)
-	FMOVQ F10, 16(R11)
-	FMOVQ F15, 32(R9)
-	FMOVQ F19, 32(R10)
-	FMOVQ F11, 32(R11)
-	FMOVQ F16, 48(R9)
-	FMOVQ F20, 48(R10)
-	FMOVQ F12, 48(R11)
-	ADD R12, R6
-	ADD R13, R7
-	ADD R14, R8
-	ADD R15, R9
-	ADD R16, R10
-	ADD R17, R11
+	FMOVQ F17, 0(R9)
+	FMOVQ F13, 0(R10)
+	FMOVQ F21, 0(R11)
+	FMOVQ F9, 0(R12)
+	FMOVQ F18, 16(R9)
+	FMOVQ F14, 16(R10)
+	FMOVQ F22, 16(R11)
+	FMOVQ F10, 16(R12)
+	FMOVQ F19, 32(R9)
+	FMOVQ F15, 32(R10)
+	FMOVQ F23, 32(R11)
+	FMOVQ F11, 32(R12)
+	FMOVQ F20, 48(R9)
+	FMOVQ F16, 48(R10)
+	FMOVQ F24, 48(R11)
+	FMOVQ F12, 48(R12)
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
 	SUBS $1, R1
 	BGT frame
 	RET
@@ -15099,14 +15132,16 @@ TEXT ·neonTwoPoleTuningWide32(SB), NOSPLIT, $0-8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
-	FMOVQ 960(R4), F0
-	FMOVQ 128(R4), F1
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+	FMOVQ 128(R4), F0
+	FMOVQ 960(R4), F1
 	FMOVQ 1104(R4), F2
 	FMOVQ 1056(R4), F3
 	FMOVQ 1072(R4), F4
@@ -15140,13 +15175,13 @@ frame:
 	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	VMOV V5.B16, V17.B16
-	WORD $0x4e2dcc31 // fmla v17.4s, v1.4s, v13.4s
+	WORD $0x4e2dcc11 // fmla v17.4s, v0.4s, v13.4s
 	VMOV V5.B16, V18.B16
-	WORD $0x4e2ecc32 // fmla v18.4s, v1.4s, v14.4s
+	WORD $0x4e2ecc12 // fmla v18.4s, v0.4s, v14.4s
 	VMOV V5.B16, V19.B16
-	WORD $0x4e2fcc33 // fmla v19.4s, v1.4s, v15.4s
+	WORD $0x4e2fcc13 // fmla v19.4s, v0.4s, v15.4s
 	VMOV V5.B16, V20.B16
-	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
+	WORD $0x4e30cc14 // fmla v20.4s, v0.4s, v16.4s
 	VMOV V2.B16, V21.B16
 	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
 	VMOV V2.B16, V17.B16
@@ -15181,48 +15216,60 @@ frame:
 	WORD $0x6e2ffd8c // fdiv v12.4s, v12.4s, v15.4s
 	FMOVQ 0(R8), F13
 	VMOV V9.B16, V14.B16
-	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
 	FMOVQ 16(R8), F13
 	VMOV V10.B16, V15.B16
-	WORD $0x4e20cdaf // fmla v15.4s, v13.4s, v0.4s
+	WORD $0x4e21cdaf // fmla v15.4s, v13.4s, v1.4s
 	FMOVQ 32(R8), F13
 	VMOV V11.B16, V16.B16
-	WORD $0x4e20cdb0 // fmla v16.4s, v13.4s, v0.4s
+	WORD $0x4e21cdb0 // fmla v16.4s, v13.4s, v1.4s
 	FMOVQ 48(R8), F13
 	VMOV V12.B16, V17.B16
-	WORD $0x4e20cdb1 // fmla v17.4s, v13.4s, v0.4s
-	VMOV V1.B16, V13.B16
+	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
+	VMOV V0.B16, V13.B16
 	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
-	VMOV V1.B16, V14.B16
+	VMOV V0.B16, V14.B16
 	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
-	VMOV V1.B16, V15.B16
+	VMOV V0.B16, V15.B16
 	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	VMOV V1.B16, V16.B16
+	VMOV V0.B16, V16.B16
 	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
-	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
-	WORD $0x6e2efc0e // fdiv v14.4s, v0.4s, v14.4s
-	WORD $0x6e2ffc0f // fdiv v15.4s, v0.4s, v15.4s
-	WORD $0x6e30fc10 // fdiv v16.4s, v0.4s, v16.4s
-	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
-	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
-	WORD $0x6e2bddf3 // fmul v19.4s, v15.4s, v11.4s
-	WORD $0x6e2cde14 // fmul v20.4s, v16.4s, v12.4s
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	WORD $0x6e2efc2e // fdiv v14.4s, v1.4s, v14.4s
+	WORD $0x6e2ffc2f // fdiv v15.4s, v1.4s, v15.4s
+	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	WORD $0x4ea0d5b1 // fsub v17.4s, v13.4s, v0.4s
+	WORD $0x4ea0d5d2 // fsub v18.4s, v14.4s, v0.4s
+	WORD $0x4ea0d5f3 // fsub v19.4s, v15.4s, v0.4s
+	WORD $0x4ea0d614 // fsub v20.4s, v16.4s, v0.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4e2dd5b5 // fadd v21.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5d6 // fadd v22.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5f7 // fadd v23.4s, v15.4s, v15.4s
+	WORD $0x4e30d618 // fadd v24.4s, v16.4s, v16.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ F13, 0(R9)
-	FMOVQ F17, 0(R10)
-	FMOVQ F9, 0(R11)
-	FMOVQ F14, 16(R9)
-	FMOVQ F18, 16(R10)
-	FMOVQ F10, 16(R11)
-	FMOVQ F15, 32(R9)
-	FMOVQ F19, 32(R10)
-	FMOVQ F11, 32(R11)
-	FMOVQ F16, 48(R9)
-	FMOVQ F20, 48(R10)
-	FMOVQ F12, 48(R11)
+	FMOVQ F17, 0(R9)
+	FMOVQ F13, 0(R10)
+	FMOVQ F21, 0(R11)
+	FMOVQ F9, 0(R12)
+	FMOVQ F18, 16(R9)
+	FMOVQ F14, 16(R10)
+	FMOVQ F22, 16(R11)
+	FMOVQ F10, 16(R12)
+	FMOVQ F19, 32(R9)
+	FMOVQ F15, 32(R10)
+	FMOVQ F23, 32(R11)
+	FMOVQ F11, 32(R12)
+	FMOVQ F20, 48(R9)
+	FMOVQ F16, 48(R10)
+	FMOVQ F24, 48(R11)
+	FMOVQ F12, 48(R12)
 	FMOVQ 64(R6), F9
 	FMOVQ 64(R7), F10
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
@@ -15248,13 +15295,13 @@ frame:
 	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 	VMOV V5.B16, V17.B16
-	WORD $0x4e2dcc31 // fmla v17.4s, v1.4s, v13.4s
+	WORD $0x4e2dcc11 // fmla v17.4s, v0.4s, v13.4s
 	VMOV V5.B16, V18.B16
-	WORD $0x4e2ecc32 // fmla v18.4s, v1.4s, v14.4s
+	WORD $0x4e2ecc12 // fmla v18.4s, v0.4s, v14.4s
 	VMOV V5.B16, V19.B16
-	WORD $0x4e2fcc33 // fmla v19.4s, v1.4s, v15.4s
+	WORD $0x4e2fcc13 // fmla v19.4s, v0.4s, v15.4s
 	VMOV V5.B16, V20.B16
-	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
+	WORD $0x4e30cc14 // fmla v20.4s, v0.4s, v16.4s
 	VMOV V2.B16, V21.B16
 	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
 	VMOV V2.B16, V17.B16
@@ -15289,48 +15336,431 @@ frame:
 	WORD $0x6e2ffd8c // fdiv v12.4s, v12.4s, v15.4s
 	FMOVQ 64(R8), F13
 	VMOV V9.B16, V14.B16
-	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
 	FMOVQ 80(R8), F13
 	VMOV V10.B16, V15.B16
-	WORD $0x4e20cdaf // fmla v15.4s, v13.4s, v0.4s
+	WORD $0x4e21cdaf // fmla v15.4s, v13.4s, v1.4s
 	FMOVQ 96(R8), F13
 	VMOV V11.B16, V16.B16
-	WORD $0x4e20cdb0 // fmla v16.4s, v13.4s, v0.4s
+	WORD $0x4e21cdb0 // fmla v16.4s, v13.4s, v1.4s
 	FMOVQ 112(R8), F13
 	VMOV V12.B16, V17.B16
-	WORD $0x4e20cdb1 // fmla v17.4s, v13.4s, v0.4s
-	VMOV V1.B16, V13.B16
+	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
+	VMOV V0.B16, V13.B16
 	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
-	VMOV V1.B16, V14.B16
+	VMOV V0.B16, V14.B16
 	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
-	VMOV V1.B16, V15.B16
+	VMOV V0.B16, V15.B16
 	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	VMOV V1.B16, V16.B16
+	VMOV V0.B16, V16.B16
 	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
-	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
-	WORD $0x6e2efc0e // fdiv v14.4s, v0.4s, v14.4s
-	WORD $0x6e2ffc0f // fdiv v15.4s, v0.4s, v15.4s
-	WORD $0x6e30fc10 // fdiv v16.4s, v0.4s, v16.4s
-	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
-	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
-	WORD $0x6e2bddf3 // fmul v19.4s, v15.4s, v11.4s
-	WORD $0x6e2cde14 // fmul v20.4s, v16.4s, v12.4s
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	WORD $0x6e2efc2e // fdiv v14.4s, v1.4s, v14.4s
+	WORD $0x6e2ffc2f // fdiv v15.4s, v1.4s, v15.4s
+	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	WORD $0x4ea0d5b1 // fsub v17.4s, v13.4s, v0.4s
+	WORD $0x4ea0d5d2 // fsub v18.4s, v14.4s, v0.4s
+	WORD $0x4ea0d5f3 // fsub v19.4s, v15.4s, v0.4s
+	WORD $0x4ea0d614 // fsub v20.4s, v16.4s, v0.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4e2dd5b5 // fadd v21.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5d6 // fadd v22.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5f7 // fadd v23.4s, v15.4s, v15.4s
+	WORD $0x4e30d618 // fadd v24.4s, v16.4s, v16.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ F13, 64(R9)
-	FMOVQ F17, 64(R10)
-	FMOVQ F9, 64(R11)
-	FMOVQ F14, 80(R9)
-	FMOVQ F18, 80(R10)
-	FMOVQ F10, 80(R11)
-	FMOVQ F15, 96(R9)
-	FMOVQ F19, 96(R10)
-	FMOVQ F11, 96(R11)
-	FMOVQ F16, 112(R9)
-	FMOVQ F20, 112(R10)
-	FMOVQ F12, 112(R11)
+	FMOVQ F17, 64(R9)
+	FMOVQ F13, 64(R10)
+	FMOVQ F21, 64(R11)
+	FMOVQ F9, 64(R12)
+	FMOVQ F18, 80(R9)
+	FMOVQ F14, 80(R10)
+	FMOVQ F22, 80(R11)
+	FMOVQ F10, 80(R12)
+	FMOVQ F19, 96(R9)
+	FMOVQ F15, 96(R10)
+	FMOVQ F23, 96(R11)
+	FMOVQ F11, 96(R12)
+	FMOVQ F20, 112(R9)
+	FMOVQ F16, 112(R10)
+	FMOVQ F24, 112(R11)
+	FMOVQ F12, 112(R12)
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonTwoPoleOfTangentAlong(SB), NOSPLIT, $64-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	VLD1R (R6), [V31.S4]
+	CMP $0, R12
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R13
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+	FMOVQ 960(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 176(R4), F2
+frame:
+	FMOVQ 0(R7), F3
+	FMOVQ 0(R6), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R6), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e20cc67 // fmla v7.4s, v3.4s, v0.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
+	WORD $0x6e25fc05 // fdiv v5.4s, v0.4s, v5.4s
+	WORD $0x4ea1d467 // fsub v7.4s, v3.4s, v1.4s
+	WORD $0x4ea1d4a8 // fsub v8.4s, v5.4s, v1.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e23d469 // fadd v9.4s, v3.4s, v3.4s
+	WORD $0x4e25d4aa // fadd v10.4s, v5.4s, v5.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F7, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F9, 0(R10)
+	FMOVQ F4, 0(R11)
+	FMOVQ F8, 16(R8)
+	FMOVQ F5, 16(R9)
+	FMOVQ F10, 16(R10)
+	FMOVQ F6, 16(R11)
+	ADD R12<<3, R6
+	ADD R13<<3, R7
+	ADD $32, R8
+	ADD $32, R9
+	ADD $32, R10
+	ADD $32, R11
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonTwoPoleOfTangentWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 960(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 176(R4), F2
+frame:
+	FMOVQ 0(R7), F3
+	FMOVQ 0(R6), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R6), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e20cc67 // fmla v7.4s, v3.4s, v0.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
+	WORD $0x6e25fc05 // fdiv v5.4s, v0.4s, v5.4s
+	WORD $0x4ea1d467 // fsub v7.4s, v3.4s, v1.4s
+	WORD $0x4ea1d4a8 // fsub v8.4s, v5.4s, v1.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e23d469 // fadd v9.4s, v3.4s, v3.4s
+	WORD $0x4e25d4aa // fadd v10.4s, v5.4s, v5.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F7, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F9, 0(R10)
+	FMOVQ F4, 0(R11)
+	FMOVQ F8, 16(R8)
+	FMOVQ F5, 16(R9)
+	FMOVQ F10, 16(R10)
+	FMOVQ F6, 16(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonTwoPoleOfTangentWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 960(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 176(R4), F2
+frame:
+	FMOVQ 0(R7), F3
+	FMOVQ 0(R6), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R6), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e20cc67 // fmla v7.4s, v3.4s, v0.4s
+	FMOVQ 32(R7), F3
+	FMOVQ 32(R6), F8
+	VMOV V8.B16, V9.B16
+	WORD $0x4e20cc69 // fmla v9.4s, v3.4s, v0.4s
+	FMOVQ 48(R7), F3
+	FMOVQ 48(R6), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4e20cc6b // fmla v11.4s, v3.4s, v0.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	VMOV V1.B16, V7.B16
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
+	WORD $0x6e25fc05 // fdiv v5.4s, v0.4s, v5.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e29fc09 // fdiv v9.4s, v0.4s, v9.4s
+	WORD $0x4ea1d46b // fsub v11.4s, v3.4s, v1.4s
+	WORD $0x4ea1d4ac // fsub v12.4s, v5.4s, v1.4s
+	WORD $0x4ea1d4ed // fsub v13.4s, v7.4s, v1.4s
+	WORD $0x4ea1d52e // fsub v14.4s, v9.4s, v1.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e23d46f // fadd v15.4s, v3.4s, v3.4s
+	WORD $0x4e25d4b0 // fadd v16.4s, v5.4s, v5.4s
+	WORD $0x4e27d4f1 // fadd v17.4s, v7.4s, v7.4s
+	WORD $0x4e29d532 // fadd v18.4s, v9.4s, v9.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F11, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F15, 0(R10)
+	FMOVQ F4, 0(R11)
+	FMOVQ F12, 16(R8)
+	FMOVQ F5, 16(R9)
+	FMOVQ F16, 16(R10)
+	FMOVQ F6, 16(R11)
+	FMOVQ F13, 32(R8)
+	FMOVQ F7, 32(R9)
+	FMOVQ F17, 32(R10)
+	FMOVQ F8, 32(R11)
+	FMOVQ F14, 48(R8)
+	FMOVQ F9, 48(R9)
+	FMOVQ F18, 48(R10)
+	FMOVQ F10, 48(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonTwoPoleOfTangentWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 960(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 176(R4), F2
+frame:
+	FMOVQ 0(R7), F3
+	FMOVQ 0(R6), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R6), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e20cc67 // fmla v7.4s, v3.4s, v0.4s
+	FMOVQ 32(R7), F3
+	FMOVQ 32(R6), F8
+	VMOV V8.B16, V9.B16
+	WORD $0x4e20cc69 // fmla v9.4s, v3.4s, v0.4s
+	FMOVQ 48(R7), F3
+	FMOVQ 48(R6), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4e20cc6b // fmla v11.4s, v3.4s, v0.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	VMOV V1.B16, V7.B16
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
+	WORD $0x6e25fc05 // fdiv v5.4s, v0.4s, v5.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e29fc09 // fdiv v9.4s, v0.4s, v9.4s
+	WORD $0x4ea1d46b // fsub v11.4s, v3.4s, v1.4s
+	WORD $0x4ea1d4ac // fsub v12.4s, v5.4s, v1.4s
+	WORD $0x4ea1d4ed // fsub v13.4s, v7.4s, v1.4s
+	WORD $0x4ea1d52e // fsub v14.4s, v9.4s, v1.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e23d46f // fadd v15.4s, v3.4s, v3.4s
+	WORD $0x4e25d4b0 // fadd v16.4s, v5.4s, v5.4s
+	WORD $0x4e27d4f1 // fadd v17.4s, v7.4s, v7.4s
+	WORD $0x4e29d532 // fadd v18.4s, v9.4s, v9.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F11, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F15, 0(R10)
+	FMOVQ F4, 0(R11)
+	FMOVQ F12, 16(R8)
+	FMOVQ F5, 16(R9)
+	FMOVQ F16, 16(R10)
+	FMOVQ F6, 16(R11)
+	FMOVQ F13, 32(R8)
+	FMOVQ F7, 32(R9)
+	FMOVQ F17, 32(R10)
+	FMOVQ F8, 32(R11)
+	FMOVQ F14, 48(R8)
+	FMOVQ F9, 48(R9)
+	FMOVQ F18, 48(R10)
+	FMOVQ F10, 48(R11)
+	FMOVQ 64(R7), F3
+	FMOVQ 64(R6), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	FMOVQ 80(R7), F3
+	FMOVQ 80(R6), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e20cc67 // fmla v7.4s, v3.4s, v0.4s
+	FMOVQ 96(R7), F3
+	FMOVQ 96(R6), F8
+	VMOV V8.B16, V9.B16
+	WORD $0x4e20cc69 // fmla v9.4s, v3.4s, v0.4s
+	FMOVQ 112(R7), F3
+	FMOVQ 112(R6), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4e20cc6b // fmla v11.4s, v3.4s, v0.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	VMOV V1.B16, V7.B16
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
+	WORD $0x6e25fc05 // fdiv v5.4s, v0.4s, v5.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e29fc09 // fdiv v9.4s, v0.4s, v9.4s
+	WORD $0x4ea1d46b // fsub v11.4s, v3.4s, v1.4s
+	WORD $0x4ea1d4ac // fsub v12.4s, v5.4s, v1.4s
+	WORD $0x4ea1d4ed // fsub v13.4s, v7.4s, v1.4s
+	WORD $0x4ea1d52e // fsub v14.4s, v9.4s, v1.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e23d46f // fadd v15.4s, v3.4s, v3.4s
+	WORD $0x4e25d4b0 // fadd v16.4s, v5.4s, v5.4s
+	WORD $0x4e27d4f1 // fadd v17.4s, v7.4s, v7.4s
+	WORD $0x4e29d532 // fadd v18.4s, v9.4s, v9.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F11, 64(R8)
+	FMOVQ F3, 64(R9)
+	FMOVQ F15, 64(R10)
+	FMOVQ F4, 64(R11)
+	FMOVQ F12, 80(R8)
+	FMOVQ F5, 80(R9)
+	FMOVQ F16, 80(R10)
+	FMOVQ F6, 80(R11)
+	FMOVQ F13, 96(R8)
+	FMOVQ F7, 96(R9)
+	FMOVQ F17, 96(R10)
+	FMOVQ F8, 96(R11)
+	FMOVQ F14, 112(R8)
+	FMOVQ F9, 112(R9)
+	FMOVQ F18, 112(R10)
+	FMOVQ F10, 112(R11)
 	ADD R12, R6
 	ADD R13, R7
 	ADD R14, R8
@@ -15345,39 +15775,42 @@ TEXT ·neonLowpassSingle(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
 	FMOVS 128(R2), F0
 	FMOVS 0(R2), F1
-	FMOVQ 960(R4), F2
 frame:
-	FMOVS 0(R6), F3
-	WORD $0x4ea2cc03 // fmls v3.4s, v0.4s, v2.4s
-	FMOVS 0(R7), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVS 0(R8), F5
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	FMOVS 0(R6), F2
+	FMOVS 0(R8), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVS 0(R7), F3
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	FMOVS 0(R9), F3
-	VMOV V0.B16, V5.B16
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	WORD $0x4e25d403 // fadd v3.4s, v0.4s, v5.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	FMOVS F3, 0(R10)
-	VMOV V5.B16, V0.B16
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	WORD $0x4ea3cc02 // fmls v2.4s, v0.4s, v3.4s
+	FMOVS 0(R10), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4e24d403 // fadd v3.4s, v0.4s, v4.4s
+	FMOVS F3, 0(R11)
+	VMOV V2.B16, V1.B16
+	VMOV V4.B16, V0.B16
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
 	FMOVS F0, 128(R2)
@@ -15388,54 +15821,59 @@ TEXT ·neonLowpassWide8(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
 	FMOVQ 128(R2), F0
 	FMOVQ 144(R2), F1
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
-	FMOVQ 960(R4), F4
 frame:
-	FMOVQ 0(R6), F5
-	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
-	FMOVQ 16(R6), F6
-	WORD $0x4ea4cc26 // fmls v6.4s, v1.4s, v4.4s
-	FMOVQ 0(R7), F7
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	FMOVQ 16(R7), F8
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	FMOVQ 0(R8), F9
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	FMOVQ 16(R8), F5
-	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
-	FMOVQ 0(R9), F5
-	VMOV V0.B16, V6.B16
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	FMOVQ 16(R9), F5
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R8), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	FMOVQ 16(R7), F6
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	FMOVQ 0(R9), F6
+	WORD $0x4ea6cc04 // fmls v4.4s, v0.4s, v6.4s
+	FMOVQ 16(R9), F6
+	WORD $0x4ea6cc25 // fmls v5.4s, v1.4s, v6.4s
+	FMOVQ 0(R10), F6
+	VMOV V0.B16, V7.B16
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	FMOVQ 16(R10), F8
 	VMOV V1.B16, V9.B16
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e26d405 // fadd v5.4s, v0.4s, v6.4s
-	WORD $0x4e29d42a // fadd v10.4s, v1.4s, v9.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	FMOVQ F5, 0(R10)
-	VMOV V6.B16, V0.B16
-	FMOVQ F10, 16(R10)
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD $0x4e27d406 // fadd v6.4s, v0.4s, v7.4s
+	WORD $0x4e29d428 // fadd v8.4s, v1.4s, v9.4s
+	FMOVQ F6, 0(R11)
+	VMOV V4.B16, V2.B16
+	VMOV V7.B16, V0.B16
+	FMOVQ F8, 16(R11)
+	VMOV V5.B16, V3.B16
 	VMOV V9.B16, V1.B16
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 128(R2)
@@ -15448,17 +15886,18 @@ TEXT ·neonLowpassWide16(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
 	FMOVQ 128(R2), F0
 	FMOVQ 144(R2), F1
 	FMOVQ 160(R2), F2
@@ -15467,65 +15906,73 @@ TEXT ·neonLowpassWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
 	FMOVQ 48(R2), F7
-	FMOVQ 960(R4), F8
 frame:
-	FMOVQ 0(R6), F9
-	WORD $0x4ea8cc09 // fmls v9.4s, v0.4s, v8.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4ea8cc2a // fmls v10.4s, v1.4s, v8.4s
-	FMOVQ 32(R6), F11
-	WORD $0x4ea8cc4b // fmls v11.4s, v2.4s, v8.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4ea8cc6c // fmls v12.4s, v3.4s, v8.4s
-	FMOVQ 0(R7), F13
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 16(R7), F14
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	FMOVQ 32(R7), F15
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	FMOVQ 48(R7), F16
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	FMOVQ 0(R8), F17
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	FMOVQ 16(R8), F9
-	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
-	FMOVQ 32(R8), F9
-	WORD $0x4e29cd6f // fmla v15.4s, v11.4s, v9.4s
-	FMOVQ 48(R8), F9
-	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
-	FMOVQ 0(R9), F9
-	VMOV V0.B16, V10.B16
-	WORD $0x4e29cdaa // fmla v10.4s, v13.4s, v9.4s
-	FMOVQ 16(R9), F9
-	VMOV V1.B16, V11.B16
-	WORD $0x4e29cdcb // fmla v11.4s, v14.4s, v9.4s
-	FMOVQ 32(R9), F9
-	VMOV V2.B16, V12.B16
-	WORD $0x4e29cdec // fmla v12.4s, v15.4s, v9.4s
-	FMOVQ 48(R9), F9
-	VMOV V3.B16, V17.B16
-	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
-	WORD $0x4e2ad409 // fadd v9.4s, v0.4s, v10.4s
-	WORD $0x4e2bd432 // fadd v18.4s, v1.4s, v11.4s
-	WORD $0x4e2cd453 // fadd v19.4s, v2.4s, v12.4s
-	WORD $0x4e31d474 // fadd v20.4s, v3.4s, v17.4s
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	FMOVQ F9, 0(R10)
-	VMOV V10.B16, V0.B16
-	FMOVQ F18, 16(R10)
-	VMOV V11.B16, V1.B16
-	FMOVQ F19, 32(R10)
-	VMOV V12.B16, V2.B16
-	FMOVQ F20, 48(R10)
-	VMOV V17.B16, V3.B16
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R8), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R8), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R8), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R7), F12
+	WORD $0x4e2ccc88 // fmla v8.4s, v4.4s, v12.4s
+	FMOVQ 16(R7), F12
+	WORD $0x4e2ccca9 // fmla v9.4s, v5.4s, v12.4s
+	FMOVQ 32(R7), F12
+	WORD $0x4e2cccca // fmla v10.4s, v6.4s, v12.4s
+	FMOVQ 48(R7), F12
+	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
+	FMOVQ 0(R9), F12
+	WORD $0x4eaccc08 // fmls v8.4s, v0.4s, v12.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4eaccc29 // fmls v9.4s, v1.4s, v12.4s
+	FMOVQ 32(R9), F12
+	WORD $0x4eaccc4a // fmls v10.4s, v2.4s, v12.4s
+	FMOVQ 48(R9), F12
+	WORD $0x4eaccc6b // fmls v11.4s, v3.4s, v12.4s
+	FMOVQ 0(R10), F12
+	VMOV V0.B16, V13.B16
+	WORD $0x4e2ccc8d // fmla v13.4s, v4.4s, v12.4s
+	FMOVQ 16(R10), F14
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2eccaf // fmla v15.4s, v5.4s, v14.4s
+	FMOVQ 32(R10), F16
+	VMOV V2.B16, V17.B16
+	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
+	FMOVQ 48(R10), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e32ccf3 // fmla v19.4s, v7.4s, v18.4s
+	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
+	WORD $0x4e2ecd2f // fmla v15.4s, v9.4s, v14.4s
+	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
+	WORD $0x4e32cd73 // fmla v19.4s, v11.4s, v18.4s
+	WORD $0x4e2dd40c // fadd v12.4s, v0.4s, v13.4s
+	WORD $0x4e2fd42e // fadd v14.4s, v1.4s, v15.4s
+	WORD $0x4e31d450 // fadd v16.4s, v2.4s, v17.4s
+	WORD $0x4e33d472 // fadd v18.4s, v3.4s, v19.4s
+	FMOVQ F12, 0(R11)
+	VMOV V8.B16, V4.B16
+	VMOV V13.B16, V0.B16
+	FMOVQ F14, 16(R11)
+	VMOV V9.B16, V5.B16
+	VMOV V15.B16, V1.B16
+	FMOVQ F16, 32(R11)
+	VMOV V10.B16, V6.B16
+	VMOV V17.B16, V2.B16
+	FMOVQ F18, 48(R11)
+	VMOV V11.B16, V7.B16
+	VMOV V19.B16, V3.B16
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 128(R2)
@@ -15542,17 +15989,18 @@ TEXT ·neonLowpassWide32(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
 	FMOVQ 128(R2), F0
 	FMOVQ 144(R2), F1
 	FMOVQ 160(R2), F2
@@ -15569,117 +16017,133 @@ TEXT ·neonLowpassWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F13
 	FMOVQ 96(R2), F14
 	FMOVQ 112(R2), F15
-	FMOVQ 960(R4), F16
 frame:
-	FMOVQ 0(R6), F17
-	WORD $0x4eb0cc11 // fmls v17.4s, v0.4s, v16.4s
-	FMOVQ 16(R6), F18
-	WORD $0x4eb0cc32 // fmls v18.4s, v1.4s, v16.4s
-	FMOVQ 32(R6), F19
-	WORD $0x4eb0cc53 // fmls v19.4s, v2.4s, v16.4s
-	FMOVQ 48(R6), F20
-	WORD $0x4eb0cc74 // fmls v20.4s, v3.4s, v16.4s
-	FMOVQ 0(R7), F21
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	FMOVQ 16(R7), F22
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	FMOVQ 32(R7), F23
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	FMOVQ 48(R7), F24
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	FMOVQ 0(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 16(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 32(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 48(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	FMOVQ 0(R9), F17
-	VMOV V0.B16, V18.B16
-	WORD $0x4e31ceb2 // fmla v18.4s, v21.4s, v17.4s
-	FMOVQ 16(R9), F17
-	VMOV V1.B16, V19.B16
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	FMOVQ 32(R9), F17
-	VMOV V2.B16, V20.B16
-	WORD $0x4e31cef4 // fmla v20.4s, v23.4s, v17.4s
-	FMOVQ 48(R9), F17
-	VMOV V3.B16, V25.B16
-	WORD $0x4e31cf19 // fmla v25.4s, v24.4s, v17.4s
-	WORD $0x4e32d411 // fadd v17.4s, v0.4s, v18.4s
-	WORD $0x4e33d43a // fadd v26.4s, v1.4s, v19.4s
-	WORD $0x4e34d45b // fadd v27.4s, v2.4s, v20.4s
-	WORD $0x4e39d47c // fadd v28.4s, v3.4s, v25.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
-	FMOVQ F17, 0(R10)
-	VMOV V18.B16, V0.B16
-	FMOVQ F26, 16(R10)
-	VMOV V19.B16, V1.B16
-	FMOVQ F27, 32(R10)
-	VMOV V20.B16, V2.B16
-	FMOVQ F28, 48(R10)
-	VMOV V25.B16, V3.B16
-	FMOVQ 64(R6), F17
-	WORD $0x4eb0cc91 // fmls v17.4s, v4.4s, v16.4s
-	FMOVQ 80(R6), F18
-	WORD $0x4eb0ccb2 // fmls v18.4s, v5.4s, v16.4s
-	FMOVQ 96(R6), F19
-	WORD $0x4eb0ccd3 // fmls v19.4s, v6.4s, v16.4s
-	FMOVQ 112(R6), F20
-	WORD $0x4eb0ccf4 // fmls v20.4s, v7.4s, v16.4s
-	FMOVQ 64(R7), F21
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	FMOVQ 80(R7), F22
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	FMOVQ 96(R7), F23
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	FMOVQ 112(R7), F24
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	FMOVQ 64(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 80(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 96(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 112(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	FMOVQ 64(R9), F17
-	VMOV V4.B16, V18.B16
-	WORD $0x4e31ceb2 // fmla v18.4s, v21.4s, v17.4s
-	FMOVQ 80(R9), F17
-	VMOV V5.B16, V19.B16
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	FMOVQ 96(R9), F17
-	VMOV V6.B16, V20.B16
-	WORD $0x4e31cef4 // fmla v20.4s, v23.4s, v17.4s
-	FMOVQ 112(R9), F17
-	VMOV V7.B16, V25.B16
-	WORD $0x4e31cf19 // fmla v25.4s, v24.4s, v17.4s
-	WORD $0x4e32d491 // fadd v17.4s, v4.4s, v18.4s
-	WORD $0x4e33d4ba // fadd v26.4s, v5.4s, v19.4s
-	WORD $0x4e34d4db // fadd v27.4s, v6.4s, v20.4s
-	WORD $0x4e39d4fc // fadd v28.4s, v7.4s, v25.4s
-	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
-	FMOVQ F17, 64(R10)
-	VMOV V18.B16, V4.B16
-	FMOVQ F26, 80(R10)
-	VMOV V19.B16, V5.B16
-	FMOVQ F27, 96(R10)
-	VMOV V20.B16, V6.B16
-	FMOVQ F28, 112(R10)
-	VMOV V25.B16, V7.B16
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 48(R6), F19
+	FMOVQ 48(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34cd31 // fmla v17.4s, v9.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34cd52 // fmla v18.4s, v10.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34cd73 // fmla v19.4s, v11.4s, v20.4s
+	FMOVQ 0(R9), F20
+	WORD $0x4eb4cc10 // fmls v16.4s, v0.4s, v20.4s
+	FMOVQ 16(R9), F20
+	WORD $0x4eb4cc31 // fmls v17.4s, v1.4s, v20.4s
+	FMOVQ 32(R9), F20
+	WORD $0x4eb4cc52 // fmls v18.4s, v2.4s, v20.4s
+	FMOVQ 48(R9), F20
+	WORD $0x4eb4cc73 // fmls v19.4s, v3.4s, v20.4s
+	FMOVQ 0(R10), F20
+	VMOV V0.B16, V21.B16
+	WORD $0x4e34cd15 // fmla v21.4s, v8.4s, v20.4s
+	FMOVQ 16(R10), F22
+	VMOV V1.B16, V23.B16
+	WORD $0x4e36cd37 // fmla v23.4s, v9.4s, v22.4s
+	FMOVQ 32(R10), F24
+	VMOV V2.B16, V25.B16
+	WORD $0x4e38cd59 // fmla v25.4s, v10.4s, v24.4s
+	FMOVQ 48(R10), F26
+	VMOV V3.B16, V27.B16
+	WORD $0x4e3acd7b // fmla v27.4s, v11.4s, v26.4s
+	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
+	WORD $0x4e36ce37 // fmla v23.4s, v17.4s, v22.4s
+	WORD $0x4e38ce59 // fmla v25.4s, v18.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e35d414 // fadd v20.4s, v0.4s, v21.4s
+	WORD $0x4e37d436 // fadd v22.4s, v1.4s, v23.4s
+	WORD $0x4e39d458 // fadd v24.4s, v2.4s, v25.4s
+	WORD $0x4e3bd47a // fadd v26.4s, v3.4s, v27.4s
+	FMOVQ F20, 0(R11)
+	VMOV V16.B16, V8.B16
+	VMOV V21.B16, V0.B16
+	FMOVQ F22, 16(R11)
+	VMOV V17.B16, V9.B16
+	VMOV V23.B16, V1.B16
+	FMOVQ F24, 32(R11)
+	VMOV V18.B16, V10.B16
+	VMOV V25.B16, V2.B16
+	FMOVQ F26, 48(R11)
+	VMOV V19.B16, V11.B16
+	VMOV V27.B16, V3.B16
+	FMOVQ 64(R6), F16
+	FMOVQ 64(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 80(R6), F17
+	FMOVQ 80(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 96(R6), F18
+	FMOVQ 96(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 112(R6), F19
+	FMOVQ 112(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 64(R7), F20
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	FMOVQ 80(R7), F20
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
+	FMOVQ 96(R7), F20
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
+	FMOVQ 112(R7), F20
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
+	FMOVQ 64(R9), F20
+	WORD $0x4eb4cc90 // fmls v16.4s, v4.4s, v20.4s
+	FMOVQ 80(R9), F20
+	WORD $0x4eb4ccb1 // fmls v17.4s, v5.4s, v20.4s
+	FMOVQ 96(R9), F20
+	WORD $0x4eb4ccd2 // fmls v18.4s, v6.4s, v20.4s
+	FMOVQ 112(R9), F20
+	WORD $0x4eb4ccf3 // fmls v19.4s, v7.4s, v20.4s
+	FMOVQ 64(R10), F20
+	VMOV V4.B16, V21.B16
+	WORD $0x4e34cd95 // fmla v21.4s, v12.4s, v20.4s
+	FMOVQ 80(R10), F22
+	VMOV V5.B16, V23.B16
+	WORD $0x4e36cdb7 // fmla v23.4s, v13.4s, v22.4s
+	FMOVQ 96(R10), F24
+	VMOV V6.B16, V25.B16
+	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
+	FMOVQ 112(R10), F26
+	VMOV V7.B16, V27.B16
+	WORD $0x4e3acdfb // fmla v27.4s, v15.4s, v26.4s
+	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
+	WORD $0x4e36ce37 // fmla v23.4s, v17.4s, v22.4s
+	WORD $0x4e38ce59 // fmla v25.4s, v18.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e35d494 // fadd v20.4s, v4.4s, v21.4s
+	WORD $0x4e37d4b6 // fadd v22.4s, v5.4s, v23.4s
+	WORD $0x4e39d4d8 // fadd v24.4s, v6.4s, v25.4s
+	WORD $0x4e3bd4fa // fadd v26.4s, v7.4s, v27.4s
+	FMOVQ F20, 64(R11)
+	VMOV V16.B16, V12.B16
+	VMOV V21.B16, V4.B16
+	FMOVQ F22, 80(R11)
+	VMOV V17.B16, V13.B16
+	VMOV V23.B16, V5.B16
+	FMOVQ F24, 96(R11)
+	VMOV V18.B16, V14.B16
+	VMOV V25.B16, V6.B16
+	FMOVQ F26, 112(R11)
+	VMOV V19.B16, V15.B16
+	VMOV V27.B16, V7.B16
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 128(R2)
@@ -15704,7 +16168,6 @@ TEXT ·neonLowpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -15712,40 +16175,44 @@ TEXT ·neonLowpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
-	MOVD 32(R0), R13
-	MOVD 48(R0), R14
-	MOVD 64(R0), R15
-	MOVD 80(R0), R16
-	MOVD 96(R0), R17
-	MOVD 112(R0), R19
-	MOVD 128(R0), R20
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
 	FMOVS 128(R2), F0
 	FMOVS 0(R2), F1
-	FMOVQ 960(R4), F2
 frame:
-	FMOVS 0(R6), F3
-	WORD $0x4ea2cc03 // fmls v3.4s, v0.4s, v2.4s
-	FMOVS 0(R7), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVS 0(R8), F5
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	FMOVS 0(R6), F2
+	FMOVS 0(R8), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVS 0(R7), F3
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	FMOVS 0(R9), F3
-	VMOV V0.B16, V5.B16
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	WORD $0x4e25d403 // fadd v3.4s, v0.4s, v5.4s
-	FMOVS 0(R10), F6
-	FMOVS 0(R11), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	FMOVS F7, 0(R12)
-	VMOV V5.B16, V0.B16
-	ADD R13, R6
-	ADD R14, R7
-	ADD R15, R8
-	ADD R16, R9
-	ADD R17, R10
-	ADD R19, R11
-	ADD R20, R12
+	WORD $0x4ea3cc02 // fmls v2.4s, v0.4s, v3.4s
+	FMOVS 0(R10), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4e24d403 // fadd v3.4s, v0.4s, v4.4s
+	FMOVS 0(R11), F5
+	FMOVS 0(R12), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	FMOVS F6, 0(R13)
+	VMOV V2.B16, V1.B16
+	VMOV V4.B16, V0.B16
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
 	SUBS $1, R1
 	BGT frame
 	FMOVS F0, 128(R2)
@@ -15756,7 +16223,6 @@ TEXT ·neonLowpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -15764,58 +16230,64 @@ TEXT ·neonLowpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
-	MOVD 32(R0), R13
-	MOVD 48(R0), R14
-	MOVD 64(R0), R15
-	MOVD 80(R0), R16
-	MOVD 96(R0), R17
-	MOVD 112(R0), R19
-	MOVD 128(R0), R20
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
 	FMOVQ 128(R2), F0
 	FMOVQ 144(R2), F1
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
-	FMOVQ 960(R4), F4
 frame:
-	FMOVQ 0(R6), F5
-	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
-	FMOVQ 16(R6), F6
-	WORD $0x4ea4cc26 // fmls v6.4s, v1.4s, v4.4s
-	FMOVQ 0(R7), F7
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	FMOVQ 16(R7), F8
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	FMOVQ 0(R8), F9
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	FMOVQ 16(R8), F5
-	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
-	FMOVQ 0(R9), F5
-	VMOV V0.B16, V6.B16
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	FMOVQ 16(R9), F5
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R8), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	FMOVQ 16(R7), F6
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	FMOVQ 0(R9), F6
+	WORD $0x4ea6cc04 // fmls v4.4s, v0.4s, v6.4s
+	FMOVQ 16(R9), F6
+	WORD $0x4ea6cc25 // fmls v5.4s, v1.4s, v6.4s
+	FMOVQ 0(R10), F6
+	VMOV V0.B16, V7.B16
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	FMOVQ 16(R10), F8
 	VMOV V1.B16, V9.B16
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e26d405 // fadd v5.4s, v0.4s, v6.4s
-	WORD $0x4e29d42a // fadd v10.4s, v1.4s, v9.4s
-	FMOVQ 0(R10), F11
-	FMOVQ 0(R11), F12
-	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
-	FMOVQ 16(R10), F5
-	FMOVQ 16(R11), F11
-	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	FMOVQ F12, 0(R12)
-	VMOV V6.B16, V0.B16
-	FMOVQ F11, 16(R12)
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD $0x4e27d406 // fadd v6.4s, v0.4s, v7.4s
+	WORD $0x4e29d428 // fadd v8.4s, v1.4s, v9.4s
+	FMOVQ 0(R11), F10
+	FMOVQ 0(R12), F11
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	FMOVQ 16(R11), F6
+	FMOVQ 16(R12), F10
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	FMOVQ F11, 0(R13)
+	VMOV V4.B16, V2.B16
+	VMOV V7.B16, V0.B16
+	FMOVQ F10, 16(R13)
+	VMOV V5.B16, V3.B16
 	VMOV V9.B16, V1.B16
-	ADD R13, R6
-	ADD R14, R7
-	ADD R15, R8
-	ADD R16, R9
-	ADD R17, R10
-	ADD R19, R11
-	ADD R20, R12
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 128(R2)
@@ -15828,7 +16300,6 @@ TEXT ·neonLowpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -15836,13 +16307,15 @@ TEXT ·neonLowpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
-	MOVD 32(R0), R13
-	MOVD 48(R0), R14
-	MOVD 64(R0), R15
-	MOVD 80(R0), R16
-	MOVD 96(R0), R17
-	MOVD 112(R0), R19
-	MOVD 128(R0), R20
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
 	FMOVQ 128(R2), F0
 	FMOVQ 144(R2), F1
 	FMOVQ 160(R2), F2
@@ -15851,79 +16324,87 @@ TEXT ·neonLowpassFoldedWide16(SB), NOSPLIT, $0-8
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
 	FMOVQ 48(R2), F7
-	FMOVQ 960(R4), F8
 frame:
-	FMOVQ 0(R6), F9
-	WORD $0x4ea8cc09 // fmls v9.4s, v0.4s, v8.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4ea8cc2a // fmls v10.4s, v1.4s, v8.4s
-	FMOVQ 32(R6), F11
-	WORD $0x4ea8cc4b // fmls v11.4s, v2.4s, v8.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4ea8cc6c // fmls v12.4s, v3.4s, v8.4s
-	FMOVQ 0(R7), F13
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 16(R7), F14
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	FMOVQ 32(R7), F15
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	FMOVQ 48(R7), F16
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	FMOVQ 0(R8), F17
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	FMOVQ 16(R8), F9
-	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
-	FMOVQ 32(R8), F9
-	WORD $0x4e29cd6f // fmla v15.4s, v11.4s, v9.4s
-	FMOVQ 48(R8), F9
-	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
-	FMOVQ 0(R9), F9
-	VMOV V0.B16, V10.B16
-	WORD $0x4e29cdaa // fmla v10.4s, v13.4s, v9.4s
-	FMOVQ 16(R9), F9
-	VMOV V1.B16, V11.B16
-	WORD $0x4e29cdcb // fmla v11.4s, v14.4s, v9.4s
-	FMOVQ 32(R9), F9
-	VMOV V2.B16, V12.B16
-	WORD $0x4e29cdec // fmla v12.4s, v15.4s, v9.4s
-	FMOVQ 48(R9), F9
-	VMOV V3.B16, V17.B16
-	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
-	WORD $0x4e2ad409 // fadd v9.4s, v0.4s, v10.4s
-	WORD $0x4e2bd432 // fadd v18.4s, v1.4s, v11.4s
-	WORD $0x4e2cd453 // fadd v19.4s, v2.4s, v12.4s
-	WORD $0x4e31d474 // fadd v20.4s, v3.4s, v17.4s
-	FMOVQ 0(R10), F21
-	FMOVQ 0(R11), F22
-	WORD $0x4e35cd36 // fmla v22.4s, v9.4s, v21.4s
-	FMOVQ 16(R10), F9
-	FMOVQ 16(R11), F21
-	WORD $0x4e29ce55 // fmla v21.4s, v18.4s, v9.4s
-	FMOVQ 32(R10), F9
-	FMOVQ 32(R11), F18
-	WORD $0x4e29ce72 // fmla v18.4s, v19.4s, v9.4s
-	FMOVQ 48(R10), F9
-	FMOVQ 48(R11), F19
-	WORD $0x4e29ce93 // fmla v19.4s, v20.4s, v9.4s
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	FMOVQ F22, 0(R12)
-	VMOV V10.B16, V0.B16
-	FMOVQ F21, 16(R12)
-	VMOV V11.B16, V1.B16
-	FMOVQ F18, 32(R12)
-	VMOV V12.B16, V2.B16
-	FMOVQ F19, 48(R12)
-	VMOV V17.B16, V3.B16
-	ADD R13, R6
-	ADD R14, R7
-	ADD R15, R8
-	ADD R16, R9
-	ADD R17, R10
-	ADD R19, R11
-	ADD R20, R12
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R8), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R8), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R8), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R7), F12
+	WORD $0x4e2ccc88 // fmla v8.4s, v4.4s, v12.4s
+	FMOVQ 16(R7), F12
+	WORD $0x4e2ccca9 // fmla v9.4s, v5.4s, v12.4s
+	FMOVQ 32(R7), F12
+	WORD $0x4e2cccca // fmla v10.4s, v6.4s, v12.4s
+	FMOVQ 48(R7), F12
+	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
+	FMOVQ 0(R9), F12
+	WORD $0x4eaccc08 // fmls v8.4s, v0.4s, v12.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4eaccc29 // fmls v9.4s, v1.4s, v12.4s
+	FMOVQ 32(R9), F12
+	WORD $0x4eaccc4a // fmls v10.4s, v2.4s, v12.4s
+	FMOVQ 48(R9), F12
+	WORD $0x4eaccc6b // fmls v11.4s, v3.4s, v12.4s
+	FMOVQ 0(R10), F12
+	VMOV V0.B16, V13.B16
+	WORD $0x4e2ccc8d // fmla v13.4s, v4.4s, v12.4s
+	FMOVQ 16(R10), F14
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2eccaf // fmla v15.4s, v5.4s, v14.4s
+	FMOVQ 32(R10), F16
+	VMOV V2.B16, V17.B16
+	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
+	FMOVQ 48(R10), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e32ccf3 // fmla v19.4s, v7.4s, v18.4s
+	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
+	WORD $0x4e2ecd2f // fmla v15.4s, v9.4s, v14.4s
+	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
+	WORD $0x4e32cd73 // fmla v19.4s, v11.4s, v18.4s
+	WORD $0x4e2dd40c // fadd v12.4s, v0.4s, v13.4s
+	WORD $0x4e2fd42e // fadd v14.4s, v1.4s, v15.4s
+	WORD $0x4e31d450 // fadd v16.4s, v2.4s, v17.4s
+	WORD $0x4e33d472 // fadd v18.4s, v3.4s, v19.4s
+	FMOVQ 0(R11), F20
+	FMOVQ 0(R12), F21
+	WORD $0x4e34cd95 // fmla v21.4s, v12.4s, v20.4s
+	FMOVQ 16(R11), F12
+	FMOVQ 16(R12), F20
+	WORD $0x4e2ccdd4 // fmla v20.4s, v14.4s, v12.4s
+	FMOVQ 32(R11), F12
+	FMOVQ 32(R12), F14
+	WORD $0x4e2cce0e // fmla v14.4s, v16.4s, v12.4s
+	FMOVQ 48(R11), F12
+	FMOVQ 48(R12), F16
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	FMOVQ F21, 0(R13)
+	VMOV V8.B16, V4.B16
+	VMOV V13.B16, V0.B16
+	FMOVQ F20, 16(R13)
+	VMOV V9.B16, V5.B16
+	VMOV V15.B16, V1.B16
+	FMOVQ F14, 32(R13)
+	VMOV V10.B16, V6.B16
+	VMOV V17.B16, V2.B16
+	FMOVQ F16, 48(R13)
+	VMOV V11.B16, V7.B16
+	VMOV V19.B16, V3.B16
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 128(R2)
@@ -15940,7 +16421,6 @@ TEXT ·neonLowpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -15948,13 +16428,15 @@ TEXT ·neonLowpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
-	MOVD 32(R0), R13
-	MOVD 48(R0), R14
-	MOVD 64(R0), R15
-	MOVD 80(R0), R16
-	MOVD 96(R0), R17
-	MOVD 112(R0), R19
-	MOVD 128(R0), R20
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
 	FMOVQ 128(R2), F0
 	FMOVQ 144(R2), F1
 	FMOVQ 160(R2), F2
@@ -15971,143 +16453,159 @@ TEXT ·neonLowpassFoldedWide32(SB), NOSPLIT, $0-8
 	FMOVQ 80(R2), F13
 	FMOVQ 96(R2), F14
 	FMOVQ 112(R2), F15
-	FMOVQ 960(R4), F16
 frame:
-	FMOVQ 0(R6), F17
-	WORD $0x4eb0cc11 // fmls v17.4s, v0.4s, v16.4s
-	FMOVQ 16(R6), F18
-	WORD $0x4eb0cc32 // fmls v18.4s, v1.4s, v16.4s
-	FMOVQ 32(R6), F19
-	WORD $0x4eb0cc53 // fmls v19.4s, v2.4s, v16.4s
-	FMOVQ 48(R6), F20
-	WORD $0x4eb0cc74 // fmls v20.4s, v3.4s, v16.4s
-	FMOVQ 0(R7), F21
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	FMOVQ 16(R7), F22
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	FMOVQ 32(R7), F23
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	FMOVQ 48(R7), F24
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	FMOVQ 0(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 16(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 32(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 48(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	FMOVQ 0(R9), F17
-	VMOV V0.B16, V18.B16
-	WORD $0x4e31ceb2 // fmla v18.4s, v21.4s, v17.4s
-	FMOVQ 16(R9), F17
-	VMOV V1.B16, V19.B16
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	FMOVQ 32(R9), F17
-	VMOV V2.B16, V20.B16
-	WORD $0x4e31cef4 // fmla v20.4s, v23.4s, v17.4s
-	FMOVQ 48(R9), F17
-	VMOV V3.B16, V25.B16
-	WORD $0x4e31cf19 // fmla v25.4s, v24.4s, v17.4s
-	WORD $0x4e32d411 // fadd v17.4s, v0.4s, v18.4s
-	WORD $0x4e33d43a // fadd v26.4s, v1.4s, v19.4s
-	WORD $0x4e34d45b // fadd v27.4s, v2.4s, v20.4s
-	WORD $0x4e39d47c // fadd v28.4s, v3.4s, v25.4s
-	FMOVQ 0(R10), F29
-	FMOVQ 0(R11), F30
-	WORD $0x4e3dce3e // fmla v30.4s, v17.4s, v29.4s
-	FMOVQ 16(R10), F17
-	FMOVQ 16(R11), F29
-	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
-	FMOVQ 32(R10), F17
-	FMOVQ 32(R11), F26
-	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
-	FMOVQ 48(R10), F17
-	FMOVQ 48(R11), F27
-	WORD $0x4e31cf9b // fmla v27.4s, v28.4s, v17.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
-	FMOVQ F30, 0(R12)
-	VMOV V18.B16, V0.B16
-	FMOVQ F29, 16(R12)
-	VMOV V19.B16, V1.B16
-	FMOVQ F26, 32(R12)
-	VMOV V20.B16, V2.B16
-	FMOVQ F27, 48(R12)
-	VMOV V25.B16, V3.B16
-	FMOVQ 64(R6), F17
-	WORD $0x4eb0cc91 // fmls v17.4s, v4.4s, v16.4s
-	FMOVQ 80(R6), F18
-	WORD $0x4eb0ccb2 // fmls v18.4s, v5.4s, v16.4s
-	FMOVQ 96(R6), F19
-	WORD $0x4eb0ccd3 // fmls v19.4s, v6.4s, v16.4s
-	FMOVQ 112(R6), F20
-	WORD $0x4eb0ccf4 // fmls v20.4s, v7.4s, v16.4s
-	FMOVQ 64(R7), F21
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	FMOVQ 80(R7), F22
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	FMOVQ 96(R7), F23
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	FMOVQ 112(R7), F24
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	FMOVQ 64(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 80(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 96(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 112(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	FMOVQ 64(R9), F17
-	VMOV V4.B16, V18.B16
-	WORD $0x4e31ceb2 // fmla v18.4s, v21.4s, v17.4s
-	FMOVQ 80(R9), F17
-	VMOV V5.B16, V19.B16
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	FMOVQ 96(R9), F17
-	VMOV V6.B16, V20.B16
-	WORD $0x4e31cef4 // fmla v20.4s, v23.4s, v17.4s
-	FMOVQ 112(R9), F17
-	VMOV V7.B16, V25.B16
-	WORD $0x4e31cf19 // fmla v25.4s, v24.4s, v17.4s
-	WORD $0x4e32d491 // fadd v17.4s, v4.4s, v18.4s
-	WORD $0x4e33d4ba // fadd v26.4s, v5.4s, v19.4s
-	WORD $0x4e34d4db // fadd v27.4s, v6.4s, v20.4s
-	WORD $0x4e39d4fc // fadd v28.4s, v7.4s, v25.4s
-	FMOVQ 64(R10), F29
-	FMOVQ 64(R11), F30
-	WORD $0x4e3dce3e // fmla v30.4s, v17.4s, v29.4s
-	FMOVQ 80(R10), F17
-	FMOVQ 80(R11), F29
-	WORD $0x4e31cf5d // fmla v29.4s, v26.4s, v17.4s
-	FMOVQ 96(R10), F17
-	FMOVQ 96(R11), F26
-	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
-	FMOVQ 112(R10), F17
-	FMOVQ 112(R11), F27
-	WORD $0x4e31cf9b // fmla v27.4s, v28.4s, v17.4s
-	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
-	FMOVQ F30, 64(R12)
-	VMOV V18.B16, V4.B16
-	FMOVQ F29, 80(R12)
-	VMOV V19.B16, V5.B16
-	FMOVQ F26, 96(R12)
-	VMOV V20.B16, V6.B16
-	FMOVQ F27, 112(R12)
-	VMOV V25.B16, V7.B16
-	ADD R13, R6
-	ADD R14, R7
-	ADD R15, R8
-	ADD R16, R9
-	ADD R17, R10
-	ADD R19, R11
-	ADD R20, R12
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 48(R6), F19
+	FMOVQ 48(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34cd31 // fmla v17.4s, v9.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34cd52 // fmla v18.4s, v10.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34cd73 // fmla v19.4s, v11.4s, v20.4s
+	FMOVQ 0(R9), F20
+	WORD $0x4eb4cc10 // fmls v16.4s, v0.4s, v20.4s
+	FMOVQ 16(R9), F20
+	WORD $0x4eb4cc31 // fmls v17.4s, v1.4s, v20.4s
+	FMOVQ 32(R9), F20
+	WORD $0x4eb4cc52 // fmls v18.4s, v2.4s, v20.4s
+	FMOVQ 48(R9), F20
+	WORD $0x4eb4cc73 // fmls v19.4s, v3.4s, v20.4s
+	FMOVQ 0(R10), F20
+	VMOV V0.B16, V21.B16
+	WORD $0x4e34cd15 // fmla v21.4s, v8.4s, v20.4s
+	FMOVQ 16(R10), F22
+	VMOV V1.B16, V23.B16
+	WORD $0x4e36cd37 // fmla v23.4s, v9.4s, v22.4s
+	FMOVQ 32(R10), F24
+	VMOV V2.B16, V25.B16
+	WORD $0x4e38cd59 // fmla v25.4s, v10.4s, v24.4s
+	FMOVQ 48(R10), F26
+	VMOV V3.B16, V27.B16
+	WORD $0x4e3acd7b // fmla v27.4s, v11.4s, v26.4s
+	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
+	WORD $0x4e36ce37 // fmla v23.4s, v17.4s, v22.4s
+	WORD $0x4e38ce59 // fmla v25.4s, v18.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e35d414 // fadd v20.4s, v0.4s, v21.4s
+	WORD $0x4e37d436 // fadd v22.4s, v1.4s, v23.4s
+	WORD $0x4e39d458 // fadd v24.4s, v2.4s, v25.4s
+	WORD $0x4e3bd47a // fadd v26.4s, v3.4s, v27.4s
+	FMOVQ 0(R11), F28
+	FMOVQ 0(R12), F29
+	WORD $0x4e3cce9d // fmla v29.4s, v20.4s, v28.4s
+	FMOVQ 16(R11), F20
+	FMOVQ 16(R12), F28
+	WORD $0x4e34cedc // fmla v28.4s, v22.4s, v20.4s
+	FMOVQ 32(R11), F20
+	FMOVQ 32(R12), F22
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	FMOVQ 48(R11), F20
+	FMOVQ 48(R12), F24
+	WORD $0x4e34cf58 // fmla v24.4s, v26.4s, v20.4s
+	FMOVQ F29, 0(R13)
+	VMOV V16.B16, V8.B16
+	VMOV V21.B16, V0.B16
+	FMOVQ F28, 16(R13)
+	VMOV V17.B16, V9.B16
+	VMOV V23.B16, V1.B16
+	FMOVQ F22, 32(R13)
+	VMOV V18.B16, V10.B16
+	VMOV V25.B16, V2.B16
+	FMOVQ F24, 48(R13)
+	VMOV V19.B16, V11.B16
+	VMOV V27.B16, V3.B16
+	FMOVQ 64(R6), F16
+	FMOVQ 64(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 80(R6), F17
+	FMOVQ 80(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 96(R6), F18
+	FMOVQ 96(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 112(R6), F19
+	FMOVQ 112(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 64(R7), F20
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	FMOVQ 80(R7), F20
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
+	FMOVQ 96(R7), F20
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
+	FMOVQ 112(R7), F20
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
+	FMOVQ 64(R9), F20
+	WORD $0x4eb4cc90 // fmls v16.4s, v4.4s, v20.4s
+	FMOVQ 80(R9), F20
+	WORD $0x4eb4ccb1 // fmls v17.4s, v5.4s, v20.4s
+	FMOVQ 96(R9), F20
+	WORD $0x4eb4ccd2 // fmls v18.4s, v6.4s, v20.4s
+	FMOVQ 112(R9), F20
+	WORD $0x4eb4ccf3 // fmls v19.4s, v7.4s, v20.4s
+	FMOVQ 64(R10), F20
+	VMOV V4.B16, V21.B16
+	WORD $0x4e34cd95 // fmla v21.4s, v12.4s, v20.4s
+	FMOVQ 80(R10), F22
+	VMOV V5.B16, V23.B16
+	WORD $0x4e36cdb7 // fmla v23.4s, v13.4s, v22.4s
+	FMOVQ 96(R10), F24
+	VMOV V6.B16, V25.B16
+	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
+	FMOVQ 112(R10), F26
+	VMOV V7.B16, V27.B16
+	WORD $0x4e3acdfb // fmla v27.4s, v15.4s, v26.4s
+	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
+	WORD $0x4e36ce37 // fmla v23.4s, v17.4s, v22.4s
+	WORD $0x4e38ce59 // fmla v25.4s, v18.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e35d494 // fadd v20.4s, v4.4s, v21.4s
+	WORD $0x4e37d4b6 // fadd v22.4s, v5.4s, v23.4s
+	WORD $0x4e39d4d8 // fadd v24.4s, v6.4s, v25.4s
+	WORD $0x4e3bd4fa // fadd v26.4s, v7.4s, v27.4s
+	FMOVQ 64(R11), F28
+	FMOVQ 64(R12), F29
+	WORD $0x4e3cce9d // fmla v29.4s, v20.4s, v28.4s
+	FMOVQ 80(R11), F20
+	FMOVQ 80(R12), F28
+	WORD $0x4e34cedc // fmla v28.4s, v22.4s, v20.4s
+	FMOVQ 96(R11), F20
+	FMOVQ 96(R12), F22
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	FMOVQ 112(R11), F20
+	FMOVQ 112(R12), F24
+	WORD $0x4e34cf58 // fmla v24.4s, v26.4s, v20.4s
+	FMOVQ F29, 64(R13)
+	VMOV V16.B16, V12.B16
+	VMOV V21.B16, V4.B16
+	FMOVQ F28, 80(R13)
+	VMOV V17.B16, V13.B16
+	VMOV V23.B16, V5.B16
+	FMOVQ F22, 96(R13)
+	VMOV V18.B16, V14.B16
+	VMOV V25.B16, V6.B16
+	FMOVQ F24, 112(R13)
+	VMOV V19.B16, V15.B16
+	VMOV V27.B16, V7.B16
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
 	SUBS $1, R1
 	BGT frame
 	FMOVQ F0, 128(R2)
@@ -16132,321 +16630,399 @@ TEXT ·neonBandpassSingle(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
-	FMOVS 128(R2), F0
-	FMOVS 0(R2), F1
-	FMOVQ 960(R4), F2
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVS 0(R2), F0
+	FMOVS 128(R2), F1
 frame:
-	FMOVS 0(R6), F3
-	WORD $0x4ea2cc03 // fmls v3.4s, v0.4s, v2.4s
-	FMOVS 0(R7), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVS 0(R8), F5
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	FMOVS 0(R6), F2
+	FMOVS 0(R8), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVS 0(R7), F3
+	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
 	FMOVS 0(R9), F3
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	FMOVS F4, 0(R10)
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	WORD $0x4ea3cc22 // fmls v2.4s, v1.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	FMOVS 0(R10), F4
+	VMOV V1.B16, V5.B16
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	FMOVS F3, 0(R11)
+	VMOV V2.B16, V0.B16
+	VMOV V5.B16, V1.B16
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
-	FMOVS F0, 128(R2)
-	FMOVS F1, 0(R2)
+	FMOVS F0, 0(R2)
+	FMOVS F1, 128(R2)
 	RET
 
 TEXT ·neonBandpassWide8(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 960(R4), F4
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 128(R2), F2
+	FMOVQ 144(R2), F3
 frame:
-	FMOVQ 0(R6), F5
-	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
-	FMOVQ 16(R6), F6
-	WORD $0x4ea4cc26 // fmls v6.4s, v1.4s, v4.4s
-	FMOVQ 0(R7), F7
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	FMOVQ 16(R7), F8
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	FMOVQ 0(R8), F9
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	FMOVQ 16(R8), F5
-	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	FMOVQ 0(R9), F5
-	WORD $0x4e25cce0 // fmla v0.4s, v7.4s, v5.4s
-	FMOVQ 16(R9), F5
-	WORD $0x4e25cd01 // fmla v1.4s, v8.4s, v5.4s
-	FMOVQ F7, 0(R10)
-	FMOVQ F8, 16(R10)
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R8), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4e26cc04 // fmla v4.4s, v0.4s, v6.4s
+	FMOVQ 16(R7), F6
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
+	FMOVQ 0(R9), F6
+	WORD $0x4ea6cc44 // fmls v4.4s, v2.4s, v6.4s
+	FMOVQ 16(R9), F6
+	WORD $0x4ea6cc65 // fmls v5.4s, v3.4s, v6.4s
+	WORD $0x4e24d406 // fadd v6.4s, v0.4s, v4.4s
+	WORD $0x4e25d427 // fadd v7.4s, v1.4s, v5.4s
+	FMOVQ 0(R10), F8
+	VMOV V2.B16, V9.B16
+	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
+	FMOVQ 16(R10), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	WORD $0x4e28cc89 // fmla v9.4s, v4.4s, v8.4s
+	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
+	FMOVQ F6, 0(R11)
+	VMOV V4.B16, V0.B16
+	VMOV V9.B16, V2.B16
+	FMOVQ F7, 16(R11)
+	VMOV V5.B16, V1.B16
+	VMOV V11.B16, V3.B16
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 128(R2)
+	FMOVQ F3, 144(R2)
 	RET
 
 TEXT ·neonBandpassWide16(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	FMOVQ 960(R4), F8
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 128(R2), F4
+	FMOVQ 144(R2), F5
+	FMOVQ 160(R2), F6
+	FMOVQ 176(R2), F7
 frame:
-	FMOVQ 0(R6), F9
-	WORD $0x4ea8cc09 // fmls v9.4s, v0.4s, v8.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4ea8cc2a // fmls v10.4s, v1.4s, v8.4s
-	FMOVQ 32(R6), F11
-	WORD $0x4ea8cc4b // fmls v11.4s, v2.4s, v8.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4ea8cc6c // fmls v12.4s, v3.4s, v8.4s
-	FMOVQ 0(R7), F13
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 16(R7), F14
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	FMOVQ 32(R7), F15
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	FMOVQ 48(R7), F16
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	FMOVQ 0(R8), F17
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	FMOVQ 16(R8), F9
-	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
-	FMOVQ 32(R8), F9
-	WORD $0x4e29cd6f // fmla v15.4s, v11.4s, v9.4s
-	FMOVQ 48(R8), F9
-	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	FMOVQ 0(R9), F9
-	WORD $0x4e29cda0 // fmla v0.4s, v13.4s, v9.4s
-	FMOVQ 16(R9), F9
-	WORD $0x4e29cdc1 // fmla v1.4s, v14.4s, v9.4s
-	FMOVQ 32(R9), F9
-	WORD $0x4e29cde2 // fmla v2.4s, v15.4s, v9.4s
-	FMOVQ 48(R9), F9
-	WORD $0x4e29ce03 // fmla v3.4s, v16.4s, v9.4s
-	FMOVQ F13, 0(R10)
-	FMOVQ F14, 16(R10)
-	FMOVQ F15, 32(R10)
-	FMOVQ F16, 48(R10)
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R8), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R8), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R8), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R7), F12
+	WORD $0x4e2ccc08 // fmla v8.4s, v0.4s, v12.4s
+	FMOVQ 16(R7), F12
+	WORD $0x4e2ccc29 // fmla v9.4s, v1.4s, v12.4s
+	FMOVQ 32(R7), F12
+	WORD $0x4e2ccc4a // fmla v10.4s, v2.4s, v12.4s
+	FMOVQ 48(R7), F12
+	WORD $0x4e2ccc6b // fmla v11.4s, v3.4s, v12.4s
+	FMOVQ 0(R9), F12
+	WORD $0x4eaccc88 // fmls v8.4s, v4.4s, v12.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4eaccca9 // fmls v9.4s, v5.4s, v12.4s
+	FMOVQ 32(R9), F12
+	WORD $0x4eacccca // fmls v10.4s, v6.4s, v12.4s
+	FMOVQ 48(R9), F12
+	WORD $0x4eaccceb // fmls v11.4s, v7.4s, v12.4s
+	WORD $0x4e28d40c // fadd v12.4s, v0.4s, v8.4s
+	WORD $0x4e29d42d // fadd v13.4s, v1.4s, v9.4s
+	WORD $0x4e2ad44e // fadd v14.4s, v2.4s, v10.4s
+	WORD $0x4e2bd46f // fadd v15.4s, v3.4s, v11.4s
+	FMOVQ 0(R10), F16
+	VMOV V4.B16, V17.B16
+	WORD $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
+	FMOVQ 16(R10), F18
+	VMOV V5.B16, V19.B16
+	WORD $0x4e32cc33 // fmla v19.4s, v1.4s, v18.4s
+	FMOVQ 32(R10), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e34cc55 // fmla v21.4s, v2.4s, v20.4s
+	FMOVQ 48(R10), F22
+	VMOV V7.B16, V23.B16
+	WORD $0x4e36cc77 // fmla v23.4s, v3.4s, v22.4s
+	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
+	WORD $0x4e32cd33 // fmla v19.4s, v9.4s, v18.4s
+	WORD $0x4e34cd55 // fmla v21.4s, v10.4s, v20.4s
+	WORD $0x4e36cd77 // fmla v23.4s, v11.4s, v22.4s
+	FMOVQ F12, 0(R11)
+	VMOV V8.B16, V0.B16
+	VMOV V17.B16, V4.B16
+	FMOVQ F13, 16(R11)
+	VMOV V9.B16, V1.B16
+	VMOV V19.B16, V5.B16
+	FMOVQ F14, 32(R11)
+	VMOV V10.B16, V2.B16
+	VMOV V21.B16, V6.B16
+	FMOVQ F15, 48(R11)
+	VMOV V11.B16, V3.B16
+	VMOV V23.B16, V7.B16
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F6, 32(R2)
-	FMOVQ F7, 48(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 128(R2)
+	FMOVQ F5, 144(R2)
+	FMOVQ F6, 160(R2)
+	FMOVQ F7, 176(R2)
 	RET
 
 TEXT ·neonBandpassWide32(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
-	MOVD 32(R0), R11
-	MOVD 48(R0), R12
-	MOVD 64(R0), R13
-	MOVD 80(R0), R14
-	MOVD 96(R0), R15
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 192(R2), F4
-	FMOVQ 208(R2), F5
-	FMOVQ 224(R2), F6
-	FMOVQ 240(R2), F7
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	FMOVQ 48(R2), F11
-	FMOVQ 64(R2), F12
-	FMOVQ 80(R2), F13
-	FMOVQ 96(R2), F14
-	FMOVQ 112(R2), F15
-	FMOVQ 960(R4), F16
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	FMOVQ 192(R2), F12
+	FMOVQ 208(R2), F13
+	FMOVQ 224(R2), F14
+	FMOVQ 240(R2), F15
 frame:
-	FMOVQ 0(R6), F17
-	WORD $0x4eb0cc11 // fmls v17.4s, v0.4s, v16.4s
-	FMOVQ 16(R6), F18
-	WORD $0x4eb0cc32 // fmls v18.4s, v1.4s, v16.4s
-	FMOVQ 32(R6), F19
-	WORD $0x4eb0cc53 // fmls v19.4s, v2.4s, v16.4s
-	FMOVQ 48(R6), F20
-	WORD $0x4eb0cc74 // fmls v20.4s, v3.4s, v16.4s
-	FMOVQ 0(R7), F21
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	FMOVQ 16(R7), F22
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	FMOVQ 32(R7), F23
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	FMOVQ 48(R7), F24
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	FMOVQ 0(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 16(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 32(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 48(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
-	FMOVQ 0(R9), F17
-	WORD $0x4e31cea0 // fmla v0.4s, v21.4s, v17.4s
-	FMOVQ 16(R9), F17
-	WORD $0x4e31cec1 // fmla v1.4s, v22.4s, v17.4s
-	FMOVQ 32(R9), F17
-	WORD $0x4e31cee2 // fmla v2.4s, v23.4s, v17.4s
-	FMOVQ 48(R9), F17
-	WORD $0x4e31cf03 // fmla v3.4s, v24.4s, v17.4s
-	FMOVQ F21, 0(R10)
-	FMOVQ F22, 16(R10)
-	FMOVQ F23, 32(R10)
-	FMOVQ F24, 48(R10)
-	FMOVQ 64(R6), F17
-	WORD $0x4eb0cc91 // fmls v17.4s, v4.4s, v16.4s
-	FMOVQ 80(R6), F18
-	WORD $0x4eb0ccb2 // fmls v18.4s, v5.4s, v16.4s
-	FMOVQ 96(R6), F19
-	WORD $0x4eb0ccd3 // fmls v19.4s, v6.4s, v16.4s
-	FMOVQ 112(R6), F20
-	WORD $0x4eb0ccf4 // fmls v20.4s, v7.4s, v16.4s
-	FMOVQ 64(R7), F21
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	FMOVQ 80(R7), F22
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	FMOVQ 96(R7), F23
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	FMOVQ 112(R7), F24
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	FMOVQ 64(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 80(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 96(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 112(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
-	FMOVQ 64(R9), F17
-	WORD $0x4e31cea4 // fmla v4.4s, v21.4s, v17.4s
-	FMOVQ 80(R9), F17
-	WORD $0x4e31cec5 // fmla v5.4s, v22.4s, v17.4s
-	FMOVQ 96(R9), F17
-	WORD $0x4e31cee6 // fmla v6.4s, v23.4s, v17.4s
-	FMOVQ 112(R9), F17
-	WORD $0x4e31cf07 // fmla v7.4s, v24.4s, v17.4s
-	FMOVQ F21, 64(R10)
-	FMOVQ F22, 80(R10)
-	FMOVQ F23, 96(R10)
-	FMOVQ F24, 112(R10)
-	ADD R11, R6
-	ADD R12, R7
-	ADD R13, R8
-	ADD R14, R9
-	ADD R15, R10
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 48(R6), F19
+	FMOVQ 48(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34cc10 // fmla v16.4s, v0.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34cc31 // fmla v17.4s, v1.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34cc52 // fmla v18.4s, v2.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34cc73 // fmla v19.4s, v3.4s, v20.4s
+	FMOVQ 0(R9), F20
+	WORD $0x4eb4cd10 // fmls v16.4s, v8.4s, v20.4s
+	FMOVQ 16(R9), F20
+	WORD $0x4eb4cd31 // fmls v17.4s, v9.4s, v20.4s
+	FMOVQ 32(R9), F20
+	WORD $0x4eb4cd52 // fmls v18.4s, v10.4s, v20.4s
+	FMOVQ 48(R9), F20
+	WORD $0x4eb4cd73 // fmls v19.4s, v11.4s, v20.4s
+	WORD $0x4e30d414 // fadd v20.4s, v0.4s, v16.4s
+	WORD $0x4e31d435 // fadd v21.4s, v1.4s, v17.4s
+	WORD $0x4e32d456 // fadd v22.4s, v2.4s, v18.4s
+	WORD $0x4e33d477 // fadd v23.4s, v3.4s, v19.4s
+	FMOVQ 0(R10), F24
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38cc19 // fmla v25.4s, v0.4s, v24.4s
+	FMOVQ 16(R10), F26
+	VMOV V9.B16, V27.B16
+	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
+	FMOVQ 32(R10), F28
+	VMOV V10.B16, V29.B16
+	WORD $0x4e3ccc5d // fmla v29.4s, v2.4s, v28.4s
+	FMOVQ 48(R10), F30
+	VMOV V11.B16, V31.B16
+	WORD $0x4e3ecc7f // fmla v31.4s, v3.4s, v30.4s
+	WORD $0x4e38ce19 // fmla v25.4s, v16.4s, v24.4s
+	WORD $0x4e3ace3b // fmla v27.4s, v17.4s, v26.4s
+	WORD $0x4e3cce5d // fmla v29.4s, v18.4s, v28.4s
+	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVQ F20, 0(R11)
+	VMOV V16.B16, V0.B16
+	VMOV V25.B16, V8.B16
+	FMOVQ F21, 16(R11)
+	VMOV V17.B16, V1.B16
+	VMOV V27.B16, V9.B16
+	FMOVQ F22, 32(R11)
+	VMOV V18.B16, V2.B16
+	VMOV V29.B16, V10.B16
+	FMOVQ F23, 48(R11)
+	VMOV V19.B16, V3.B16
+	VMOV V31.B16, V11.B16
+	FMOVQ 64(R6), F16
+	FMOVQ 64(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 80(R6), F17
+	FMOVQ 80(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 96(R6), F18
+	FMOVQ 96(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 112(R6), F19
+	FMOVQ 112(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 64(R7), F20
+	WORD $0x4e34cc90 // fmla v16.4s, v4.4s, v20.4s
+	FMOVQ 80(R7), F20
+	WORD $0x4e34ccb1 // fmla v17.4s, v5.4s, v20.4s
+	FMOVQ 96(R7), F20
+	WORD $0x4e34ccd2 // fmla v18.4s, v6.4s, v20.4s
+	FMOVQ 112(R7), F20
+	WORD $0x4e34ccf3 // fmla v19.4s, v7.4s, v20.4s
+	FMOVQ 64(R9), F20
+	WORD $0x4eb4cd90 // fmls v16.4s, v12.4s, v20.4s
+	FMOVQ 80(R9), F20
+	WORD $0x4eb4cdb1 // fmls v17.4s, v13.4s, v20.4s
+	FMOVQ 96(R9), F20
+	WORD $0x4eb4cdd2 // fmls v18.4s, v14.4s, v20.4s
+	FMOVQ 112(R9), F20
+	WORD $0x4eb4cdf3 // fmls v19.4s, v15.4s, v20.4s
+	WORD $0x4e30d494 // fadd v20.4s, v4.4s, v16.4s
+	WORD $0x4e31d4b5 // fadd v21.4s, v5.4s, v17.4s
+	WORD $0x4e32d4d6 // fadd v22.4s, v6.4s, v18.4s
+	WORD $0x4e33d4f7 // fadd v23.4s, v7.4s, v19.4s
+	FMOVQ 64(R10), F24
+	VMOV V12.B16, V25.B16
+	WORD $0x4e38cc99 // fmla v25.4s, v4.4s, v24.4s
+	FMOVQ 80(R10), F26
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3accbb // fmla v27.4s, v5.4s, v26.4s
+	FMOVQ 96(R10), F28
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3cccdd // fmla v29.4s, v6.4s, v28.4s
+	FMOVQ 112(R10), F30
+	VMOV V15.B16, V31.B16
+	WORD $0x4e3eccff // fmla v31.4s, v7.4s, v30.4s
+	WORD $0x4e38ce19 // fmla v25.4s, v16.4s, v24.4s
+	WORD $0x4e3ace3b // fmla v27.4s, v17.4s, v26.4s
+	WORD $0x4e3cce5d // fmla v29.4s, v18.4s, v28.4s
+	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVQ F20, 64(R11)
+	VMOV V16.B16, V4.B16
+	VMOV V25.B16, V12.B16
+	FMOVQ F21, 80(R11)
+	VMOV V17.B16, V5.B16
+	VMOV V27.B16, V13.B16
+	FMOVQ F22, 96(R11)
+	VMOV V18.B16, V6.B16
+	VMOV V29.B16, V14.B16
+	FMOVQ F23, 112(R11)
+	VMOV V19.B16, V7.B16
+	VMOV V31.B16, V15.B16
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 192(R2)
-	FMOVQ F5, 208(R2)
-	FMOVQ F6, 224(R2)
-	FMOVQ F7, 240(R2)
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R2)
-	FMOVQ F10, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F13, 80(R2)
-	FMOVQ F14, 96(R2)
-	FMOVQ F15, 112(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	FMOVQ F11, 176(R2)
+	FMOVQ F12, 192(R2)
+	FMOVQ F13, 208(R2)
+	FMOVQ F14, 224(R2)
+	FMOVQ F15, 240(R2)
 	RET
 
 TEXT ·neonBandpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -16454,48 +17030,54 @@ TEXT ·neonBandpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
-	MOVD 32(R0), R13
-	MOVD 48(R0), R14
-	MOVD 64(R0), R15
-	MOVD 80(R0), R16
-	MOVD 96(R0), R17
-	MOVD 112(R0), R19
-	MOVD 128(R0), R20
-	FMOVS 128(R2), F0
-	FMOVS 0(R2), F1
-	FMOVQ 960(R4), F2
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
+	FMOVS 0(R2), F0
+	FMOVS 128(R2), F1
 frame:
-	FMOVS 0(R6), F3
-	WORD $0x4ea2cc03 // fmls v3.4s, v0.4s, v2.4s
-	FMOVS 0(R7), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVS 0(R8), F5
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVS 0(R10), F3
-	FMOVS 0(R11), F5
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	FMOVS 0(R6), F2
+	FMOVS 0(R8), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVS 0(R7), F3
+	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
 	FMOVS 0(R9), F3
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	FMOVS F5, 0(R12)
-	ADD R13, R6
-	ADD R14, R7
-	ADD R15, R8
-	ADD R16, R9
-	ADD R17, R10
-	ADD R19, R11
-	ADD R20, R12
+	WORD $0x4ea3cc22 // fmls v2.4s, v1.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	FMOVS 0(R11), F4
+	FMOVS 0(R12), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVS 0(R10), F3
+	VMOV V1.B16, V4.B16
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVS F5, 0(R13)
+	VMOV V2.B16, V0.B16
+	VMOV V4.B16, V1.B16
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
 	SUBS $1, R1
 	BGT frame
-	FMOVS F0, 128(R2)
-	FMOVS F1, 0(R2)
+	FMOVS F0, 0(R2)
+	FMOVS F1, 128(R2)
 	RET
 
 TEXT ·neonBandpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -16503,65 +17085,76 @@ TEXT ·neonBandpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
-	MOVD 32(R0), R13
-	MOVD 48(R0), R14
-	MOVD 64(R0), R15
-	MOVD 80(R0), R16
-	MOVD 96(R0), R17
-	MOVD 112(R0), R19
-	MOVD 128(R0), R20
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 960(R4), F4
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 128(R2), F2
+	FMOVQ 144(R2), F3
 frame:
-	FMOVQ 0(R6), F5
-	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
-	FMOVQ 16(R6), F6
-	WORD $0x4ea4cc26 // fmls v6.4s, v1.4s, v4.4s
-	FMOVQ 0(R7), F7
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	FMOVQ 16(R7), F8
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	FMOVQ 0(R8), F9
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	FMOVQ 16(R8), F5
-	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
-	FMOVQ 0(R10), F5
-	FMOVQ 0(R11), F6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	FMOVQ 16(R10), F5
-	FMOVQ 16(R11), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	FMOVQ 0(R9), F5
-	WORD $0x4e25cce0 // fmla v0.4s, v7.4s, v5.4s
-	FMOVQ 16(R9), F5
-	WORD $0x4e25cd01 // fmla v1.4s, v8.4s, v5.4s
-	FMOVQ F6, 0(R12)
-	FMOVQ F9, 16(R12)
-	ADD R13, R6
-	ADD R14, R7
-	ADD R15, R8
-	ADD R16, R9
-	ADD R17, R10
-	ADD R19, R11
-	ADD R20, R12
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R8), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4e26cc04 // fmla v4.4s, v0.4s, v6.4s
+	FMOVQ 16(R7), F6
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
+	FMOVQ 0(R9), F6
+	WORD $0x4ea6cc44 // fmls v4.4s, v2.4s, v6.4s
+	FMOVQ 16(R9), F6
+	WORD $0x4ea6cc65 // fmls v5.4s, v3.4s, v6.4s
+	WORD $0x4e24d406 // fadd v6.4s, v0.4s, v4.4s
+	WORD $0x4e25d427 // fadd v7.4s, v1.4s, v5.4s
+	FMOVQ 0(R11), F8
+	FMOVQ 0(R12), F9
+	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
+	FMOVQ 16(R11), F6
+	FMOVQ 16(R12), F8
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	FMOVQ 0(R10), F6
+	VMOV V2.B16, V7.B16
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
+	FMOVQ 16(R10), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
+	FMOVQ F9, 0(R13)
+	VMOV V4.B16, V0.B16
+	VMOV V7.B16, V2.B16
+	FMOVQ F8, 16(R13)
+	VMOV V5.B16, V1.B16
+	VMOV V11.B16, V3.B16
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 128(R2)
+	FMOVQ F3, 144(R2)
 	RET
 
 TEXT ·neonBandpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -16569,99 +17162,329 @@ TEXT ·neonBandpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
-	MOVD 32(R0), R13
-	MOVD 48(R0), R14
-	MOVD 64(R0), R15
-	MOVD 80(R0), R16
-	MOVD 96(R0), R17
-	MOVD 112(R0), R19
-	MOVD 128(R0), R20
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	FMOVQ 960(R4), F8
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 128(R2), F4
+	FMOVQ 144(R2), F5
+	FMOVQ 160(R2), F6
+	FMOVQ 176(R2), F7
 frame:
-	FMOVQ 0(R6), F9
-	WORD $0x4ea8cc09 // fmls v9.4s, v0.4s, v8.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4ea8cc2a // fmls v10.4s, v1.4s, v8.4s
-	FMOVQ 32(R6), F11
-	WORD $0x4ea8cc4b // fmls v11.4s, v2.4s, v8.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4ea8cc6c // fmls v12.4s, v3.4s, v8.4s
-	FMOVQ 0(R7), F13
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 16(R7), F14
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	FMOVQ 32(R7), F15
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	FMOVQ 48(R7), F16
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	FMOVQ 0(R8), F17
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	FMOVQ 16(R8), F9
-	WORD $0x4e29cd4e // fmla v14.4s, v10.4s, v9.4s
-	FMOVQ 32(R8), F9
-	WORD $0x4e29cd6f // fmla v15.4s, v11.4s, v9.4s
-	FMOVQ 48(R8), F9
-	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
-	FMOVQ 0(R10), F9
-	FMOVQ 0(R11), F10
-	WORD $0x4e29cdaa // fmla v10.4s, v13.4s, v9.4s
-	FMOVQ 16(R10), F9
-	FMOVQ 16(R11), F11
-	WORD $0x4e29cdcb // fmla v11.4s, v14.4s, v9.4s
-	FMOVQ 32(R10), F9
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R8), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R8), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R8), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R7), F12
+	WORD $0x4e2ccc08 // fmla v8.4s, v0.4s, v12.4s
+	FMOVQ 16(R7), F12
+	WORD $0x4e2ccc29 // fmla v9.4s, v1.4s, v12.4s
+	FMOVQ 32(R7), F12
+	WORD $0x4e2ccc4a // fmla v10.4s, v2.4s, v12.4s
+	FMOVQ 48(R7), F12
+	WORD $0x4e2ccc6b // fmla v11.4s, v3.4s, v12.4s
+	FMOVQ 0(R9), F12
+	WORD $0x4eaccc88 // fmls v8.4s, v4.4s, v12.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4eaccca9 // fmls v9.4s, v5.4s, v12.4s
+	FMOVQ 32(R9), F12
+	WORD $0x4eacccca // fmls v10.4s, v6.4s, v12.4s
+	FMOVQ 48(R9), F12
+	WORD $0x4eaccceb // fmls v11.4s, v7.4s, v12.4s
+	WORD $0x4e28d40c // fadd v12.4s, v0.4s, v8.4s
+	WORD $0x4e29d42d // fadd v13.4s, v1.4s, v9.4s
+	WORD $0x4e2ad44e // fadd v14.4s, v2.4s, v10.4s
+	WORD $0x4e2bd46f // fadd v15.4s, v3.4s, v11.4s
+	FMOVQ 0(R11), F16
+	FMOVQ 0(R12), F17
+	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
+	FMOVQ 16(R11), F12
+	FMOVQ 16(R12), F16
+	WORD $0x4e2ccdb0 // fmla v16.4s, v13.4s, v12.4s
 	FMOVQ 32(R11), F12
-	WORD $0x4e29cdec // fmla v12.4s, v15.4s, v9.4s
-	FMOVQ 48(R10), F9
-	FMOVQ 48(R11), F17
-	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	FMOVQ 0(R9), F9
-	WORD $0x4e29cda0 // fmla v0.4s, v13.4s, v9.4s
-	FMOVQ 16(R9), F9
-	WORD $0x4e29cdc1 // fmla v1.4s, v14.4s, v9.4s
-	FMOVQ 32(R9), F9
-	WORD $0x4e29cde2 // fmla v2.4s, v15.4s, v9.4s
-	FMOVQ 48(R9), F9
-	WORD $0x4e29ce03 // fmla v3.4s, v16.4s, v9.4s
-	FMOVQ F10, 0(R12)
-	FMOVQ F11, 16(R12)
-	FMOVQ F12, 32(R12)
-	FMOVQ F17, 48(R12)
-	ADD R13, R6
-	ADD R14, R7
-	ADD R15, R8
-	ADD R16, R9
-	ADD R17, R10
-	ADD R19, R11
-	ADD R20, R12
+	FMOVQ 32(R12), F13
+	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
+	FMOVQ 48(R11), F12
+	FMOVQ 48(R12), F14
+	WORD $0x4e2ccdee // fmla v14.4s, v15.4s, v12.4s
+	FMOVQ 0(R10), F12
+	VMOV V4.B16, V15.B16
+	WORD $0x4e2ccc0f // fmla v15.4s, v0.4s, v12.4s
+	FMOVQ 16(R10), F18
+	VMOV V5.B16, V19.B16
+	WORD $0x4e32cc33 // fmla v19.4s, v1.4s, v18.4s
+	FMOVQ 32(R10), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e34cc55 // fmla v21.4s, v2.4s, v20.4s
+	FMOVQ 48(R10), F22
+	VMOV V7.B16, V23.B16
+	WORD $0x4e36cc77 // fmla v23.4s, v3.4s, v22.4s
+	WORD $0x4e2ccd0f // fmla v15.4s, v8.4s, v12.4s
+	WORD $0x4e32cd33 // fmla v19.4s, v9.4s, v18.4s
+	WORD $0x4e34cd55 // fmla v21.4s, v10.4s, v20.4s
+	WORD $0x4e36cd77 // fmla v23.4s, v11.4s, v22.4s
+	FMOVQ F17, 0(R13)
+	VMOV V8.B16, V0.B16
+	VMOV V15.B16, V4.B16
+	FMOVQ F16, 16(R13)
+	VMOV V9.B16, V1.B16
+	VMOV V19.B16, V5.B16
+	FMOVQ F13, 32(R13)
+	VMOV V10.B16, V2.B16
+	VMOV V21.B16, V6.B16
+	FMOVQ F14, 48(R13)
+	VMOV V11.B16, V3.B16
+	VMOV V23.B16, V7.B16
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F6, 32(R2)
-	FMOVQ F7, 48(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 128(R2)
+	FMOVQ F5, 144(R2)
+	FMOVQ F6, 160(R2)
+	FMOVQ F7, 176(R2)
 	RET
 
 TEXT ·neonBandpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 120(R0), R12
+	MOVD 136(R0), R13
+	MOVD 32(R0), R14
+	MOVD 48(R0), R15
+	MOVD 64(R0), R16
+	MOVD 80(R0), R17
+	MOVD 96(R0), R19
+	MOVD 112(R0), R20
+	MOVD 128(R0), R21
+	MOVD 144(R0), R22
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	FMOVQ 192(R2), F12
+	FMOVQ 208(R2), F13
+	FMOVQ 224(R2), F14
+	FMOVQ 240(R2), F15
+frame:
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 48(R6), F19
+	FMOVQ 48(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34cc10 // fmla v16.4s, v0.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34cc31 // fmla v17.4s, v1.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34cc52 // fmla v18.4s, v2.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34cc73 // fmla v19.4s, v3.4s, v20.4s
+	FMOVQ 0(R9), F20
+	WORD $0x4eb4cd10 // fmls v16.4s, v8.4s, v20.4s
+	FMOVQ 16(R9), F20
+	WORD $0x4eb4cd31 // fmls v17.4s, v9.4s, v20.4s
+	FMOVQ 32(R9), F20
+	WORD $0x4eb4cd52 // fmls v18.4s, v10.4s, v20.4s
+	FMOVQ 48(R9), F20
+	WORD $0x4eb4cd73 // fmls v19.4s, v11.4s, v20.4s
+	WORD $0x4e30d414 // fadd v20.4s, v0.4s, v16.4s
+	WORD $0x4e31d435 // fadd v21.4s, v1.4s, v17.4s
+	WORD $0x4e32d456 // fadd v22.4s, v2.4s, v18.4s
+	WORD $0x4e33d477 // fadd v23.4s, v3.4s, v19.4s
+	FMOVQ 0(R11), F24
+	FMOVQ 0(R12), F25
+	WORD $0x4e38ce99 // fmla v25.4s, v20.4s, v24.4s
+	FMOVQ 16(R11), F20
+	FMOVQ 16(R12), F24
+	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
+	FMOVQ 32(R11), F20
+	FMOVQ 32(R12), F21
+	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
+	FMOVQ 48(R11), F20
+	FMOVQ 48(R12), F22
+	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	FMOVQ 0(R10), F20
+	VMOV V8.B16, V23.B16
+	WORD $0x4e34cc17 // fmla v23.4s, v0.4s, v20.4s
+	FMOVQ 16(R10), F26
+	VMOV V9.B16, V27.B16
+	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
+	FMOVQ 32(R10), F28
+	VMOV V10.B16, V29.B16
+	WORD $0x4e3ccc5d // fmla v29.4s, v2.4s, v28.4s
+	FMOVQ 48(R10), F30
+	VMOV V11.B16, V31.B16
+	WORD $0x4e3ecc7f // fmla v31.4s, v3.4s, v30.4s
+	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
+	WORD $0x4e3ace3b // fmla v27.4s, v17.4s, v26.4s
+	WORD $0x4e3cce5d // fmla v29.4s, v18.4s, v28.4s
+	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVQ F25, 0(R13)
+	VMOV V16.B16, V0.B16
+	VMOV V23.B16, V8.B16
+	FMOVQ F24, 16(R13)
+	VMOV V17.B16, V1.B16
+	VMOV V27.B16, V9.B16
+	FMOVQ F21, 32(R13)
+	VMOV V18.B16, V2.B16
+	VMOV V29.B16, V10.B16
+	FMOVQ F22, 48(R13)
+	VMOV V19.B16, V3.B16
+	VMOV V31.B16, V11.B16
+	FMOVQ 64(R6), F16
+	FMOVQ 64(R8), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 80(R6), F17
+	FMOVQ 80(R8), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 96(R6), F18
+	FMOVQ 96(R8), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 112(R6), F19
+	FMOVQ 112(R8), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 64(R7), F20
+	WORD $0x4e34cc90 // fmla v16.4s, v4.4s, v20.4s
+	FMOVQ 80(R7), F20
+	WORD $0x4e34ccb1 // fmla v17.4s, v5.4s, v20.4s
+	FMOVQ 96(R7), F20
+	WORD $0x4e34ccd2 // fmla v18.4s, v6.4s, v20.4s
+	FMOVQ 112(R7), F20
+	WORD $0x4e34ccf3 // fmla v19.4s, v7.4s, v20.4s
+	FMOVQ 64(R9), F20
+	WORD $0x4eb4cd90 // fmls v16.4s, v12.4s, v20.4s
+	FMOVQ 80(R9), F20
+	WORD $0x4eb4cdb1 // fmls v17.4s, v13.4s, v20.4s
+	FMOVQ 96(R9), F20
+	WORD $0x4eb4cdd2 // fmls v18.4s, v14.4s, v20.4s
+	FMOVQ 112(R9), F20
+	WORD $0x4eb4cdf3 // fmls v19.4s, v15.4s, v20.4s
+	WORD $0x4e30d494 // fadd v20.4s, v4.4s, v16.4s
+	WORD $0x4e31d4b5 // fadd v21.4s, v5.4s, v17.4s
+	WORD $0x4e32d4d6 // fadd v22.4s, v6.4s, v18.4s
+	WORD $0x4e33d4f7 // fadd v23.4s, v7.4s, v19.4s
+	FMOVQ 64(R11), F24
+	FMOVQ 64(R12), F25
+	WORD $0x4e38ce99 // fmla v25.4s, v20.4s, v24.4s
+	FMOVQ 80(R11), F20
+	FMOVQ 80(R12), F24
+	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
+	FMOVQ 96(R11), F20
+	FMOVQ 96(R12), F21
+	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
+	FMOVQ 112(R11), F20
+	FMOVQ 112(R12), F22
+	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	FMOVQ 64(R10), F20
+	VMOV V12.B16, V23.B16
+	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
+	FMOVQ 80(R10), F26
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3accbb // fmla v27.4s, v5.4s, v26.4s
+	FMOVQ 96(R10), F28
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3cccdd // fmla v29.4s, v6.4s, v28.4s
+	FMOVQ 112(R10), F30
+	VMOV V15.B16, V31.B16
+	WORD $0x4e3eccff // fmla v31.4s, v7.4s, v30.4s
+	WORD $0x4e34ce17 // fmla v23.4s, v16.4s, v20.4s
+	WORD $0x4e3ace3b // fmla v27.4s, v17.4s, v26.4s
+	WORD $0x4e3cce5d // fmla v29.4s, v18.4s, v28.4s
+	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVQ F25, 64(R13)
+	VMOV V16.B16, V4.B16
+	VMOV V23.B16, V12.B16
+	FMOVQ F24, 80(R13)
+	VMOV V17.B16, V5.B16
+	VMOV V27.B16, V13.B16
+	FMOVQ F21, 96(R13)
+	VMOV V18.B16, V6.B16
+	VMOV V29.B16, V14.B16
+	FMOVQ F22, 112(R13)
+	VMOV V19.B16, V7.B16
+	VMOV V31.B16, V15.B16
+	ADD R14, R6
+	ADD R15, R7
+	ADD R16, R8
+	ADD R17, R9
+	ADD R19, R10
+	ADD R20, R11
+	ADD R21, R12
+	ADD R22, R13
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	FMOVQ F11, 176(R2)
+	FMOVQ F12, 192(R2)
+	FMOVQ F13, 208(R2)
+	FMOVQ F14, 224(R2)
+	FMOVQ F15, 240(R2)
+	RET
+
+TEXT ·neonHighpassSingle(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -16676,128 +17499,28 @@ TEXT ·neonBandpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVD 96(R0), R17
 	MOVD 112(R0), R19
 	MOVD 128(R0), R20
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 192(R2), F4
-	FMOVQ 208(R2), F5
-	FMOVQ 224(R2), F6
-	FMOVQ 240(R2), F7
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	FMOVQ 48(R2), F11
-	FMOVQ 64(R2), F12
-	FMOVQ 80(R2), F13
-	FMOVQ 96(R2), F14
-	FMOVQ 112(R2), F15
-	FMOVQ 960(R4), F16
+	FMOVS 0(R2), F0
+	FMOVS 128(R2), F1
 frame:
-	FMOVQ 0(R6), F17
-	WORD $0x4eb0cc11 // fmls v17.4s, v0.4s, v16.4s
-	FMOVQ 16(R6), F18
-	WORD $0x4eb0cc32 // fmls v18.4s, v1.4s, v16.4s
-	FMOVQ 32(R6), F19
-	WORD $0x4eb0cc53 // fmls v19.4s, v2.4s, v16.4s
-	FMOVQ 48(R6), F20
-	WORD $0x4eb0cc74 // fmls v20.4s, v3.4s, v16.4s
-	FMOVQ 0(R7), F21
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	FMOVQ 16(R7), F22
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	FMOVQ 32(R7), F23
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	FMOVQ 48(R7), F24
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	FMOVQ 0(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 16(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 32(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 48(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	FMOVQ 0(R10), F17
-	FMOVQ 0(R11), F18
-	WORD $0x4e31ceb2 // fmla v18.4s, v21.4s, v17.4s
-	FMOVQ 16(R10), F17
-	FMOVQ 16(R11), F19
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	FMOVQ 32(R10), F17
-	FMOVQ 32(R11), F20
-	WORD $0x4e31cef4 // fmla v20.4s, v23.4s, v17.4s
-	FMOVQ 48(R10), F17
-	FMOVQ 48(R11), F25
-	WORD $0x4e31cf19 // fmla v25.4s, v24.4s, v17.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
-	FMOVQ 0(R9), F17
-	WORD $0x4e31cea0 // fmla v0.4s, v21.4s, v17.4s
-	FMOVQ 16(R9), F17
-	WORD $0x4e31cec1 // fmla v1.4s, v22.4s, v17.4s
-	FMOVQ 32(R9), F17
-	WORD $0x4e31cee2 // fmla v2.4s, v23.4s, v17.4s
-	FMOVQ 48(R9), F17
-	WORD $0x4e31cf03 // fmla v3.4s, v24.4s, v17.4s
-	FMOVQ F18, 0(R12)
-	FMOVQ F19, 16(R12)
-	FMOVQ F20, 32(R12)
-	FMOVQ F25, 48(R12)
-	FMOVQ 64(R6), F17
-	WORD $0x4eb0cc91 // fmls v17.4s, v4.4s, v16.4s
-	FMOVQ 80(R6), F18
-	WORD $0x4eb0ccb2 // fmls v18.4s, v5.4s, v16.4s
-	FMOVQ 96(R6), F19
-	WORD $0x4eb0ccd3 // fmls v19.4s, v6.4s, v16.4s
-	FMOVQ 112(R6), F20
-	WORD $0x4eb0ccf4 // fmls v20.4s, v7.4s, v16.4s
-	FMOVQ 64(R7), F21
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	FMOVQ 80(R7), F22
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	FMOVQ 96(R7), F23
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	FMOVQ 112(R7), F24
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	FMOVQ 64(R8), F25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	FMOVQ 80(R8), F17
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	FMOVQ 96(R8), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	FMOVQ 112(R8), F17
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	FMOVQ 64(R10), F17
-	FMOVQ 64(R11), F18
-	WORD $0x4e31ceb2 // fmla v18.4s, v21.4s, v17.4s
-	FMOVQ 80(R10), F17
-	FMOVQ 80(R11), F19
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	FMOVQ 96(R10), F17
-	FMOVQ 96(R11), F20
-	WORD $0x4e31cef4 // fmla v20.4s, v23.4s, v17.4s
-	FMOVQ 112(R10), F17
-	FMOVQ 112(R11), F25
-	WORD $0x4e31cf19 // fmla v25.4s, v24.4s, v17.4s
-	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
-	FMOVQ 64(R9), F17
-	WORD $0x4e31cea4 // fmla v4.4s, v21.4s, v17.4s
-	FMOVQ 80(R9), F17
-	WORD $0x4e31cec5 // fmla v5.4s, v22.4s, v17.4s
-	FMOVQ 96(R9), F17
-	WORD $0x4e31cee6 // fmla v6.4s, v23.4s, v17.4s
-	FMOVQ 112(R9), F17
-	WORD $0x4e31cf07 // fmla v7.4s, v24.4s, v17.4s
-	FMOVQ F18, 64(R12)
-	FMOVQ F19, 80(R12)
-	FMOVQ F20, 96(R12)
-	FMOVQ F25, 112(R12)
+	FMOVS 0(R6), F2
+	FMOVS 0(R8), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVS 0(R7), F4
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	FMOVS 0(R9), F4
+	WORD $0x4ea4cc23 // fmls v3.4s, v1.4s, v4.4s
+	WORD $0x4e23d404 // fadd v4.4s, v0.4s, v3.4s
+	FMOVS 0(R11), F5
+	WORD $0x4ea5cc82 // fmls v2.4s, v4.4s, v5.4s
+	FMOVS 0(R10), F4
+	VMOV V1.B16, V5.B16
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d424 // fadd v4.4s, v1.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVS F2, 0(R12)
+	VMOV V3.B16, V0.B16
+	VMOV V5.B16, V1.B16
 	ADD R13, R6
 	ADD R14, R7
 	ADD R15, R8
@@ -16807,461 +17530,426 @@ frame:
 	ADD R20, R12
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 192(R2)
-	FMOVQ F5, 208(R2)
-	FMOVQ F6, 224(R2)
-	FMOVQ F7, 240(R2)
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R2)
-	FMOVQ F10, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F13, 80(R2)
-	FMOVQ F14, 96(R2)
-	FMOVQ F15, 112(R2)
-	RET
-
-TEXT ·neonHighpassSingle(SB), NOSPLIT, $0-8
-	MOVD a+0(FP), R0
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
-	MOVD 24(R0), R6
-	MOVD 40(R0), R7
-	MOVD 56(R0), R8
-	MOVD 72(R0), R9
-	MOVD 88(R0), R10
-	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
-	FMOVS 128(R2), F0
-	FMOVS 0(R2), F1
-	FMOVQ 960(R4), F2
-frame:
-	FMOVS 0(R6), F3
-	VMOV V3.B16, V4.B16
-	WORD $0x4ea2cc04 // fmls v4.4s, v0.4s, v2.4s
-	FMOVS 0(R7), F5
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVS 0(R8), F6
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVS 0(R10), F4
-	WORD $0x4ea4cca3 // fmls v3.4s, v5.4s, v4.4s
-	FMOVS 0(R9), F4
-	VMOV V0.B16, V6.B16
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	WORD $0x4e26d404 // fadd v4.4s, v0.4s, v6.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	FMOVS F3, 0(R11)
-	VMOV V6.B16, V0.B16
-	ADD R12, R6
-	ADD R13, R7
-	ADD R14, R8
-	ADD R15, R9
-	ADD R16, R10
-	ADD R17, R11
-	SUBS $1, R1
-	BGT frame
-	FMOVS F0, 128(R2)
-	FMOVS F1, 0(R2)
+	FMOVS F0, 0(R2)
+	FMOVS F1, 128(R2)
 	RET
 
 TEXT ·neonHighpassWide8(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 960(R4), F4
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 128(R2), F2
+	FMOVQ 144(R2), F3
 frame:
-	FMOVQ 0(R6), F5
-	VMOV V5.B16, V6.B16
-	WORD $0x4ea4cc06 // fmls v6.4s, v0.4s, v4.4s
-	FMOVQ 16(R6), F7
-	VMOV V7.B16, V8.B16
-	WORD $0x4ea4cc28 // fmls v8.4s, v1.4s, v4.4s
-	FMOVQ 0(R7), F9
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 16(R7), F10
-	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
-	FMOVQ 0(R8), F11
-	WORD $0x4e2bccc9 // fmla v9.4s, v6.4s, v11.4s
-	FMOVQ 16(R8), F6
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	FMOVQ 0(R10), F6
-	WORD $0x4ea6cd25 // fmls v5.4s, v9.4s, v6.4s
-	FMOVQ 16(R10), F6
-	WORD $0x4ea6cd47 // fmls v7.4s, v10.4s, v6.4s
-	FMOVQ 0(R9), F6
-	VMOV V0.B16, V8.B16
-	WORD $0x4e26cd28 // fmla v8.4s, v9.4s, v6.4s
-	FMOVQ 16(R9), F6
-	VMOV V1.B16, V11.B16
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e28d406 // fadd v6.4s, v0.4s, v8.4s
-	WORD $0x4e2bd42c // fadd v12.4s, v1.4s, v11.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4eacd4e6 // fsub v6.4s, v7.4s, v12.4s
-	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	FMOVQ F5, 0(R11)
-	VMOV V8.B16, V0.B16
-	FMOVQ F6, 16(R11)
-	VMOV V11.B16, V1.B16
-	ADD R12, R6
-	ADD R13, R7
-	ADD R14, R8
-	ADD R15, R9
-	ADD R16, R10
-	ADD R17, R11
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R8), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 0(R7), F8
+	WORD $0x4e28cc05 // fmla v5.4s, v0.4s, v8.4s
+	FMOVQ 16(R7), F8
+	WORD $0x4e28cc27 // fmla v7.4s, v1.4s, v8.4s
+	FMOVQ 0(R9), F8
+	WORD $0x4ea8cc45 // fmls v5.4s, v2.4s, v8.4s
+	FMOVQ 16(R9), F8
+	WORD $0x4ea8cc67 // fmls v7.4s, v3.4s, v8.4s
+	WORD $0x4e25d408 // fadd v8.4s, v0.4s, v5.4s
+	WORD $0x4e27d429 // fadd v9.4s, v1.4s, v7.4s
+	FMOVQ 0(R11), F10
+	WORD $0x4eaacd04 // fmls v4.4s, v8.4s, v10.4s
+	FMOVQ 16(R11), F8
+	WORD $0x4ea8cd26 // fmls v6.4s, v9.4s, v8.4s
+	FMOVQ 0(R10), F8
+	VMOV V2.B16, V9.B16
+	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
+	FMOVQ 16(R10), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	WORD $0x4e29d448 // fadd v8.4s, v2.4s, v9.4s
+	WORD $0x4e2bd46a // fadd v10.4s, v3.4s, v11.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	FMOVQ F4, 0(R12)
+	VMOV V5.B16, V0.B16
+	VMOV V9.B16, V2.B16
+	FMOVQ F6, 16(R12)
+	VMOV V7.B16, V1.B16
+	VMOV V11.B16, V3.B16
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 128(R2)
+	FMOVQ F3, 144(R2)
 	RET
 
 TEXT ·neonHighpassWide16(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	FMOVQ 960(R4), F8
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 128(R2), F4
+	FMOVQ 144(R2), F5
+	FMOVQ 160(R2), F6
+	FMOVQ 176(R2), F7
 frame:
-	FMOVQ 0(R6), F9
-	VMOV V9.B16, V10.B16
-	WORD $0x4ea8cc0a // fmls v10.4s, v0.4s, v8.4s
-	FMOVQ 16(R6), F11
-	VMOV V11.B16, V12.B16
-	WORD $0x4ea8cc2c // fmls v12.4s, v1.4s, v8.4s
-	FMOVQ 32(R6), F13
-	VMOV V13.B16, V14.B16
-	WORD $0x4ea8cc4e // fmls v14.4s, v2.4s, v8.4s
-	FMOVQ 48(R6), F15
-	VMOV V15.B16, V16.B16
-	WORD $0x4ea8cc70 // fmls v16.4s, v3.4s, v8.4s
-	FMOVQ 0(R7), F17
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	FMOVQ 16(R7), F18
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	FMOVQ 32(R7), F19
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	FMOVQ 48(R7), F20
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	FMOVQ 0(R8), F21
-	WORD $0x4e35cd51 // fmla v17.4s, v10.4s, v21.4s
-	FMOVQ 16(R8), F10
-	WORD $0x4e2acd92 // fmla v18.4s, v12.4s, v10.4s
-	FMOVQ 32(R8), F10
-	WORD $0x4e2acdd3 // fmla v19.4s, v14.4s, v10.4s
-	FMOVQ 48(R8), F10
-	WORD $0x4e2ace14 // fmla v20.4s, v16.4s, v10.4s
-	FMOVQ 0(R10), F10
-	WORD $0x4eaace29 // fmls v9.4s, v17.4s, v10.4s
-	FMOVQ 16(R10), F10
-	WORD $0x4eaace4b // fmls v11.4s, v18.4s, v10.4s
-	FMOVQ 32(R10), F10
-	WORD $0x4eaace6d // fmls v13.4s, v19.4s, v10.4s
-	FMOVQ 48(R10), F10
-	WORD $0x4eaace8f // fmls v15.4s, v20.4s, v10.4s
-	FMOVQ 0(R9), F10
-	VMOV V0.B16, V12.B16
-	WORD $0x4e2ace2c // fmla v12.4s, v17.4s, v10.4s
-	FMOVQ 16(R9), F10
-	VMOV V1.B16, V14.B16
-	WORD $0x4e2ace4e // fmla v14.4s, v18.4s, v10.4s
-	FMOVQ 32(R9), F10
-	VMOV V2.B16, V16.B16
-	WORD $0x4e2ace70 // fmla v16.4s, v19.4s, v10.4s
-	FMOVQ 48(R9), F10
-	VMOV V3.B16, V21.B16
-	WORD $0x4e2ace95 // fmla v21.4s, v20.4s, v10.4s
-	WORD $0x4e2cd40a // fadd v10.4s, v0.4s, v12.4s
-	WORD $0x4e2ed436 // fadd v22.4s, v1.4s, v14.4s
-	WORD $0x4e30d457 // fadd v23.4s, v2.4s, v16.4s
-	WORD $0x4e35d478 // fadd v24.4s, v3.4s, v21.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4eb6d56a // fsub v10.4s, v11.4s, v22.4s
-	WORD $0x4eb7d5ab // fsub v11.4s, v13.4s, v23.4s
-	WORD $0x4eb8d5ed // fsub v13.4s, v15.4s, v24.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
-	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	FMOVQ F9, 0(R11)
-	VMOV V12.B16, V0.B16
-	FMOVQ F10, 16(R11)
-	VMOV V14.B16, V1.B16
-	FMOVQ F11, 32(R11)
-	VMOV V16.B16, V2.B16
-	FMOVQ F13, 48(R11)
-	VMOV V21.B16, V3.B16
-	ADD R12, R6
-	ADD R13, R7
-	ADD R14, R8
-	ADD R15, R9
-	ADD R16, R10
-	ADD R17, R11
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R8), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R8), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 32(R6), F12
+	FMOVQ 32(R8), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 48(R6), F14
+	FMOVQ 48(R8), F15
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	FMOVQ 0(R7), F16
+	WORD $0x4e30cc09 // fmla v9.4s, v0.4s, v16.4s
+	FMOVQ 16(R7), F16
+	WORD $0x4e30cc2b // fmla v11.4s, v1.4s, v16.4s
+	FMOVQ 32(R7), F16
+	WORD $0x4e30cc4d // fmla v13.4s, v2.4s, v16.4s
+	FMOVQ 48(R7), F16
+	WORD $0x4e30cc6f // fmla v15.4s, v3.4s, v16.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4eb0cc89 // fmls v9.4s, v4.4s, v16.4s
+	FMOVQ 16(R9), F16
+	WORD $0x4eb0ccab // fmls v11.4s, v5.4s, v16.4s
+	FMOVQ 32(R9), F16
+	WORD $0x4eb0cccd // fmls v13.4s, v6.4s, v16.4s
+	FMOVQ 48(R9), F16
+	WORD $0x4eb0ccef // fmls v15.4s, v7.4s, v16.4s
+	WORD $0x4e29d410 // fadd v16.4s, v0.4s, v9.4s
+	WORD $0x4e2bd431 // fadd v17.4s, v1.4s, v11.4s
+	WORD $0x4e2dd452 // fadd v18.4s, v2.4s, v13.4s
+	WORD $0x4e2fd473 // fadd v19.4s, v3.4s, v15.4s
+	FMOVQ 0(R11), F20
+	WORD $0x4eb4ce08 // fmls v8.4s, v16.4s, v20.4s
+	FMOVQ 16(R11), F16
+	WORD $0x4eb0ce2a // fmls v10.4s, v17.4s, v16.4s
+	FMOVQ 32(R11), F16
+	WORD $0x4eb0ce4c // fmls v12.4s, v18.4s, v16.4s
+	FMOVQ 48(R11), F16
+	WORD $0x4eb0ce6e // fmls v14.4s, v19.4s, v16.4s
+	FMOVQ 0(R10), F16
+	VMOV V4.B16, V17.B16
+	WORD $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
+	FMOVQ 16(R10), F18
+	VMOV V5.B16, V19.B16
+	WORD $0x4e32cc33 // fmla v19.4s, v1.4s, v18.4s
+	FMOVQ 32(R10), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e34cc55 // fmla v21.4s, v2.4s, v20.4s
+	FMOVQ 48(R10), F22
+	VMOV V7.B16, V23.B16
+	WORD $0x4e36cc77 // fmla v23.4s, v3.4s, v22.4s
+	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
+	WORD $0x4e32cd73 // fmla v19.4s, v11.4s, v18.4s
+	WORD $0x4e34cdb5 // fmla v21.4s, v13.4s, v20.4s
+	WORD $0x4e36cdf7 // fmla v23.4s, v15.4s, v22.4s
+	WORD $0x4e31d490 // fadd v16.4s, v4.4s, v17.4s
+	WORD $0x4e33d4b2 // fadd v18.4s, v5.4s, v19.4s
+	WORD $0x4e35d4d4 // fadd v20.4s, v6.4s, v21.4s
+	WORD $0x4e37d4f6 // fadd v22.4s, v7.4s, v23.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	FMOVQ F8, 0(R12)
+	VMOV V9.B16, V0.B16
+	VMOV V17.B16, V4.B16
+	FMOVQ F10, 16(R12)
+	VMOV V11.B16, V1.B16
+	VMOV V19.B16, V5.B16
+	FMOVQ F12, 32(R12)
+	VMOV V13.B16, V2.B16
+	VMOV V21.B16, V6.B16
+	FMOVQ F14, 48(R12)
+	VMOV V15.B16, V3.B16
+	VMOV V23.B16, V7.B16
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F6, 32(R2)
-	FMOVQ F7, 48(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 128(R2)
+	FMOVQ F5, 144(R2)
+	FMOVQ F6, 160(R2)
+	FMOVQ F7, 176(R2)
 	RET
 
 TEXT ·neonHighpassWide32(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
 	MOVD 72(R0), R9
 	MOVD 88(R0), R10
 	MOVD 104(R0), R11
-	MOVD 32(R0), R12
-	MOVD 48(R0), R13
-	MOVD 64(R0), R14
-	MOVD 80(R0), R15
-	MOVD 96(R0), R16
-	MOVD 112(R0), R17
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 192(R2), F4
-	FMOVQ 208(R2), F5
-	FMOVQ 224(R2), F6
-	FMOVQ 240(R2), F7
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	FMOVQ 48(R2), F11
-	FMOVQ 64(R2), F12
-	FMOVQ 80(R2), F13
-	FMOVQ 96(R2), F14
-	FMOVQ 112(R2), F15
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	FMOVQ 192(R2), F12
+	FMOVQ 208(R2), F13
+	FMOVQ 224(R2), F14
+	FMOVQ 240(R2), F15
 frame:
-	FMOVQ 960(R4), F16
-	FMOVQ 0(R6), F17
-	VMOV V17.B16, V18.B16
-	WORD $0x4eb0cc12 // fmls v18.4s, v0.4s, v16.4s
-	FMOVQ 16(R6), F19
-	VMOV V19.B16, V20.B16
-	WORD $0x4eb0cc34 // fmls v20.4s, v1.4s, v16.4s
-	FMOVQ 32(R6), F21
-	VMOV V21.B16, V22.B16
-	WORD $0x4eb0cc56 // fmls v22.4s, v2.4s, v16.4s
-	FMOVQ 48(R6), F23
-	VMOV V23.B16, V24.B16
-	WORD $0x4eb0cc78 // fmls v24.4s, v3.4s, v16.4s
-	FMOVQ 0(R7), F16
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	FMOVQ 16(R7), F25
-	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	FMOVQ 32(R7), F26
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	FMOVQ 48(R7), F27
-	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
-	FMOVQ 0(R8), F28
-	WORD $0x4e3cce50 // fmla v16.4s, v18.4s, v28.4s
-	FMOVQ 16(R8), F18
-	WORD $0x4e32ce99 // fmla v25.4s, v20.4s, v18.4s
-	FMOVQ 32(R8), F18
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	FMOVQ 48(R8), F18
-	WORD $0x4e32cf1b // fmla v27.4s, v24.4s, v18.4s
-	FMOVQ 0(R10), F18
-	WORD $0x4eb2ce11 // fmls v17.4s, v16.4s, v18.4s
-	FMOVQ 16(R10), F18
-	WORD $0x4eb2cf33 // fmls v19.4s, v25.4s, v18.4s
-	FMOVQ 32(R10), F18
-	WORD $0x4eb2cf55 // fmls v21.4s, v26.4s, v18.4s
-	FMOVQ 48(R10), F18
-	WORD $0x4eb2cf77 // fmls v23.4s, v27.4s, v18.4s
-	FMOVQ 0(R9), F18
-	VMOV V0.B16, V20.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	FMOVQ 16(R9), F18
-	VMOV V1.B16, V22.B16
-	WORD $0x4e32cf36 // fmla v22.4s, v25.4s, v18.4s
-	FMOVQ 32(R9), F18
-	VMOV V2.B16, V24.B16
-	WORD $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
-	FMOVQ 48(R9), F18
-	VMOV V3.B16, V28.B16
-	WORD $0x4e32cf7c // fmla v28.4s, v27.4s, v18.4s
-	WORD $0x4e34d412 // fadd v18.4s, v0.4s, v20.4s
-	WORD $0x4e36d43d // fadd v29.4s, v1.4s, v22.4s
-	WORD $0x4e38d45e // fadd v30.4s, v2.4s, v24.4s
-	WORD $0x4e3cd47f // fadd v31.4s, v3.4s, v28.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4ebdd672 // fsub v18.4s, v19.4s, v29.4s
-	WORD $0x4ebed6b3 // fsub v19.4s, v21.4s, v30.4s
-	WORD $0x4ebfd6f5 // fsub v21.4s, v23.4s, v31.4s
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
-	WORD $0x4eaad74a // fsub v10.4s, v26.4s, v10.4s
-	WORD $0x4eabd76b // fsub v11.4s, v27.4s, v11.4s
-	FMOVQ F17, 0(R11)
-	VMOV V20.B16, V0.B16
-	FMOVQ F18, 16(R11)
-	VMOV V22.B16, V1.B16
-	FMOVQ F19, 32(R11)
-	VMOV V24.B16, V2.B16
-	FMOVQ F21, 48(R11)
-	VMOV V28.B16, V3.B16
-	FMOVQ 960(R4), F16
-	FMOVQ 64(R6), F17
-	VMOV V17.B16, V18.B16
-	WORD $0x4eb0cc92 // fmls v18.4s, v4.4s, v16.4s
-	FMOVQ 80(R6), F19
-	VMOV V19.B16, V20.B16
-	WORD $0x4eb0ccb4 // fmls v20.4s, v5.4s, v16.4s
-	FMOVQ 96(R6), F21
-	VMOV V21.B16, V22.B16
-	WORD $0x4eb0ccd6 // fmls v22.4s, v6.4s, v16.4s
-	FMOVQ 112(R6), F23
-	VMOV V23.B16, V24.B16
-	WORD $0x4eb0ccf8 // fmls v24.4s, v7.4s, v16.4s
-	FMOVQ 64(R7), F16
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 80(R7), F25
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	FMOVQ 96(R7), F26
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	FMOVQ 112(R7), F27
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	FMOVQ 64(R8), F28
-	WORD $0x4e3cce50 // fmla v16.4s, v18.4s, v28.4s
-	FMOVQ 80(R8), F18
-	WORD $0x4e32ce99 // fmla v25.4s, v20.4s, v18.4s
-	FMOVQ 96(R8), F18
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	FMOVQ 112(R8), F18
-	WORD $0x4e32cf1b // fmla v27.4s, v24.4s, v18.4s
-	FMOVQ 64(R10), F18
-	WORD $0x4eb2ce11 // fmls v17.4s, v16.4s, v18.4s
-	FMOVQ 80(R10), F18
-	WORD $0x4eb2cf33 // fmls v19.4s, v25.4s, v18.4s
-	FMOVQ 96(R10), F18
-	WORD $0x4eb2cf55 // fmls v21.4s, v26.4s, v18.4s
-	FMOVQ 112(R10), F18
-	WORD $0x4eb2cf77 // fmls v23.4s, v27.4s, v18.4s
-	FMOVQ 64(R9), F18
-	VMOV V4.B16, V20.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	FMOVQ 80(R9), F18
-	VMOV V5.B16, V22.B16
-	WORD $0x4e32cf36 // fmla v22.4s, v25.4s, v18.4s
-	FMOVQ 96(R9), F18
-	VMOV V6.B16, V24.B16
-	WORD $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
-	FMOVQ 112(R9), F18
-	VMOV V7.B16, V28.B16
-	WORD $0x4e32cf7c // fmla v28.4s, v27.4s, v18.4s
-	WORD $0x4e34d492 // fadd v18.4s, v4.4s, v20.4s
-	WORD $0x4e36d4bd // fadd v29.4s, v5.4s, v22.4s
-	WORD $0x4e38d4de // fadd v30.4s, v6.4s, v24.4s
-	WORD $0x4e3cd4ff // fadd v31.4s, v7.4s, v28.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4ebdd672 // fsub v18.4s, v19.4s, v29.4s
-	WORD $0x4ebed6b3 // fsub v19.4s, v21.4s, v30.4s
-	WORD $0x4ebfd6f5 // fsub v21.4s, v23.4s, v31.4s
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
-	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
-	FMOVQ F17, 64(R11)
-	VMOV V20.B16, V4.B16
-	FMOVQ F18, 80(R11)
-	VMOV V22.B16, V5.B16
-	FMOVQ F19, 96(R11)
-	VMOV V24.B16, V6.B16
-	FMOVQ F21, 112(R11)
-	VMOV V28.B16, V7.B16
-	ADD R12, R6
-	ADD R13, R7
-	ADD R14, R8
-	ADD R15, R9
-	ADD R16, R10
-	ADD R17, R11
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 16(R6), F18
+	FMOVQ 16(R8), F19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R8), F21
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	FMOVQ 48(R6), F22
+	FMOVQ 48(R8), F23
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	FMOVQ 0(R7), F24
+	WORD $0x4e38cc11 // fmla v17.4s, v0.4s, v24.4s
+	FMOVQ 16(R7), F24
+	WORD $0x4e38cc33 // fmla v19.4s, v1.4s, v24.4s
+	FMOVQ 32(R7), F24
+	WORD $0x4e38cc55 // fmla v21.4s, v2.4s, v24.4s
+	FMOVQ 48(R7), F24
+	WORD $0x4e38cc77 // fmla v23.4s, v3.4s, v24.4s
+	FMOVQ 0(R9), F24
+	WORD $0x4eb8cd11 // fmls v17.4s, v8.4s, v24.4s
+	FMOVQ 16(R9), F24
+	WORD $0x4eb8cd33 // fmls v19.4s, v9.4s, v24.4s
+	FMOVQ 32(R9), F24
+	WORD $0x4eb8cd55 // fmls v21.4s, v10.4s, v24.4s
+	FMOVQ 48(R9), F24
+	WORD $0x4eb8cd77 // fmls v23.4s, v11.4s, v24.4s
+	WORD $0x4e31d418 // fadd v24.4s, v0.4s, v17.4s
+	WORD $0x4e33d439 // fadd v25.4s, v1.4s, v19.4s
+	WORD $0x4e35d45a // fadd v26.4s, v2.4s, v21.4s
+	WORD $0x4e37d47b // fadd v27.4s, v3.4s, v23.4s
+	FMOVQ 0(R11), F28
+	WORD $0x4ebccf10 // fmls v16.4s, v24.4s, v28.4s
+	FMOVQ 16(R11), F24
+	WORD $0x4eb8cf32 // fmls v18.4s, v25.4s, v24.4s
+	FMOVQ 32(R11), F24
+	WORD $0x4eb8cf54 // fmls v20.4s, v26.4s, v24.4s
+	FMOVQ 48(R11), F24
+	WORD $0x4eb8cf76 // fmls v22.4s, v27.4s, v24.4s
+	FMOVQ 0(R10), F24
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38cc19 // fmla v25.4s, v0.4s, v24.4s
+	FMOVQ 16(R10), F26
+	VMOV V9.B16, V27.B16
+	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
+	FMOVQ 32(R10), F28
+	VMOV V10.B16, V29.B16
+	WORD $0x4e3ccc5d // fmla v29.4s, v2.4s, v28.4s
+	FMOVQ 48(R10), F30
+	VMOV V11.B16, V31.B16
+	WORD $0x4e3ecc7f // fmla v31.4s, v3.4s, v30.4s
+	WORD $0x4e38ce39 // fmla v25.4s, v17.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e3ccebd // fmla v29.4s, v21.4s, v28.4s
+	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
+	WORD $0x4e39d518 // fadd v24.4s, v8.4s, v25.4s
+	WORD $0x4e3bd53a // fadd v26.4s, v9.4s, v27.4s
+	WORD $0x4e3dd55c // fadd v28.4s, v10.4s, v29.4s
+	WORD $0x4e3fd57e // fadd v30.4s, v11.4s, v31.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	FMOVQ F16, 0(R12)
+	VMOV V17.B16, V0.B16
+	VMOV V25.B16, V8.B16
+	FMOVQ F18, 16(R12)
+	VMOV V19.B16, V1.B16
+	VMOV V27.B16, V9.B16
+	FMOVQ F20, 32(R12)
+	VMOV V21.B16, V2.B16
+	VMOV V29.B16, V10.B16
+	FMOVQ F22, 48(R12)
+	VMOV V23.B16, V3.B16
+	VMOV V31.B16, V11.B16
+	FMOVQ 64(R6), F16
+	FMOVQ 64(R8), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 80(R6), F18
+	FMOVQ 80(R8), F19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R8), F21
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	FMOVQ 112(R6), F22
+	FMOVQ 112(R8), F23
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	FMOVQ 64(R7), F24
+	WORD $0x4e38cc91 // fmla v17.4s, v4.4s, v24.4s
+	FMOVQ 80(R7), F24
+	WORD $0x4e38ccb3 // fmla v19.4s, v5.4s, v24.4s
+	FMOVQ 96(R7), F24
+	WORD $0x4e38ccd5 // fmla v21.4s, v6.4s, v24.4s
+	FMOVQ 112(R7), F24
+	WORD $0x4e38ccf7 // fmla v23.4s, v7.4s, v24.4s
+	FMOVQ 64(R9), F24
+	WORD $0x4eb8cd91 // fmls v17.4s, v12.4s, v24.4s
+	FMOVQ 80(R9), F24
+	WORD $0x4eb8cdb3 // fmls v19.4s, v13.4s, v24.4s
+	FMOVQ 96(R9), F24
+	WORD $0x4eb8cdd5 // fmls v21.4s, v14.4s, v24.4s
+	FMOVQ 112(R9), F24
+	WORD $0x4eb8cdf7 // fmls v23.4s, v15.4s, v24.4s
+	WORD $0x4e31d498 // fadd v24.4s, v4.4s, v17.4s
+	WORD $0x4e33d4b9 // fadd v25.4s, v5.4s, v19.4s
+	WORD $0x4e35d4da // fadd v26.4s, v6.4s, v21.4s
+	WORD $0x4e37d4fb // fadd v27.4s, v7.4s, v23.4s
+	FMOVQ 64(R11), F28
+	WORD $0x4ebccf10 // fmls v16.4s, v24.4s, v28.4s
+	FMOVQ 80(R11), F24
+	WORD $0x4eb8cf32 // fmls v18.4s, v25.4s, v24.4s
+	FMOVQ 96(R11), F24
+	WORD $0x4eb8cf54 // fmls v20.4s, v26.4s, v24.4s
+	FMOVQ 112(R11), F24
+	WORD $0x4eb8cf76 // fmls v22.4s, v27.4s, v24.4s
+	FMOVQ 64(R10), F24
+	VMOV V12.B16, V25.B16
+	WORD $0x4e38cc99 // fmla v25.4s, v4.4s, v24.4s
+	FMOVQ 80(R10), F26
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3accbb // fmla v27.4s, v5.4s, v26.4s
+	FMOVQ 96(R10), F28
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3cccdd // fmla v29.4s, v6.4s, v28.4s
+	FMOVQ 112(R10), F30
+	VMOV V15.B16, V31.B16
+	WORD $0x4e3eccff // fmla v31.4s, v7.4s, v30.4s
+	WORD $0x4e38ce39 // fmla v25.4s, v17.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e3ccebd // fmla v29.4s, v21.4s, v28.4s
+	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
+	WORD $0x4e39d598 // fadd v24.4s, v12.4s, v25.4s
+	WORD $0x4e3bd5ba // fadd v26.4s, v13.4s, v27.4s
+	WORD $0x4e3dd5dc // fadd v28.4s, v14.4s, v29.4s
+	WORD $0x4e3fd5fe // fadd v30.4s, v15.4s, v31.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	FMOVQ F16, 64(R12)
+	VMOV V17.B16, V4.B16
+	VMOV V25.B16, V12.B16
+	FMOVQ F18, 80(R12)
+	VMOV V19.B16, V5.B16
+	VMOV V27.B16, V13.B16
+	FMOVQ F20, 96(R12)
+	VMOV V21.B16, V6.B16
+	VMOV V29.B16, V14.B16
+	FMOVQ F22, 112(R12)
+	VMOV V23.B16, V7.B16
+	VMOV V31.B16, V15.B16
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 192(R2)
-	FMOVQ F5, 208(R2)
-	FMOVQ F6, 224(R2)
-	FMOVQ F7, 240(R2)
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R2)
-	FMOVQ F10, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F13, 80(R2)
-	FMOVQ F14, 96(R2)
-	FMOVQ F15, 112(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	FMOVQ F11, 176(R2)
+	FMOVQ F12, 192(R2)
+	FMOVQ F13, 208(R2)
+	FMOVQ F14, 224(R2)
+	FMOVQ F15, 240(R2)
 	RET
 
 TEXT ·neonHighpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -17270,57 +17958,60 @@ TEXT ·neonHighpassFoldedSingle(SB), NOSPLIT, $0-8
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
 	MOVD 136(R0), R13
-	MOVD 32(R0), R14
-	MOVD 48(R0), R15
-	MOVD 64(R0), R16
-	MOVD 80(R0), R17
-	MOVD 96(R0), R19
-	MOVD 112(R0), R20
-	MOVD 128(R0), R21
-	MOVD 144(R0), R22
-	FMOVS 128(R2), F0
-	FMOVS 0(R2), F1
-	FMOVQ 960(R4), F2
+	MOVD 152(R0), R14
+	MOVD 32(R0), R15
+	MOVD 48(R0), R16
+	MOVD 64(R0), R17
+	MOVD 80(R0), R19
+	MOVD 96(R0), R20
+	MOVD 112(R0), R21
+	MOVD 128(R0), R22
+	MOVD 144(R0), R23
+	MOVD 160(R0), R24
+	FMOVS 0(R2), F0
+	FMOVS 128(R2), F1
 frame:
-	FMOVS 0(R6), F3
-	VMOV V3.B16, V4.B16
-	WORD $0x4ea2cc04 // fmls v4.4s, v0.4s, v2.4s
-	FMOVS 0(R7), F5
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVS 0(R8), F6
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVS 0(R10), F4
-	WORD $0x4ea4cca3 // fmls v3.4s, v5.4s, v4.4s
+	FMOVS 0(R6), F2
+	FMOVS 0(R8), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVS 0(R7), F4
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
 	FMOVS 0(R9), F4
-	VMOV V0.B16, V6.B16
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	WORD $0x4e26d404 // fadd v4.4s, v0.4s, v6.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVS 0(R11), F4
-	FMOVS 0(R12), F7
-	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	FMOVS F7, 0(R13)
-	VMOV V6.B16, V0.B16
-	ADD R14, R6
-	ADD R15, R7
-	ADD R16, R8
-	ADD R17, R9
-	ADD R19, R10
-	ADD R20, R11
-	ADD R21, R12
-	ADD R22, R13
+	WORD $0x4ea4cc23 // fmls v3.4s, v1.4s, v4.4s
+	WORD $0x4e23d404 // fadd v4.4s, v0.4s, v3.4s
+	FMOVS 0(R11), F5
+	WORD $0x4ea5cc82 // fmls v2.4s, v4.4s, v5.4s
+	FMOVS 0(R10), F4
+	VMOV V1.B16, V5.B16
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d424 // fadd v4.4s, v1.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVS 0(R12), F4
+	FMOVS 0(R13), F6
+	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
+	FMOVS F6, 0(R14)
+	VMOV V3.B16, V0.B16
+	VMOV V5.B16, V1.B16
+	ADD R15, R6
+	ADD R16, R7
+	ADD R17, R8
+	ADD R19, R9
+	ADD R20, R10
+	ADD R21, R11
+	ADD R22, R12
+	ADD R23, R13
+	ADD R24, R14
 	SUBS $1, R1
 	BGT frame
-	FMOVS F0, 128(R2)
-	FMOVS F1, 0(R2)
+	FMOVS F0, 0(R2)
+	FMOVS F1, 128(R2)
 	RET
 
 TEXT ·neonHighpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -17329,81 +18020,86 @@ TEXT ·neonHighpassFoldedWide8(SB), NOSPLIT, $0-8
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
 	MOVD 136(R0), R13
-	MOVD 32(R0), R14
-	MOVD 48(R0), R15
-	MOVD 64(R0), R16
-	MOVD 80(R0), R17
-	MOVD 96(R0), R19
-	MOVD 112(R0), R20
-	MOVD 128(R0), R21
-	MOVD 144(R0), R22
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 960(R4), F4
+	MOVD 152(R0), R14
+	MOVD 32(R0), R15
+	MOVD 48(R0), R16
+	MOVD 64(R0), R17
+	MOVD 80(R0), R19
+	MOVD 96(R0), R20
+	MOVD 112(R0), R21
+	MOVD 128(R0), R22
+	MOVD 144(R0), R23
+	MOVD 160(R0), R24
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 128(R2), F2
+	FMOVQ 144(R2), F3
 frame:
-	FMOVQ 0(R6), F5
-	VMOV V5.B16, V6.B16
-	WORD $0x4ea4cc06 // fmls v6.4s, v0.4s, v4.4s
-	FMOVQ 16(R6), F7
-	VMOV V7.B16, V8.B16
-	WORD $0x4ea4cc28 // fmls v8.4s, v1.4s, v4.4s
-	FMOVQ 0(R7), F9
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 16(R7), F10
-	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
-	FMOVQ 0(R8), F11
-	WORD $0x4e2bccc9 // fmla v9.4s, v6.4s, v11.4s
-	FMOVQ 16(R8), F6
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	FMOVQ 0(R10), F6
-	WORD $0x4ea6cd25 // fmls v5.4s, v9.4s, v6.4s
-	FMOVQ 16(R10), F6
-	WORD $0x4ea6cd47 // fmls v7.4s, v10.4s, v6.4s
-	FMOVQ 0(R9), F6
-	VMOV V0.B16, V8.B16
-	WORD $0x4e26cd28 // fmla v8.4s, v9.4s, v6.4s
-	FMOVQ 16(R9), F6
-	VMOV V1.B16, V11.B16
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e28d406 // fadd v6.4s, v0.4s, v8.4s
-	WORD $0x4e2bd42c // fadd v12.4s, v1.4s, v11.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4eacd4e6 // fsub v6.4s, v7.4s, v12.4s
-	FMOVQ 0(R11), F7
-	FMOVQ 0(R12), F12
-	WORD $0x4e27ccac // fmla v12.4s, v5.4s, v7.4s
-	FMOVQ 16(R11), F5
-	FMOVQ 16(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	FMOVQ F12, 0(R13)
-	VMOV V8.B16, V0.B16
-	FMOVQ F7, 16(R13)
-	VMOV V11.B16, V1.B16
-	ADD R14, R6
-	ADD R15, R7
-	ADD R16, R8
-	ADD R17, R9
-	ADD R19, R10
-	ADD R20, R11
-	ADD R21, R12
-	ADD R22, R13
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R8), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 0(R7), F8
+	WORD $0x4e28cc05 // fmla v5.4s, v0.4s, v8.4s
+	FMOVQ 16(R7), F8
+	WORD $0x4e28cc27 // fmla v7.4s, v1.4s, v8.4s
+	FMOVQ 0(R9), F8
+	WORD $0x4ea8cc45 // fmls v5.4s, v2.4s, v8.4s
+	FMOVQ 16(R9), F8
+	WORD $0x4ea8cc67 // fmls v7.4s, v3.4s, v8.4s
+	WORD $0x4e25d408 // fadd v8.4s, v0.4s, v5.4s
+	WORD $0x4e27d429 // fadd v9.4s, v1.4s, v7.4s
+	FMOVQ 0(R11), F10
+	WORD $0x4eaacd04 // fmls v4.4s, v8.4s, v10.4s
+	FMOVQ 16(R11), F8
+	WORD $0x4ea8cd26 // fmls v6.4s, v9.4s, v8.4s
+	FMOVQ 0(R10), F8
+	VMOV V2.B16, V9.B16
+	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
+	FMOVQ 16(R10), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	WORD $0x4e29d448 // fadd v8.4s, v2.4s, v9.4s
+	WORD $0x4e2bd46a // fadd v10.4s, v3.4s, v11.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	FMOVQ 0(R12), F8
+	FMOVQ 0(R13), F10
+	WORD $0x4e28cc8a // fmla v10.4s, v4.4s, v8.4s
+	FMOVQ 16(R12), F4
+	FMOVQ 16(R13), F8
+	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
+	FMOVQ F10, 0(R14)
+	VMOV V5.B16, V0.B16
+	VMOV V9.B16, V2.B16
+	FMOVQ F8, 16(R14)
+	VMOV V7.B16, V1.B16
+	VMOV V11.B16, V3.B16
+	ADD R15, R6
+	ADD R16, R7
+	ADD R17, R8
+	ADD R19, R9
+	ADD R20, R10
+	ADD R21, R11
+	ADD R22, R12
+	ADD R23, R13
+	ADD R24, R14
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 128(R2)
+	FMOVQ F3, 144(R2)
 	RET
 
 TEXT ·neonHighpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -17412,129 +18108,138 @@ TEXT ·neonHighpassFoldedWide16(SB), NOSPLIT, $0-8
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
 	MOVD 136(R0), R13
-	MOVD 32(R0), R14
-	MOVD 48(R0), R15
-	MOVD 64(R0), R16
-	MOVD 80(R0), R17
-	MOVD 96(R0), R19
-	MOVD 112(R0), R20
-	MOVD 128(R0), R21
-	MOVD 144(R0), R22
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	FMOVQ 960(R4), F8
+	MOVD 152(R0), R14
+	MOVD 32(R0), R15
+	MOVD 48(R0), R16
+	MOVD 64(R0), R17
+	MOVD 80(R0), R19
+	MOVD 96(R0), R20
+	MOVD 112(R0), R21
+	MOVD 128(R0), R22
+	MOVD 144(R0), R23
+	MOVD 160(R0), R24
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 128(R2), F4
+	FMOVQ 144(R2), F5
+	FMOVQ 160(R2), F6
+	FMOVQ 176(R2), F7
 frame:
-	FMOVQ 0(R6), F9
-	VMOV V9.B16, V10.B16
-	WORD $0x4ea8cc0a // fmls v10.4s, v0.4s, v8.4s
-	FMOVQ 16(R6), F11
-	VMOV V11.B16, V12.B16
-	WORD $0x4ea8cc2c // fmls v12.4s, v1.4s, v8.4s
-	FMOVQ 32(R6), F13
-	VMOV V13.B16, V14.B16
-	WORD $0x4ea8cc4e // fmls v14.4s, v2.4s, v8.4s
-	FMOVQ 48(R6), F15
-	VMOV V15.B16, V16.B16
-	WORD $0x4ea8cc70 // fmls v16.4s, v3.4s, v8.4s
-	FMOVQ 0(R7), F17
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	FMOVQ 16(R7), F18
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	FMOVQ 32(R7), F19
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	FMOVQ 48(R7), F20
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	FMOVQ 0(R8), F21
-	WORD $0x4e35cd51 // fmla v17.4s, v10.4s, v21.4s
-	FMOVQ 16(R8), F10
-	WORD $0x4e2acd92 // fmla v18.4s, v12.4s, v10.4s
-	FMOVQ 32(R8), F10
-	WORD $0x4e2acdd3 // fmla v19.4s, v14.4s, v10.4s
-	FMOVQ 48(R8), F10
-	WORD $0x4e2ace14 // fmla v20.4s, v16.4s, v10.4s
-	FMOVQ 0(R10), F10
-	WORD $0x4eaace29 // fmls v9.4s, v17.4s, v10.4s
-	FMOVQ 16(R10), F10
-	WORD $0x4eaace4b // fmls v11.4s, v18.4s, v10.4s
-	FMOVQ 32(R10), F10
-	WORD $0x4eaace6d // fmls v13.4s, v19.4s, v10.4s
-	FMOVQ 48(R10), F10
-	WORD $0x4eaace8f // fmls v15.4s, v20.4s, v10.4s
-	FMOVQ 0(R9), F10
-	VMOV V0.B16, V12.B16
-	WORD $0x4e2ace2c // fmla v12.4s, v17.4s, v10.4s
-	FMOVQ 16(R9), F10
-	VMOV V1.B16, V14.B16
-	WORD $0x4e2ace4e // fmla v14.4s, v18.4s, v10.4s
-	FMOVQ 32(R9), F10
-	VMOV V2.B16, V16.B16
-	WORD $0x4e2ace70 // fmla v16.4s, v19.4s, v10.4s
-	FMOVQ 48(R9), F10
-	VMOV V3.B16, V21.B16
-	WORD $0x4e2ace95 // fmla v21.4s, v20.4s, v10.4s
-	WORD $0x4e2cd40a // fadd v10.4s, v0.4s, v12.4s
-	WORD $0x4e2ed436 // fadd v22.4s, v1.4s, v14.4s
-	WORD $0x4e30d457 // fadd v23.4s, v2.4s, v16.4s
-	WORD $0x4e35d478 // fadd v24.4s, v3.4s, v21.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4eb6d56a // fsub v10.4s, v11.4s, v22.4s
-	WORD $0x4eb7d5ab // fsub v11.4s, v13.4s, v23.4s
-	WORD $0x4eb8d5ed // fsub v13.4s, v15.4s, v24.4s
-	FMOVQ 0(R11), F15
-	FMOVQ 0(R12), F22
-	WORD $0x4e2fcd36 // fmla v22.4s, v9.4s, v15.4s
-	FMOVQ 16(R11), F9
-	FMOVQ 16(R12), F15
-	WORD $0x4e29cd4f // fmla v15.4s, v10.4s, v9.4s
-	FMOVQ 32(R11), F9
-	FMOVQ 32(R12), F10
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	FMOVQ 48(R11), F9
-	FMOVQ 48(R12), F11
-	WORD $0x4e29cdab // fmla v11.4s, v13.4s, v9.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
-	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	FMOVQ F22, 0(R13)
-	VMOV V12.B16, V0.B16
-	FMOVQ F15, 16(R13)
-	VMOV V14.B16, V1.B16
-	FMOVQ F10, 32(R13)
-	VMOV V16.B16, V2.B16
-	FMOVQ F11, 48(R13)
-	VMOV V21.B16, V3.B16
-	ADD R14, R6
-	ADD R15, R7
-	ADD R16, R8
-	ADD R17, R9
-	ADD R19, R10
-	ADD R20, R11
-	ADD R21, R12
-	ADD R22, R13
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R8), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R8), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 32(R6), F12
+	FMOVQ 32(R8), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 48(R6), F14
+	FMOVQ 48(R8), F15
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	FMOVQ 0(R7), F16
+	WORD $0x4e30cc09 // fmla v9.4s, v0.4s, v16.4s
+	FMOVQ 16(R7), F16
+	WORD $0x4e30cc2b // fmla v11.4s, v1.4s, v16.4s
+	FMOVQ 32(R7), F16
+	WORD $0x4e30cc4d // fmla v13.4s, v2.4s, v16.4s
+	FMOVQ 48(R7), F16
+	WORD $0x4e30cc6f // fmla v15.4s, v3.4s, v16.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4eb0cc89 // fmls v9.4s, v4.4s, v16.4s
+	FMOVQ 16(R9), F16
+	WORD $0x4eb0ccab // fmls v11.4s, v5.4s, v16.4s
+	FMOVQ 32(R9), F16
+	WORD $0x4eb0cccd // fmls v13.4s, v6.4s, v16.4s
+	FMOVQ 48(R9), F16
+	WORD $0x4eb0ccef // fmls v15.4s, v7.4s, v16.4s
+	WORD $0x4e29d410 // fadd v16.4s, v0.4s, v9.4s
+	WORD $0x4e2bd431 // fadd v17.4s, v1.4s, v11.4s
+	WORD $0x4e2dd452 // fadd v18.4s, v2.4s, v13.4s
+	WORD $0x4e2fd473 // fadd v19.4s, v3.4s, v15.4s
+	FMOVQ 0(R11), F20
+	WORD $0x4eb4ce08 // fmls v8.4s, v16.4s, v20.4s
+	FMOVQ 16(R11), F16
+	WORD $0x4eb0ce2a // fmls v10.4s, v17.4s, v16.4s
+	FMOVQ 32(R11), F16
+	WORD $0x4eb0ce4c // fmls v12.4s, v18.4s, v16.4s
+	FMOVQ 48(R11), F16
+	WORD $0x4eb0ce6e // fmls v14.4s, v19.4s, v16.4s
+	FMOVQ 0(R10), F16
+	VMOV V4.B16, V17.B16
+	WORD $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
+	FMOVQ 16(R10), F18
+	VMOV V5.B16, V19.B16
+	WORD $0x4e32cc33 // fmla v19.4s, v1.4s, v18.4s
+	FMOVQ 32(R10), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e34cc55 // fmla v21.4s, v2.4s, v20.4s
+	FMOVQ 48(R10), F22
+	VMOV V7.B16, V23.B16
+	WORD $0x4e36cc77 // fmla v23.4s, v3.4s, v22.4s
+	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
+	WORD $0x4e32cd73 // fmla v19.4s, v11.4s, v18.4s
+	WORD $0x4e34cdb5 // fmla v21.4s, v13.4s, v20.4s
+	WORD $0x4e36cdf7 // fmla v23.4s, v15.4s, v22.4s
+	WORD $0x4e31d490 // fadd v16.4s, v4.4s, v17.4s
+	WORD $0x4e33d4b2 // fadd v18.4s, v5.4s, v19.4s
+	WORD $0x4e35d4d4 // fadd v20.4s, v6.4s, v21.4s
+	WORD $0x4e37d4f6 // fadd v22.4s, v7.4s, v23.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	FMOVQ 0(R12), F16
+	FMOVQ 0(R13), F18
+	WORD $0x4e30cd12 // fmla v18.4s, v8.4s, v16.4s
+	FMOVQ 16(R12), F8
+	FMOVQ 16(R13), F16
+	WORD $0x4e28cd50 // fmla v16.4s, v10.4s, v8.4s
+	FMOVQ 32(R12), F8
+	FMOVQ 32(R13), F10
+	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
+	FMOVQ 48(R12), F8
+	FMOVQ 48(R13), F12
+	WORD $0x4e28cdcc // fmla v12.4s, v14.4s, v8.4s
+	FMOVQ F18, 0(R14)
+	VMOV V9.B16, V0.B16
+	VMOV V17.B16, V4.B16
+	FMOVQ F16, 16(R14)
+	VMOV V11.B16, V1.B16
+	VMOV V19.B16, V5.B16
+	FMOVQ F10, 32(R14)
+	VMOV V13.B16, V2.B16
+	VMOV V21.B16, V6.B16
+	FMOVQ F12, 48(R14)
+	VMOV V15.B16, V3.B16
+	VMOV V23.B16, V7.B16
+	ADD R15, R6
+	ADD R16, R7
+	ADD R17, R8
+	ADD R19, R9
+	ADD R20, R10
+	ADD R21, R11
+	ADD R22, R12
+	ADD R23, R13
+	ADD R24, R14
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F6, 32(R2)
-	FMOVQ F7, 48(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 128(R2)
+	FMOVQ F5, 144(R2)
+	FMOVQ F6, 160(R2)
+	FMOVQ F7, 176(R2)
 	RET
 
 TEXT ·neonHighpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD $constants<>(SB), R4
 	MOVD 24(R0), R6
 	MOVD 40(R0), R7
 	MOVD 56(R0), R8
@@ -17543,219 +18248,236 @@ TEXT ·neonHighpassFoldedWide32(SB), NOSPLIT, $0-8
 	MOVD 104(R0), R11
 	MOVD 120(R0), R12
 	MOVD 136(R0), R13
-	MOVD 32(R0), R14
-	MOVD 48(R0), R15
-	MOVD 64(R0), R16
-	MOVD 80(R0), R17
-	MOVD 96(R0), R19
-	MOVD 112(R0), R20
-	MOVD 128(R0), R21
-	MOVD 144(R0), R22
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	FMOVQ 160(R2), F2
-	FMOVQ 176(R2), F3
-	FMOVQ 192(R2), F4
-	FMOVQ 208(R2), F5
-	FMOVQ 224(R2), F6
-	FMOVQ 240(R2), F7
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	FMOVQ 48(R2), F11
-	FMOVQ 64(R2), F12
-	FMOVQ 80(R2), F13
-	FMOVQ 96(R2), F14
-	FMOVQ 112(R2), F15
+	MOVD 152(R0), R14
+	MOVD 32(R0), R15
+	MOVD 48(R0), R16
+	MOVD 64(R0), R17
+	MOVD 80(R0), R19
+	MOVD 96(R0), R20
+	MOVD 112(R0), R21
+	MOVD 128(R0), R22
+	MOVD 144(R0), R23
+	MOVD 160(R0), R24
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	FMOVQ 192(R2), F12
+	FMOVQ 208(R2), F13
+	FMOVQ 224(R2), F14
+	FMOVQ 240(R2), F15
 frame:
-	FMOVQ 960(R4), F16
-	FMOVQ 0(R6), F17
-	VMOV V17.B16, V18.B16
-	WORD $0x4eb0cc12 // fmls v18.4s, v0.4s, v16.4s
-	FMOVQ 16(R6), F19
-	VMOV V19.B16, V20.B16
-	WORD $0x4eb0cc34 // fmls v20.4s, v1.4s, v16.4s
-	FMOVQ 32(R6), F21
-	VMOV V21.B16, V22.B16
-	WORD $0x4eb0cc56 // fmls v22.4s, v2.4s, v16.4s
-	FMOVQ 48(R6), F23
-	VMOV V23.B16, V24.B16
-	WORD $0x4eb0cc78 // fmls v24.4s, v3.4s, v16.4s
-	FMOVQ 0(R7), F16
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	FMOVQ 16(R7), F25
-	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	FMOVQ 32(R7), F26
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	FMOVQ 48(R7), F27
-	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
-	FMOVQ 0(R8), F28
-	WORD $0x4e3cce50 // fmla v16.4s, v18.4s, v28.4s
-	FMOVQ 16(R8), F18
-	WORD $0x4e32ce99 // fmla v25.4s, v20.4s, v18.4s
-	FMOVQ 32(R8), F18
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	FMOVQ 48(R8), F18
-	WORD $0x4e32cf1b // fmla v27.4s, v24.4s, v18.4s
-	FMOVQ 0(R10), F18
-	WORD $0x4eb2ce11 // fmls v17.4s, v16.4s, v18.4s
-	FMOVQ 16(R10), F18
-	WORD $0x4eb2cf33 // fmls v19.4s, v25.4s, v18.4s
-	FMOVQ 32(R10), F18
-	WORD $0x4eb2cf55 // fmls v21.4s, v26.4s, v18.4s
-	FMOVQ 48(R10), F18
-	WORD $0x4eb2cf77 // fmls v23.4s, v27.4s, v18.4s
-	FMOVQ 0(R9), F18
-	VMOV V0.B16, V20.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	FMOVQ 16(R9), F18
-	VMOV V1.B16, V22.B16
-	WORD $0x4e32cf36 // fmla v22.4s, v25.4s, v18.4s
-	FMOVQ 32(R9), F18
-	VMOV V2.B16, V24.B16
-	WORD $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
-	FMOVQ 48(R9), F18
-	VMOV V3.B16, V28.B16
-	WORD $0x4e32cf7c // fmla v28.4s, v27.4s, v18.4s
-	WORD $0x4e34d412 // fadd v18.4s, v0.4s, v20.4s
-	WORD $0x4e36d43d // fadd v29.4s, v1.4s, v22.4s
-	WORD $0x4e38d45e // fadd v30.4s, v2.4s, v24.4s
-	WORD $0x4e3cd47f // fadd v31.4s, v3.4s, v28.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4ebdd672 // fsub v18.4s, v19.4s, v29.4s
-	WORD $0x4ebed6b3 // fsub v19.4s, v21.4s, v30.4s
-	WORD $0x4ebfd6f5 // fsub v21.4s, v23.4s, v31.4s
-	FMOVQ 0(R11), F23
-	FMOVQ 0(R12), F29
-	WORD $0x4e37ce3d // fmla v29.4s, v17.4s, v23.4s
-	FMOVQ 16(R11), F17
-	FMOVQ 16(R12), F23
-	WORD $0x4e31ce57 // fmla v23.4s, v18.4s, v17.4s
-	FMOVQ 32(R11), F17
-	FMOVQ 32(R12), F18
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	FMOVQ 48(R11), F17
-	FMOVQ 48(R12), F19
-	WORD $0x4e31ceb3 // fmla v19.4s, v21.4s, v17.4s
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
-	WORD $0x4eaad74a // fsub v10.4s, v26.4s, v10.4s
-	WORD $0x4eabd76b // fsub v11.4s, v27.4s, v11.4s
-	FMOVQ F29, 0(R13)
-	VMOV V20.B16, V0.B16
-	FMOVQ F23, 16(R13)
-	VMOV V22.B16, V1.B16
-	FMOVQ F18, 32(R13)
-	VMOV V24.B16, V2.B16
-	FMOVQ F19, 48(R13)
-	VMOV V28.B16, V3.B16
-	FMOVQ 960(R4), F16
-	FMOVQ 64(R6), F17
-	VMOV V17.B16, V18.B16
-	WORD $0x4eb0cc92 // fmls v18.4s, v4.4s, v16.4s
-	FMOVQ 80(R6), F19
-	VMOV V19.B16, V20.B16
-	WORD $0x4eb0ccb4 // fmls v20.4s, v5.4s, v16.4s
-	FMOVQ 96(R6), F21
-	VMOV V21.B16, V22.B16
-	WORD $0x4eb0ccd6 // fmls v22.4s, v6.4s, v16.4s
-	FMOVQ 112(R6), F23
-	VMOV V23.B16, V24.B16
-	WORD $0x4eb0ccf8 // fmls v24.4s, v7.4s, v16.4s
-	FMOVQ 64(R7), F16
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 80(R7), F25
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	FMOVQ 96(R7), F26
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	FMOVQ 112(R7), F27
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	FMOVQ 64(R8), F28
-	WORD $0x4e3cce50 // fmla v16.4s, v18.4s, v28.4s
-	FMOVQ 80(R8), F18
-	WORD $0x4e32ce99 // fmla v25.4s, v20.4s, v18.4s
-	FMOVQ 96(R8), F18
-	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
-	FMOVQ 112(R8), F18
-	WORD $0x4e32cf1b // fmla v27.4s, v24.4s, v18.4s
-	FMOVQ 64(R10), F18
-	WORD $0x4eb2ce11 // fmls v17.4s, v16.4s, v18.4s
-	FMOVQ 80(R10), F18
-	WORD $0x4eb2cf33 // fmls v19.4s, v25.4s, v18.4s
-	FMOVQ 96(R10), F18
-	WORD $0x4eb2cf55 // fmls v21.4s, v26.4s, v18.4s
-	FMOVQ 112(R10), F18
-	WORD $0x4eb2cf77 // fmls v23.4s, v27.4s, v18.4s
-	FMOVQ 64(R9), F18
-	VMOV V4.B16, V20.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	FMOVQ 80(R9), F18
-	VMOV V5.B16, V22.B16
-	WORD $0x4e32cf36 // fmla v22.4s, v25.4s, v18.4s
-	FMOVQ 96(R9), F18
-	VMOV V6.B16, V24.B16
-	WORD $0x4e32cf58 // fmla v24.4s, v26.4s, v18.4s
-	FMOVQ 112(R9), F18
-	VMOV V7.B16, V28.B16
-	WORD $0x4e32cf7c // fmla v28.4s, v27.4s, v18.4s
-	WORD $0x4e34d492 // fadd v18.4s, v4.4s, v20.4s
-	WORD $0x4e36d4bd // fadd v29.4s, v5.4s, v22.4s
-	WORD $0x4e38d4de // fadd v30.4s, v6.4s, v24.4s
-	WORD $0x4e3cd4ff // fadd v31.4s, v7.4s, v28.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4ebdd672 // fsub v18.4s, v19.4s, v29.4s
-	WORD $0x4ebed6b3 // fsub v19.4s, v21.4s, v30.4s
-	WORD $0x4ebfd6f5 // fsub v21.4s, v23.4s, v31.4s
-	FMOVQ 64(R11), F23
-	FMOVQ 64(R12), F29
-	WORD $0x4e37ce3d // fmla v29.4s, v17.4s, v23.4s
-	FMOVQ 80(R11), F17
-	FMOVQ 80(R12), F23
-	WORD $0x4e31ce57 // fmla v23.4s, v18.4s, v17.4s
-	FMOVQ 96(R11), F17
-	FMOVQ 96(R12), F18
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	FMOVQ 112(R11), F17
-	FMOVQ 112(R12), F19
-	WORD $0x4e31ceb3 // fmla v19.4s, v21.4s, v17.4s
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
-	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
-	FMOVQ F29, 64(R13)
-	VMOV V20.B16, V4.B16
-	FMOVQ F23, 80(R13)
-	VMOV V22.B16, V5.B16
-	FMOVQ F18, 96(R13)
-	VMOV V24.B16, V6.B16
-	FMOVQ F19, 112(R13)
-	VMOV V28.B16, V7.B16
-	ADD R14, R6
-	ADD R15, R7
-	ADD R16, R8
-	ADD R17, R9
-	ADD R19, R10
-	ADD R20, R11
-	ADD R21, R12
-	ADD R22, R13
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R8), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 16(R6), F18
+	FMOVQ 16(R8), F19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R8), F21
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	FMOVQ 48(R6), F22
+	FMOVQ 48(R8), F23
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	FMOVQ 0(R7), F24
+	WORD $0x4e38cc11 // fmla v17.4s, v0.4s, v24.4s
+	FMOVQ 16(R7), F24
+	WORD $0x4e38cc33 // fmla v19.4s, v1.4s, v24.4s
+	FMOVQ 32(R7), F24
+	WORD $0x4e38cc55 // fmla v21.4s, v2.4s, v24.4s
+	FMOVQ 48(R7), F24
+	WORD $0x4e38cc77 // fmla v23.4s, v3.4s, v24.4s
+	FMOVQ 0(R9), F24
+	WORD $0x4eb8cd11 // fmls v17.4s, v8.4s, v24.4s
+	FMOVQ 16(R9), F24
+	WORD $0x4eb8cd33 // fmls v19.4s, v9.4s, v24.4s
+	FMOVQ 32(R9), F24
+	WORD $0x4eb8cd55 // fmls v21.4s, v10.4s, v24.4s
+	FMOVQ 48(R9), F24
+	WORD $0x4eb8cd77 // fmls v23.4s, v11.4s, v24.4s
+	WORD $0x4e31d418 // fadd v24.4s, v0.4s, v17.4s
+	WORD $0x4e33d439 // fadd v25.4s, v1.4s, v19.4s
+	WORD $0x4e35d45a // fadd v26.4s, v2.4s, v21.4s
+	WORD $0x4e37d47b // fadd v27.4s, v3.4s, v23.4s
+	FMOVQ 0(R11), F28
+	WORD $0x4ebccf10 // fmls v16.4s, v24.4s, v28.4s
+	FMOVQ 16(R11), F24
+	WORD $0x4eb8cf32 // fmls v18.4s, v25.4s, v24.4s
+	FMOVQ 32(R11), F24
+	WORD $0x4eb8cf54 // fmls v20.4s, v26.4s, v24.4s
+	FMOVQ 48(R11), F24
+	WORD $0x4eb8cf76 // fmls v22.4s, v27.4s, v24.4s
+	FMOVQ 0(R10), F24
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38cc19 // fmla v25.4s, v0.4s, v24.4s
+	FMOVQ 16(R10), F26
+	VMOV V9.B16, V27.B16
+	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
+	FMOVQ 32(R10), F28
+	VMOV V10.B16, V29.B16
+	WORD $0x4e3ccc5d // fmla v29.4s, v2.4s, v28.4s
+	FMOVQ 48(R10), F30
+	VMOV V11.B16, V31.B16
+	WORD $0x4e3ecc7f // fmla v31.4s, v3.4s, v30.4s
+	WORD $0x4e38ce39 // fmla v25.4s, v17.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e3ccebd // fmla v29.4s, v21.4s, v28.4s
+	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
+	WORD $0x4e39d518 // fadd v24.4s, v8.4s, v25.4s
+	WORD $0x4e3bd53a // fadd v26.4s, v9.4s, v27.4s
+	WORD $0x4e3dd55c // fadd v28.4s, v10.4s, v29.4s
+	WORD $0x4e3fd57e // fadd v30.4s, v11.4s, v31.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	FMOVQ 0(R12), F24
+	FMOVQ 0(R13), F26
+	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
+	FMOVQ 16(R12), F16
+	FMOVQ 16(R13), F24
+	WORD $0x4e30ce58 // fmla v24.4s, v18.4s, v16.4s
+	FMOVQ 32(R12), F16
+	FMOVQ 32(R13), F18
+	WORD $0x4e30ce92 // fmla v18.4s, v20.4s, v16.4s
+	FMOVQ 48(R12), F16
+	FMOVQ 48(R13), F20
+	WORD $0x4e30ced4 // fmla v20.4s, v22.4s, v16.4s
+	FMOVQ F26, 0(R14)
+	VMOV V17.B16, V0.B16
+	VMOV V25.B16, V8.B16
+	FMOVQ F24, 16(R14)
+	VMOV V19.B16, V1.B16
+	VMOV V27.B16, V9.B16
+	FMOVQ F18, 32(R14)
+	VMOV V21.B16, V2.B16
+	VMOV V29.B16, V10.B16
+	FMOVQ F20, 48(R14)
+	VMOV V23.B16, V3.B16
+	VMOV V31.B16, V11.B16
+	FMOVQ 64(R6), F16
+	FMOVQ 64(R8), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 80(R6), F18
+	FMOVQ 80(R8), F19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R8), F21
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	FMOVQ 112(R6), F22
+	FMOVQ 112(R8), F23
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	FMOVQ 64(R7), F24
+	WORD $0x4e38cc91 // fmla v17.4s, v4.4s, v24.4s
+	FMOVQ 80(R7), F24
+	WORD $0x4e38ccb3 // fmla v19.4s, v5.4s, v24.4s
+	FMOVQ 96(R7), F24
+	WORD $0x4e38ccd5 // fmla v21.4s, v6.4s, v24.4s
+	FMOVQ 112(R7), F24
+	WORD $0x4e38ccf7 // fmla v23.4s, v7.4s, v24.4s
+	FMOVQ 64(R9), F24
+	WORD $0x4eb8cd91 // fmls v17.4s, v12.4s, v24.4s
+	FMOVQ 80(R9), F24
+	WORD $0x4eb8cdb3 // fmls v19.4s, v13.4s, v24.4s
+	FMOVQ 96(R9), F24
+	WORD $0x4eb8cdd5 // fmls v21.4s, v14.4s, v24.4s
+	FMOVQ 112(R9), F24
+	WORD $0x4eb8cdf7 // fmls v23.4s, v15.4s, v24.4s
+	WORD $0x4e31d498 // fadd v24.4s, v4.4s, v17.4s
+	WORD $0x4e33d4b9 // fadd v25.4s, v5.4s, v19.4s
+	WORD $0x4e35d4da // fadd v26.4s, v6.4s, v21.4s
+	WORD $0x4e37d4fb // fadd v27.4s, v7.4s, v23.4s
+	FMOVQ 64(R11), F28
+	WORD $0x4ebccf10 // fmls v16.4s, v24.4s, v28.4s
+	FMOVQ 80(R11), F24
+	WORD $0x4eb8cf32 // fmls v18.4s, v25.4s, v24.4s
+	FMOVQ 96(R11), F24
+	WORD $0x4eb8cf54 // fmls v20.4s, v26.4s, v24.4s
+	FMOVQ 112(R11), F24
+	WORD $0x4eb8cf76 // fmls v22.4s, v27.4s, v24.4s
+	FMOVQ 64(R10), F24
+	VMOV V12.B16, V25.B16
+	WORD $0x4e38cc99 // fmla v25.4s, v4.4s, v24.4s
+	FMOVQ 80(R10), F26
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3accbb // fmla v27.4s, v5.4s, v26.4s
+	FMOVQ 96(R10), F28
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3cccdd // fmla v29.4s, v6.4s, v28.4s
+	FMOVQ 112(R10), F30
+	VMOV V15.B16, V31.B16
+	WORD $0x4e3eccff // fmla v31.4s, v7.4s, v30.4s
+	WORD $0x4e38ce39 // fmla v25.4s, v17.4s, v24.4s
+	WORD $0x4e3ace7b // fmla v27.4s, v19.4s, v26.4s
+	WORD $0x4e3ccebd // fmla v29.4s, v21.4s, v28.4s
+	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
+	WORD $0x4e39d598 // fadd v24.4s, v12.4s, v25.4s
+	WORD $0x4e3bd5ba // fadd v26.4s, v13.4s, v27.4s
+	WORD $0x4e3dd5dc // fadd v28.4s, v14.4s, v29.4s
+	WORD $0x4e3fd5fe // fadd v30.4s, v15.4s, v31.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	FMOVQ 64(R12), F24
+	FMOVQ 64(R13), F26
+	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
+	FMOVQ 80(R12), F16
+	FMOVQ 80(R13), F24
+	WORD $0x4e30ce58 // fmla v24.4s, v18.4s, v16.4s
+	FMOVQ 96(R12), F16
+	FMOVQ 96(R13), F18
+	WORD $0x4e30ce92 // fmla v18.4s, v20.4s, v16.4s
+	FMOVQ 112(R12), F16
+	FMOVQ 112(R13), F20
+	WORD $0x4e30ced4 // fmla v20.4s, v22.4s, v16.4s
+	FMOVQ F26, 64(R14)
+	VMOV V17.B16, V4.B16
+	VMOV V25.B16, V12.B16
+	FMOVQ F24, 80(R14)
+	VMOV V19.B16, V5.B16
+	VMOV V27.B16, V13.B16
+	FMOVQ F18, 96(R14)
+	VMOV V21.B16, V6.B16
+	VMOV V29.B16, V14.B16
+	FMOVQ F20, 112(R14)
+	VMOV V23.B16, V7.B16
+	VMOV V31.B16, V15.B16
+	ADD R15, R6
+	ADD R16, R7
+	ADD R17, R8
+	ADD R19, R9
+	ADD R20, R10
+	ADD R21, R11
+	ADD R22, R12
+	ADD R23, R13
+	ADD R24, R14
 	SUBS $1, R1
 	BGT frame
-	FMOVQ F0, 128(R2)
-	FMOVQ F1, 144(R2)
-	FMOVQ F2, 160(R2)
-	FMOVQ F3, 176(R2)
-	FMOVQ F4, 192(R2)
-	FMOVQ F5, 208(R2)
-	FMOVQ F6, 224(R2)
-	FMOVQ F7, 240(R2)
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R2)
-	FMOVQ F10, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F13, 80(R2)
-	FMOVQ F14, 96(R2)
-	FMOVQ F15, 112(R2)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	FMOVQ F11, 176(R2)
+	FMOVQ F12, 192(R2)
+	FMOVQ F13, 208(R2)
+	FMOVQ F14, 224(R2)
+	FMOVQ F15, 240(R2)
 	RET
 
 TEXT ·neonOnePoleSingle(SB), NOSPLIT, $0-8
@@ -18552,24 +19274,24 @@ TEXT ·neonDecaySingle(SB), NOSPLIT, $0-8
 	FMOVS 0(R2), F0
 	FMOVS 128(R2), F1
 	FMOVQ 1152(R4), F2
-	FMOVQ 160(R4), F3
-	FMOVQ 128(R4), F4
+	FMOVQ 192(R4), F3
+	FMOVQ 160(R4), F4
+	FMOVQ 128(R4), F5
 frame:
-	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
-	FMOVS 0(R7), F6
-	VMOV V0.B16, V7.B16
-	WORD $0x4ea6cc07 // fmls v7.4s, v0.4s, v6.4s
-	WORD $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-	FMOVS 0(R6), F6
-	WORD $0x6ea3e4c6 // fcmgt v6.4s, v6.4s, v3.4s
-	WORD $0x4e611cc7 // bic v7.16b, v6.16b, v1.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
-	FMOVS F7, 0(R8)
-	VMOV V7.B16, V0.B16
-	VMOV V6.B16, V1.B16
-	FMOVS F7, 256(R2)
+	WORD $0x6ea0e446 // fcmgt v6.4s, v2.4s, v0.4s
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	FMOVS 0(R7), F7
+	VMOV V0.B16, V8.B16
+	WORD $0x4ea7cc08 // fmls v8.4s, v0.4s, v7.4s
+	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
+	FMOVS 0(R6), F7
+	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
+	WORD $0x4e611ce8 // bic v8.16b, v7.16b, v1.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea864c0 // smax v0.4s, v6.4s, v8.4s
+	FMOVS F0, 0(R8)
+	VMOV V7.B16, V1.B16
+	FMOVS F0, 256(R2)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -18595,39 +19317,38 @@ TEXT ·neonDecayWide8(SB), NOSPLIT, $0-8
 	FMOVQ 128(R2), F2
 	FMOVQ 144(R2), F3
 	FMOVQ 1152(R4), F4
-	FMOVQ 160(R4), F5
-	FMOVQ 128(R4), F6
+	FMOVQ 192(R4), F5
+	FMOVQ 160(R4), F6
+	FMOVQ 128(R4), F7
 frame:
-	WORD $0x6ea0e487 // fcmgt v7.4s, v4.4s, v0.4s
-	WORD $0x6ea1e488 // fcmgt v8.4s, v4.4s, v1.4s
-	FMOVQ 0(R7), F9
-	VMOV V0.B16, V10.B16
-	WORD $0x4ea9cc0a // fmls v10.4s, v0.4s, v9.4s
-	FMOVQ 16(R7), F9
-	VMOV V1.B16, V11.B16
-	WORD $0x4ea9cc2b // fmls v11.4s, v1.4s, v9.4s
-	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
+	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
+	WORD $0x6ea1e489 // fcmgt v9.4s, v4.4s, v1.4s
+	WORD $0x4ea51d08 // orr v8.16b, v8.16b, v5.16b
+	WORD $0x4ea51d29 // orr v9.16b, v9.16b, v5.16b
+	FMOVQ 0(R7), F10
+	VMOV V0.B16, V11.B16
+	WORD $0x4eaacc0b // fmls v11.4s, v0.4s, v10.4s
+	FMOVQ 16(R7), F10
+	VMOV V1.B16, V12.B16
+	WORD $0x4eaacc2c // fmls v12.4s, v1.4s, v10.4s
 	WORD $0x4e681d68 // bic v8.16b, v11.16b, v8.16b
-	FMOVQ 0(R6), F9
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	FMOVQ 16(R6), F10
-	WORD $0x6ea5e54a // fcmgt v10.4s, v10.4s, v5.4s
-	WORD $0x4e621d2b // bic v11.16b, v9.16b, v2.16b
-	WORD $0x4e631d4c // bic v12.16b, v10.16b, v3.16b
-	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
-	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
-	WORD $0x6eabe4ed // fcmgt v13.4s, v7.4s, v11.4s
-	WORD $0x6ead1ceb // bit v11.16b, v7.16b, v13.16b
-	WORD $0x6eace507 // fcmgt v7.4s, v8.4s, v12.4s
-	WORD $0x6ea71d0c // bit v12.16b, v8.16b, v7.16b
-	FMOVQ F11, 0(R8)
-	VMOV V11.B16, V0.B16
-	VMOV V9.B16, V2.B16
-	FMOVQ F11, 256(R2)
-	FMOVQ F12, 16(R8)
-	VMOV V12.B16, V1.B16
-	VMOV V10.B16, V3.B16
-	FMOVQ F12, 272(R2)
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+	FMOVQ 0(R6), F10
+	WORD $0x6ea6e54a // fcmgt v10.4s, v10.4s, v6.4s
+	FMOVQ 16(R6), F11
+	WORD $0x6ea6e56b // fcmgt v11.4s, v11.4s, v6.4s
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e631d6d // bic v13.16b, v11.16b, v3.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x4eac6500 // smax v0.4s, v8.4s, v12.4s
+	WORD $0x4ead6521 // smax v1.4s, v9.4s, v13.4s
+	FMOVQ F0, 0(R8)
+	VMOV V10.B16, V2.B16
+	FMOVQ F0, 256(R2)
+	FMOVQ F1, 16(R8)
+	VMOV V11.B16, V3.B16
+	FMOVQ F1, 272(R2)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -18659,69 +19380,66 @@ TEXT ·neonDecayWide16(SB), NOSPLIT, $0-8
 	FMOVQ 160(R2), F6
 	FMOVQ 176(R2), F7
 	FMOVQ 1152(R4), F8
-	FMOVQ 160(R4), F9
-	FMOVQ 128(R4), F10
+	FMOVQ 192(R4), F9
+	FMOVQ 160(R4), F10
+	FMOVQ 128(R4), F11
 frame:
-	WORD $0x6ea0e50b // fcmgt v11.4s, v8.4s, v0.4s
-	WORD $0x6ea1e50c // fcmgt v12.4s, v8.4s, v1.4s
-	WORD $0x6ea2e50d // fcmgt v13.4s, v8.4s, v2.4s
-	WORD $0x6ea3e50e // fcmgt v14.4s, v8.4s, v3.4s
-	FMOVQ 0(R7), F15
-	VMOV V0.B16, V16.B16
-	WORD $0x4eafcc10 // fmls v16.4s, v0.4s, v15.4s
-	FMOVQ 16(R7), F15
-	VMOV V1.B16, V17.B16
-	WORD $0x4eafcc31 // fmls v17.4s, v1.4s, v15.4s
-	FMOVQ 32(R7), F15
-	VMOV V2.B16, V18.B16
-	WORD $0x4eafcc52 // fmls v18.4s, v2.4s, v15.4s
-	FMOVQ 48(R7), F15
-	VMOV V3.B16, V19.B16
-	WORD $0x4eafcc73 // fmls v19.4s, v3.4s, v15.4s
-	WORD $0x4e6b1e0b // bic v11.16b, v16.16b, v11.16b
+	WORD $0x6ea0e50c // fcmgt v12.4s, v8.4s, v0.4s
+	WORD $0x6ea1e50d // fcmgt v13.4s, v8.4s, v1.4s
+	WORD $0x6ea2e50e // fcmgt v14.4s, v8.4s, v2.4s
+	WORD $0x6ea3e50f // fcmgt v15.4s, v8.4s, v3.4s
+	WORD $0x4ea91d8c // orr v12.16b, v12.16b, v9.16b
+	WORD $0x4ea91dad // orr v13.16b, v13.16b, v9.16b
+	WORD $0x4ea91dce // orr v14.16b, v14.16b, v9.16b
+	WORD $0x4ea91def // orr v15.16b, v15.16b, v9.16b
+	FMOVQ 0(R7), F16
+	VMOV V0.B16, V17.B16
+	WORD $0x4eb0cc11 // fmls v17.4s, v0.4s, v16.4s
+	FMOVQ 16(R7), F16
+	VMOV V1.B16, V18.B16
+	WORD $0x4eb0cc32 // fmls v18.4s, v1.4s, v16.4s
+	FMOVQ 32(R7), F16
+	VMOV V2.B16, V19.B16
+	WORD $0x4eb0cc53 // fmls v19.4s, v2.4s, v16.4s
+	FMOVQ 48(R7), F16
+	VMOV V3.B16, V20.B16
+	WORD $0x4eb0cc74 // fmls v20.4s, v3.4s, v16.4s
 	WORD $0x4e6c1e2c // bic v12.16b, v17.16b, v12.16b
 	WORD $0x4e6d1e4d // bic v13.16b, v18.16b, v13.16b
 	WORD $0x4e6e1e6e // bic v14.16b, v19.16b, v14.16b
-	FMOVQ 0(R6), F15
-	WORD $0x6ea9e5ef // fcmgt v15.4s, v15.4s, v9.4s
-	FMOVQ 16(R6), F16
-	WORD $0x6ea9e610 // fcmgt v16.4s, v16.4s, v9.4s
-	FMOVQ 32(R6), F17
-	WORD $0x6ea9e631 // fcmgt v17.4s, v17.4s, v9.4s
-	FMOVQ 48(R6), F18
-	WORD $0x6ea9e652 // fcmgt v18.4s, v18.4s, v9.4s
-	WORD $0x4e641df3 // bic v19.16b, v15.16b, v4.16b
-	WORD $0x4e651e14 // bic v20.16b, v16.16b, v5.16b
-	WORD $0x4e661e35 // bic v21.16b, v17.16b, v6.16b
-	WORD $0x4e671e56 // bic v22.16b, v18.16b, v7.16b
-	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
-	WORD $0x4e2a1e94 // and v20.16b, v20.16b, v10.16b
-	WORD $0x4e2a1eb5 // and v21.16b, v21.16b, v10.16b
-	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
-	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
-	WORD $0x6eb71d73 // bit v19.16b, v11.16b, v23.16b
-	WORD $0x6eb4e58b // fcmgt v11.4s, v12.4s, v20.4s
-	WORD $0x6eab1d94 // bit v20.16b, v12.16b, v11.16b
-	WORD $0x6eb5e5ab // fcmgt v11.4s, v13.4s, v21.4s
-	WORD $0x6eab1db5 // bit v21.16b, v13.16b, v11.16b
-	WORD $0x6eb6e5cb // fcmgt v11.4s, v14.4s, v22.4s
-	WORD $0x6eab1dd6 // bit v22.16b, v14.16b, v11.16b
-	FMOVQ F19, 0(R8)
-	VMOV V19.B16, V0.B16
-	VMOV V15.B16, V4.B16
-	FMOVQ F19, 256(R2)
-	FMOVQ F20, 16(R8)
-	VMOV V20.B16, V1.B16
-	VMOV V16.B16, V5.B16
-	FMOVQ F20, 272(R2)
-	FMOVQ F21, 32(R8)
-	VMOV V21.B16, V2.B16
-	VMOV V17.B16, V6.B16
-	FMOVQ F21, 288(R2)
-	FMOVQ F22, 48(R8)
-	VMOV V22.B16, V3.B16
-	VMOV V18.B16, V7.B16
-	FMOVQ F22, 304(R2)
+	WORD $0x4e6f1e8f // bic v15.16b, v20.16b, v15.16b
+	FMOVQ 0(R6), F16
+	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
+	FMOVQ 16(R6), F17
+	WORD $0x6eaae631 // fcmgt v17.4s, v17.4s, v10.4s
+	FMOVQ 32(R6), F18
+	WORD $0x6eaae652 // fcmgt v18.4s, v18.4s, v10.4s
+	FMOVQ 48(R6), F19
+	WORD $0x6eaae673 // fcmgt v19.4s, v19.4s, v10.4s
+	WORD $0x4e641e14 // bic v20.16b, v16.16b, v4.16b
+	WORD $0x4e651e35 // bic v21.16b, v17.16b, v5.16b
+	WORD $0x4e661e56 // bic v22.16b, v18.16b, v6.16b
+	WORD $0x4e671e77 // bic v23.16b, v19.16b, v7.16b
+	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
+	WORD $0x4e2b1eb5 // and v21.16b, v21.16b, v11.16b
+	WORD $0x4e2b1ed6 // and v22.16b, v22.16b, v11.16b
+	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
+	WORD $0x4eb46580 // smax v0.4s, v12.4s, v20.4s
+	WORD $0x4eb565a1 // smax v1.4s, v13.4s, v21.4s
+	WORD $0x4eb665c2 // smax v2.4s, v14.4s, v22.4s
+	WORD $0x4eb765e3 // smax v3.4s, v15.4s, v23.4s
+	FMOVQ F0, 0(R8)
+	VMOV V16.B16, V4.B16
+	FMOVQ F0, 256(R2)
+	FMOVQ F1, 16(R8)
+	VMOV V17.B16, V5.B16
+	FMOVQ F1, 272(R2)
+	FMOVQ F2, 32(R8)
+	VMOV V18.B16, V6.B16
+	FMOVQ F2, 288(R2)
+	FMOVQ F3, 48(R8)
+	VMOV V19.B16, V7.B16
+	FMOVQ F3, 304(R2)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -18765,129 +19483,122 @@ TEXT ·neonDecayWide32(SB), NOSPLIT, $0-8
 	FMOVQ 224(R2), F14
 	FMOVQ 240(R2), F15
 	FMOVQ 1152(R4), F16
-	FMOVQ 160(R4), F17
-	FMOVQ 128(R4), F18
+	FMOVQ 192(R4), F17
+	FMOVQ 160(R4), F18
+	FMOVQ 128(R4), F19
 frame:
-	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
-	WORD $0x6ea1e614 // fcmgt v20.4s, v16.4s, v1.4s
-	WORD $0x6ea2e615 // fcmgt v21.4s, v16.4s, v2.4s
-	WORD $0x6ea3e616 // fcmgt v22.4s, v16.4s, v3.4s
-	FMOVQ 0(R7), F23
-	VMOV V0.B16, V24.B16
-	WORD $0x4eb7cc18 // fmls v24.4s, v0.4s, v23.4s
-	FMOVQ 16(R7), F23
-	VMOV V1.B16, V25.B16
-	WORD $0x4eb7cc39 // fmls v25.4s, v1.4s, v23.4s
-	FMOVQ 32(R7), F23
-	VMOV V2.B16, V26.B16
-	WORD $0x4eb7cc5a // fmls v26.4s, v2.4s, v23.4s
-	FMOVQ 48(R7), F23
-	VMOV V3.B16, V27.B16
-	WORD $0x4eb7cc7b // fmls v27.4s, v3.4s, v23.4s
-	WORD $0x4e731f13 // bic v19.16b, v24.16b, v19.16b
+	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
+	WORD $0x6ea1e615 // fcmgt v21.4s, v16.4s, v1.4s
+	WORD $0x6ea2e616 // fcmgt v22.4s, v16.4s, v2.4s
+	WORD $0x6ea3e617 // fcmgt v23.4s, v16.4s, v3.4s
+	WORD $0x4eb11e94 // orr v20.16b, v20.16b, v17.16b
+	WORD $0x4eb11eb5 // orr v21.16b, v21.16b, v17.16b
+	WORD $0x4eb11ed6 // orr v22.16b, v22.16b, v17.16b
+	WORD $0x4eb11ef7 // orr v23.16b, v23.16b, v17.16b
+	FMOVQ 0(R7), F24
+	VMOV V0.B16, V25.B16
+	WORD $0x4eb8cc19 // fmls v25.4s, v0.4s, v24.4s
+	FMOVQ 16(R7), F24
+	VMOV V1.B16, V26.B16
+	WORD $0x4eb8cc3a // fmls v26.4s, v1.4s, v24.4s
+	FMOVQ 32(R7), F24
+	VMOV V2.B16, V27.B16
+	WORD $0x4eb8cc5b // fmls v27.4s, v2.4s, v24.4s
+	FMOVQ 48(R7), F24
+	VMOV V3.B16, V28.B16
+	WORD $0x4eb8cc7c // fmls v28.4s, v3.4s, v24.4s
 	WORD $0x4e741f34 // bic v20.16b, v25.16b, v20.16b
 	WORD $0x4e751f55 // bic v21.16b, v26.16b, v21.16b
 	WORD $0x4e761f76 // bic v22.16b, v27.16b, v22.16b
-	FMOVQ 0(R6), F23
-	WORD $0x6eb1e6f7 // fcmgt v23.4s, v23.4s, v17.4s
-	FMOVQ 16(R6), F24
-	WORD $0x6eb1e718 // fcmgt v24.4s, v24.4s, v17.4s
-	FMOVQ 32(R6), F25
-	WORD $0x6eb1e739 // fcmgt v25.4s, v25.4s, v17.4s
-	FMOVQ 48(R6), F26
-	WORD $0x6eb1e75a // fcmgt v26.4s, v26.4s, v17.4s
-	WORD $0x4e681efb // bic v27.16b, v23.16b, v8.16b
-	WORD $0x4e691f1c // bic v28.16b, v24.16b, v9.16b
-	WORD $0x4e6a1f3d // bic v29.16b, v25.16b, v10.16b
-	WORD $0x4e6b1f5e // bic v30.16b, v26.16b, v11.16b
-	WORD $0x4e321f7b // and v27.16b, v27.16b, v18.16b
-	WORD $0x4e321f9c // and v28.16b, v28.16b, v18.16b
-	WORD $0x4e321fbd // and v29.16b, v29.16b, v18.16b
-	WORD $0x4e321fde // and v30.16b, v30.16b, v18.16b
-	WORD $0x6ebbe67f // fcmgt v31.4s, v19.4s, v27.4s
-	WORD $0x6ebf1e7b // bit v27.16b, v19.16b, v31.16b
-	WORD $0x6ebce693 // fcmgt v19.4s, v20.4s, v28.4s
-	WORD $0x6eb31e9c // bit v28.16b, v20.16b, v19.16b
-	WORD $0x6ebde6b3 // fcmgt v19.4s, v21.4s, v29.4s
-	WORD $0x6eb31ebd // bit v29.16b, v21.16b, v19.16b
-	WORD $0x6ebee6d3 // fcmgt v19.4s, v22.4s, v30.4s
-	WORD $0x6eb31ede // bit v30.16b, v22.16b, v19.16b
-	FMOVQ F27, 0(R8)
-	VMOV V27.B16, V0.B16
-	VMOV V23.B16, V8.B16
-	FMOVQ F27, 256(R2)
-	FMOVQ F28, 16(R8)
-	VMOV V28.B16, V1.B16
-	VMOV V24.B16, V9.B16
-	FMOVQ F28, 272(R2)
-	FMOVQ F29, 32(R8)
-	VMOV V29.B16, V2.B16
-	VMOV V25.B16, V10.B16
-	FMOVQ F29, 288(R2)
-	FMOVQ F30, 48(R8)
-	VMOV V30.B16, V3.B16
-	VMOV V26.B16, V11.B16
-	FMOVQ F30, 304(R2)
-	WORD $0x6ea4e613 // fcmgt v19.4s, v16.4s, v4.4s
-	WORD $0x6ea5e614 // fcmgt v20.4s, v16.4s, v5.4s
-	WORD $0x6ea6e615 // fcmgt v21.4s, v16.4s, v6.4s
-	WORD $0x6ea7e616 // fcmgt v22.4s, v16.4s, v7.4s
-	FMOVQ 64(R7), F23
-	VMOV V4.B16, V24.B16
-	WORD $0x4eb7cc98 // fmls v24.4s, v4.4s, v23.4s
-	FMOVQ 80(R7), F23
-	VMOV V5.B16, V25.B16
-	WORD $0x4eb7ccb9 // fmls v25.4s, v5.4s, v23.4s
-	FMOVQ 96(R7), F23
-	VMOV V6.B16, V26.B16
-	WORD $0x4eb7ccda // fmls v26.4s, v6.4s, v23.4s
-	FMOVQ 112(R7), F23
-	VMOV V7.B16, V27.B16
-	WORD $0x4eb7ccfb // fmls v27.4s, v7.4s, v23.4s
-	WORD $0x4e731f13 // bic v19.16b, v24.16b, v19.16b
+	WORD $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
+	FMOVQ 0(R6), F24
+	WORD $0x6eb2e718 // fcmgt v24.4s, v24.4s, v18.4s
+	FMOVQ 16(R6), F25
+	WORD $0x6eb2e739 // fcmgt v25.4s, v25.4s, v18.4s
+	FMOVQ 32(R6), F26
+	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
+	FMOVQ 48(R6), F27
+	WORD $0x6eb2e77b // fcmgt v27.4s, v27.4s, v18.4s
+	WORD $0x4e681f1c // bic v28.16b, v24.16b, v8.16b
+	WORD $0x4e691f3d // bic v29.16b, v25.16b, v9.16b
+	WORD $0x4e6a1f5e // bic v30.16b, v26.16b, v10.16b
+	WORD $0x4e6b1f7f // bic v31.16b, v27.16b, v11.16b
+	WORD $0x4e331f9c // and v28.16b, v28.16b, v19.16b
+	WORD $0x4e331fbd // and v29.16b, v29.16b, v19.16b
+	WORD $0x4e331fde // and v30.16b, v30.16b, v19.16b
+	WORD $0x4e331fff // and v31.16b, v31.16b, v19.16b
+	WORD $0x4ebc6680 // smax v0.4s, v20.4s, v28.4s
+	WORD $0x4ebd66a1 // smax v1.4s, v21.4s, v29.4s
+	WORD $0x4ebe66c2 // smax v2.4s, v22.4s, v30.4s
+	WORD $0x4ebf66e3 // smax v3.4s, v23.4s, v31.4s
+	FMOVQ F0, 0(R8)
+	VMOV V24.B16, V8.B16
+	FMOVQ F0, 256(R2)
+	FMOVQ F1, 16(R8)
+	VMOV V25.B16, V9.B16
+	FMOVQ F1, 272(R2)
+	FMOVQ F2, 32(R8)
+	VMOV V26.B16, V10.B16
+	FMOVQ F2, 288(R2)
+	FMOVQ F3, 48(R8)
+	VMOV V27.B16, V11.B16
+	FMOVQ F3, 304(R2)
+	WORD $0x6ea4e614 // fcmgt v20.4s, v16.4s, v4.4s
+	WORD $0x6ea5e615 // fcmgt v21.4s, v16.4s, v5.4s
+	WORD $0x6ea6e616 // fcmgt v22.4s, v16.4s, v6.4s
+	WORD $0x6ea7e617 // fcmgt v23.4s, v16.4s, v7.4s
+	WORD $0x4eb11e94 // orr v20.16b, v20.16b, v17.16b
+	WORD $0x4eb11eb5 // orr v21.16b, v21.16b, v17.16b
+	WORD $0x4eb11ed6 // orr v22.16b, v22.16b, v17.16b
+	WORD $0x4eb11ef7 // orr v23.16b, v23.16b, v17.16b
+	FMOVQ 64(R7), F24
+	VMOV V4.B16, V25.B16
+	WORD $0x4eb8cc99 // fmls v25.4s, v4.4s, v24.4s
+	FMOVQ 80(R7), F24
+	VMOV V5.B16, V26.B16
+	WORD $0x4eb8ccba // fmls v26.4s, v5.4s, v24.4s
+	FMOVQ 96(R7), F24
+	VMOV V6.B16, V27.B16
+	WORD $0x4eb8ccdb // fmls v27.4s, v6.4s, v24.4s
+	FMOVQ 112(R7), F24
+	VMOV V7.B16, V28.B16
+	WORD $0x4eb8ccfc // fmls v28.4s, v7.4s, v24.4s
 	WORD $0x4e741f34 // bic v20.16b, v25.16b, v20.16b
 	WORD $0x4e751f55 // bic v21.16b, v26.16b, v21.16b
 	WORD $0x4e761f76 // bic v22.16b, v27.16b, v22.16b
-	FMOVQ 64(R6), F23
-	WORD $0x6eb1e6f7 // fcmgt v23.4s, v23.4s, v17.4s
-	FMOVQ 80(R6), F24
-	WORD $0x6eb1e718 // fcmgt v24.4s, v24.4s, v17.4s
-	FMOVQ 96(R6), F25
-	WORD $0x6eb1e739 // fcmgt v25.4s, v25.4s, v17.4s
-	FMOVQ 112(R6), F26
-	WORD $0x6eb1e75a // fcmgt v26.4s, v26.4s, v17.4s
-	WORD $0x4e6c1efb // bic v27.16b, v23.16b, v12.16b
-	WORD $0x4e6d1f1c // bic v28.16b, v24.16b, v13.16b
-	WORD $0x4e6e1f3d // bic v29.16b, v25.16b, v14.16b
-	WORD $0x4e6f1f5e // bic v30.16b, v26.16b, v15.16b
-	WORD $0x4e321f7b // and v27.16b, v27.16b, v18.16b
-	WORD $0x4e321f9c // and v28.16b, v28.16b, v18.16b
-	WORD $0x4e321fbd // and v29.16b, v29.16b, v18.16b
-	WORD $0x4e321fde // and v30.16b, v30.16b, v18.16b
-	WORD $0x6ebbe67f // fcmgt v31.4s, v19.4s, v27.4s
-	WORD $0x6ebf1e7b // bit v27.16b, v19.16b, v31.16b
-	WORD $0x6ebce693 // fcmgt v19.4s, v20.4s, v28.4s
-	WORD $0x6eb31e9c // bit v28.16b, v20.16b, v19.16b
-	WORD $0x6ebde6b3 // fcmgt v19.4s, v21.4s, v29.4s
-	WORD $0x6eb31ebd // bit v29.16b, v21.16b, v19.16b
-	WORD $0x6ebee6d3 // fcmgt v19.4s, v22.4s, v30.4s
-	WORD $0x6eb31ede // bit v30.16b, v22.16b, v19.16b
-	FMOVQ F27, 64(R8)
-	VMOV V27.B16, V4.B16
-	VMOV V23.B16, V12.B16
-	FMOVQ F27, 320(R2)
-	FMOVQ F28, 80(R8)
-	VMOV V28.B16, V5.B16
-	VMOV V24.B16, V13.B16
-	FMOVQ F28, 336(R2)
-	FMOVQ F29, 96(R8)
-	VMOV V29.B16, V6.B16
-	VMOV V25.B16, V14.B16
-	FMOVQ F29, 352(R2)
-	FMOVQ F30, 112(R8)
-	VMOV V30.B16, V7.B16
-	VMOV V26.B16, V15.B16
-	FMOVQ F30, 368(R2)
+	WORD $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
+	FMOVQ 64(R6), F24
+	WORD $0x6eb2e718 // fcmgt v24.4s, v24.4s, v18.4s
+	FMOVQ 80(R6), F25
+	WORD $0x6eb2e739 // fcmgt v25.4s, v25.4s, v18.4s
+	FMOVQ 96(R6), F26
+	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
+	FMOVQ 112(R6), F27
+	WORD $0x6eb2e77b // fcmgt v27.4s, v27.4s, v18.4s
+	WORD $0x4e6c1f1c // bic v28.16b, v24.16b, v12.16b
+	WORD $0x4e6d1f3d // bic v29.16b, v25.16b, v13.16b
+	WORD $0x4e6e1f5e // bic v30.16b, v26.16b, v14.16b
+	WORD $0x4e6f1f7f // bic v31.16b, v27.16b, v15.16b
+	WORD $0x4e331f9c // and v28.16b, v28.16b, v19.16b
+	WORD $0x4e331fbd // and v29.16b, v29.16b, v19.16b
+	WORD $0x4e331fde // and v30.16b, v30.16b, v19.16b
+	WORD $0x4e331fff // and v31.16b, v31.16b, v19.16b
+	WORD $0x4ebc6684 // smax v4.4s, v20.4s, v28.4s
+	WORD $0x4ebd66a5 // smax v5.4s, v21.4s, v29.4s
+	WORD $0x4ebe66c6 // smax v6.4s, v22.4s, v30.4s
+	WORD $0x4ebf66e7 // smax v7.4s, v23.4s, v31.4s
+	FMOVQ F4, 64(R8)
+	VMOV V24.B16, V12.B16
+	FMOVQ F4, 320(R2)
+	FMOVQ F5, 80(R8)
+	VMOV V25.B16, V13.B16
+	FMOVQ F5, 336(R2)
+	FMOVQ F6, 96(R8)
+	VMOV V26.B16, V14.B16
+	FMOVQ F6, 352(R2)
+	FMOVQ F7, 112(R8)
+	VMOV V27.B16, V15.B16
+	FMOVQ F7, 368(R2)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -24256,6 +24967,1958 @@ frame:
 	BGT frame
 	RET
 
+TEXT ·neonDotAlong(SB), NOSPLIT, $192-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+	VLD1R (R6), [V31.S4]
+	CMP $0, R13
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R14
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+	VLD1R (R8), [V31.S4]
+	CMP $0, R15
+	MOVD $copies-96(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R8, R8
+	VLD1R (R9), [V31.S4]
+	CMP $0, R16
+	MOVD $copies-128(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R9, R9
+	VLD1R (R10), [V31.S4]
+	CMP $0, R17
+	MOVD $copies-160(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R10, R10
+	VLD1R (R11), [V31.S4]
+	CMP $0, R19
+	MOVD $copies-192(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R11, R11
+frame:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R9), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R10), F3
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R10), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R11), F3
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R11), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	ADD R13<<3, R6
+	ADD R14<<3, R7
+	ADD R15<<3, R8
+	ADD R16<<3, R9
+	ADD R17<<3, R10
+	ADD R19<<3, R11
+	ADD $32, R12
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonDotWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+frame:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R9), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R10), F3
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R10), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R11), F3
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R11), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonDotWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+frame:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R9), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R9), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R9), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R10), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 16(R7), F4
+	FMOVQ 16(R10), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R10), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 48(R7), F4
+	FMOVQ 48(R10), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R11), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R11), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 32(R8), F4
+	FMOVQ 32(R11), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R11), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonDotWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 120(R0), R12
+	MOVD 32(R0), R13
+	MOVD 48(R0), R14
+	MOVD 64(R0), R15
+	MOVD 80(R0), R16
+	MOVD 96(R0), R17
+	MOVD 112(R0), R19
+	MOVD 128(R0), R20
+frame:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R9), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R9), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R9), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R10), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 16(R7), F4
+	FMOVQ 16(R10), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R10), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 48(R7), F4
+	FMOVQ 48(R10), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R11), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R11), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 32(R8), F4
+	FMOVQ 32(R11), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R11), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	FMOVQ 64(R6), F0
+	FMOVQ 64(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 80(R6), F1
+	FMOVQ 80(R9), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 96(R6), F2
+	FMOVQ 96(R9), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 112(R6), F3
+	FMOVQ 112(R9), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 64(R7), F4
+	FMOVQ 64(R10), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 80(R7), F4
+	FMOVQ 80(R10), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 96(R7), F4
+	FMOVQ 96(R10), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 112(R7), F4
+	FMOVQ 112(R10), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	FMOVQ 64(R8), F4
+	FMOVQ 64(R11), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 80(R8), F4
+	FMOVQ 80(R11), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 96(R8), F4
+	FMOVQ 96(R11), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 112(R8), F4
+	FMOVQ 112(R11), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	FMOVQ F0, 64(R12)
+	FMOVQ F1, 80(R12)
+	FMOVQ F2, 96(R12)
+	FMOVQ F3, 112(R12)
+	ADD R13, R6
+	ADD R14, R7
+	ADD R15, R8
+	ADD R16, R9
+	ADD R17, R10
+	ADD R19, R11
+	ADD R20, R12
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonLengthAlong(SB), NOSPLIT, $128-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	VLD1R (R6), [V31.S4]
+	CMP $0, R12
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R13
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+	VLD1R (R8), [V31.S4]
+	CMP $0, R14
+	MOVD $copies-96(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R8, R8
+	VLD1R (R9), [V31.S4]
+	CMP $0, R15
+	MOVD $copies-128(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R9, R9
+frame:
+	FMOVQ 0(R6), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 0(R7), F2
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	FMOVQ 16(R7), F2
+	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
+	FMOVQ 0(R8), F2
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	FMOVQ 16(R8), F2
+	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 0(R9), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	FMOVQ 16(R9), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ F0, 0(R10)
+	FMOVQ F2, 0(R11)
+	FMOVQ F1, 16(R10)
+	FMOVQ F3, 16(R11)
+	ADD R12<<3, R6
+	ADD R13<<3, R7
+	ADD R14<<3, R8
+	ADD R15<<3, R9
+	ADD $32, R10
+	ADD $32, R11
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonLengthWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+frame:
+	FMOVQ 0(R6), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 0(R7), F2
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	FMOVQ 16(R7), F2
+	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
+	FMOVQ 0(R8), F2
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	FMOVQ 16(R8), F2
+	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 0(R9), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	FMOVQ 16(R9), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ F0, 0(R10)
+	FMOVQ F2, 0(R11)
+	FMOVQ F1, 16(R10)
+	FMOVQ F3, 16(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonLengthWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+frame:
+	FMOVQ 0(R6), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 32(R6), F2
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 48(R6), F3
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	FMOVQ 0(R7), F4
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	FMOVQ 16(R7), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 32(R7), F4
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	FMOVQ 48(R7), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	FMOVQ 0(R8), F4
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	FMOVQ 16(R8), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 32(R8), F4
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	FMOVQ 48(R8), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 0(R9), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	FMOVQ 16(R9), F5
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	FMOVQ 32(R9), F6
+	WORD $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
+	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
+	FMOVQ 48(R9), F7
+	WORD $0x6ea7e468 // fcmgt v8.4s, v3.4s, v7.4s
+	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
+	FMOVQ F0, 0(R10)
+	FMOVQ F4, 0(R11)
+	FMOVQ F1, 16(R10)
+	FMOVQ F5, 16(R11)
+	FMOVQ F2, 32(R10)
+	FMOVQ F6, 32(R11)
+	FMOVQ F3, 48(R10)
+	FMOVQ F7, 48(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonLengthWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+frame:
+	FMOVQ 0(R6), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 32(R6), F2
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 48(R6), F3
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	FMOVQ 0(R7), F4
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	FMOVQ 16(R7), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 32(R7), F4
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	FMOVQ 48(R7), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	FMOVQ 0(R8), F4
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	FMOVQ 16(R8), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 32(R8), F4
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	FMOVQ 48(R8), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 0(R9), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	FMOVQ 16(R9), F5
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	FMOVQ 32(R9), F6
+	WORD $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
+	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
+	FMOVQ 48(R9), F7
+	WORD $0x6ea7e468 // fcmgt v8.4s, v3.4s, v7.4s
+	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
+	FMOVQ F0, 0(R10)
+	FMOVQ F4, 0(R11)
+	FMOVQ F1, 16(R10)
+	FMOVQ F5, 16(R11)
+	FMOVQ F2, 32(R10)
+	FMOVQ F6, 32(R11)
+	FMOVQ F3, 48(R10)
+	FMOVQ F7, 48(R11)
+	FMOVQ 64(R6), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 80(R6), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 96(R6), F2
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 112(R6), F3
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	FMOVQ 64(R7), F4
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	FMOVQ 80(R7), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 96(R7), F4
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	FMOVQ 112(R7), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	FMOVQ 64(R8), F4
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	FMOVQ 80(R8), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 96(R8), F4
+	WORD $0x4e24cc82 // fmla v2.4s, v4.4s, v4.4s
+	FMOVQ 112(R8), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 64(R9), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	FMOVQ 80(R9), F5
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	FMOVQ 96(R9), F6
+	WORD $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
+	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
+	FMOVQ 112(R9), F7
+	WORD $0x6ea7e468 // fcmgt v8.4s, v3.4s, v7.4s
+	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
+	FMOVQ F0, 64(R10)
+	FMOVQ F4, 64(R11)
+	FMOVQ F1, 80(R10)
+	FMOVQ F5, 80(R11)
+	FMOVQ F2, 96(R10)
+	FMOVQ F6, 96(R11)
+	FMOVQ F3, 112(R10)
+	FMOVQ F7, 112(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonRolloffAlong(SB), NOSPLIT, $160-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	VLD1R (R6), [V31.S4]
+	CMP $0, R12
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R13
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+	VLD1R (R8), [V31.S4]
+	CMP $0, R14
+	MOVD $copies-96(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R8, R8
+	VLD1R (R9), [V31.S4]
+	CMP $0, R15
+	MOVD $copies-128(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R9, R9
+	VLD1R (R10), [V31.S4]
+	CMP $0, R16
+	MOVD $copies-160(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R10, R10
+	FMOVQ 160(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 1296(R4), F2
+	FMOVQ 1312(R4), F3
+	FMOVQ 960(R4), F4
+frame:
+	FMOVQ 0(R7), F5
+	FMOVQ 0(R8), F6
+	WORD $0x6e25e4c7 // fcmge v7.4s, v6.4s, v5.4s
+	FMOVQ 16(R7), F8
+	FMOVQ 16(R8), F9
+	WORD $0x6e28e52a // fcmge v10.4s, v9.4s, v8.4s
+	FMOVQ 0(R10), F11
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
+	FMOVQ 16(R10), F12
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
+	FMOVQ 0(R9), F13
+	WORD $0x4ea5d5ae // fsub v14.4s, v13.4s, v5.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
+	WORD $0x4ea6d5b1 // fsub v17.4s, v13.4s, v6.4s
+	WORD $0x4ea9d5f2 // fsub v18.4s, v15.4s, v9.4s
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6eade4d1 // fcmgt v17.4s, v6.4s, v13.4s
+	WORD $0x6eb11ccd // bit v13.16b, v6.16b, v17.16b
+	WORD $0x6eafe526 // fcmgt v6.4s, v9.4s, v15.4s
+	WORD $0x6ea61d2f // bit v15.16b, v9.16b, v6.16b
+	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
+	WORD $0x6e28fde6 // fdiv v6.4s, v15.4s, v8.4s
+	WORD $0x4ea1c4a5 // fminnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1c4c6 // fminnm v6.4s, v6.4s, v1.4s
+	WORD $0x6e23ddc8 // fmul v8.4s, v14.4s, v3.4s
+	WORD $0x6e23de09 // fmul v9.4s, v16.4s, v3.4s
+	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
+	WORD $0x4ea1c529 // fminnm v9.4s, v9.4s, v1.4s
+	WORD $0x4ea8d48d // fsub v13.4s, v4.4s, v8.4s
+	WORD $0x4ea9d48f // fsub v15.4s, v4.4s, v9.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6eab1dc5 // bit v5.16b, v14.16b, v11.16b
+	WORD $0x6eac1e06 // bit v6.16b, v16.16b, v12.16b
+	FMOVQ 0(R6), F8
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 16(R6), F9
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
+	WORD $0x6eaa1d26 // bit v6.16b, v9.16b, v10.16b
+	FMOVQ F5, 0(R11)
+	FMOVQ F6, 16(R11)
+	ADD R12<<3, R6
+	ADD R13<<3, R7
+	ADD R14<<3, R8
+	ADD R15<<3, R9
+	ADD R16<<3, R10
+	ADD $32, R11
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonRolloffWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 160(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 1296(R4), F2
+	FMOVQ 1312(R4), F3
+	FMOVQ 960(R4), F4
+frame:
+	FMOVQ 0(R7), F5
+	FMOVQ 0(R8), F6
+	WORD $0x6e25e4c7 // fcmge v7.4s, v6.4s, v5.4s
+	FMOVQ 16(R7), F8
+	FMOVQ 16(R8), F9
+	WORD $0x6e28e52a // fcmge v10.4s, v9.4s, v8.4s
+	FMOVQ 0(R10), F11
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
+	FMOVQ 16(R10), F12
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
+	FMOVQ 0(R9), F13
+	WORD $0x4ea5d5ae // fsub v14.4s, v13.4s, v5.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
+	WORD $0x4ea6d5b1 // fsub v17.4s, v13.4s, v6.4s
+	WORD $0x4ea9d5f2 // fsub v18.4s, v15.4s, v9.4s
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6eade4d1 // fcmgt v17.4s, v6.4s, v13.4s
+	WORD $0x6eb11ccd // bit v13.16b, v6.16b, v17.16b
+	WORD $0x6eafe526 // fcmgt v6.4s, v9.4s, v15.4s
+	WORD $0x6ea61d2f // bit v15.16b, v9.16b, v6.16b
+	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
+	WORD $0x6e28fde6 // fdiv v6.4s, v15.4s, v8.4s
+	WORD $0x4ea1c4a5 // fminnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1c4c6 // fminnm v6.4s, v6.4s, v1.4s
+	WORD $0x6e23ddc8 // fmul v8.4s, v14.4s, v3.4s
+	WORD $0x6e23de09 // fmul v9.4s, v16.4s, v3.4s
+	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
+	WORD $0x4ea1c529 // fminnm v9.4s, v9.4s, v1.4s
+	WORD $0x4ea8d48d // fsub v13.4s, v4.4s, v8.4s
+	WORD $0x4ea9d48f // fsub v15.4s, v4.4s, v9.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6eab1dc5 // bit v5.16b, v14.16b, v11.16b
+	WORD $0x6eac1e06 // bit v6.16b, v16.16b, v12.16b
+	FMOVQ 0(R6), F8
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 16(R6), F9
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
+	WORD $0x6eaa1d26 // bit v6.16b, v9.16b, v10.16b
+	FMOVQ F5, 0(R11)
+	FMOVQ F6, 16(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonRolloffWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 160(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 1296(R4), F2
+	FMOVQ 1312(R4), F3
+frame:
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e24e4a6 // fcmge v6.4s, v5.4s, v4.4s
+	FMOVQ 16(R7), F7
+	FMOVQ 16(R8), F8
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	FMOVQ 32(R7), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e2ae56c // fcmge v12.4s, v11.4s, v10.4s
+	FMOVQ 48(R7), F13
+	FMOVQ 48(R8), F14
+	WORD $0x6e2de5cf // fcmge v15.4s, v14.4s, v13.4s
+	FMOVQ 0(R10), F16
+	WORD $0x6ea0e610 // fcmgt v16.4s, v16.4s, v0.4s
+	FMOVQ 16(R10), F17
+	WORD $0x6ea0e631 // fcmgt v17.4s, v17.4s, v0.4s
+	FMOVQ 32(R10), F18
+	WORD $0x6ea0e652 // fcmgt v18.4s, v18.4s, v0.4s
+	FMOVQ 48(R10), F19
+	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
+	FMOVQ 0(R9), F20
+	WORD $0x4ea4d695 // fsub v21.4s, v20.4s, v4.4s
+	FMOVQ 16(R9), F22
+	WORD $0x4ea7d6d7 // fsub v23.4s, v22.4s, v7.4s
+	FMOVQ 32(R9), F24
+	WORD $0x4eaad719 // fsub v25.4s, v24.4s, v10.4s
+	FMOVQ 48(R9), F26
+	WORD $0x4eadd75b // fsub v27.4s, v26.4s, v13.4s
+	WORD $0x4ea5d69c // fsub v28.4s, v20.4s, v5.4s
+	WORD $0x4ea8d6dd // fsub v29.4s, v22.4s, v8.4s
+	WORD $0x4eabd71e // fsub v30.4s, v24.4s, v11.4s
+	WORD $0x4eaed75f // fsub v31.4s, v26.4s, v14.4s
+	WORD $0x6e3cfeb5 // fdiv v21.4s, v21.4s, v28.4s
+	WORD $0x6e3dfef7 // fdiv v23.4s, v23.4s, v29.4s
+	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
+	WORD $0x6e3fff7b // fdiv v27.4s, v27.4s, v31.4s
+	WORD $0x4e20c6b5 // fmaxnm v21.4s, v21.4s, v0.4s
+	WORD $0x4e20c6f7 // fmaxnm v23.4s, v23.4s, v0.4s
+	WORD $0x4e20c739 // fmaxnm v25.4s, v25.4s, v0.4s
+	WORD $0x4e20c77b // fmaxnm v27.4s, v27.4s, v0.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6eb4e4bc // fcmgt v28.4s, v5.4s, v20.4s
+	WORD $0x6ebc1cb4 // bit v20.16b, v5.16b, v28.16b
+	WORD $0x6eb6e505 // fcmgt v5.4s, v8.4s, v22.4s
+	WORD $0x6ea51d16 // bit v22.16b, v8.16b, v5.16b
+	WORD $0x6eb8e565 // fcmgt v5.4s, v11.4s, v24.4s
+	WORD $0x6ea51d78 // bit v24.16b, v11.16b, v5.16b
+	WORD $0x6ebae5c5 // fcmgt v5.4s, v14.4s, v26.4s
+	WORD $0x6ea51dda // bit v26.16b, v14.16b, v5.16b
+	WORD $0x6e24fe84 // fdiv v4.4s, v20.4s, v4.4s
+	WORD $0x6e27fec5 // fdiv v5.4s, v22.4s, v7.4s
+	WORD $0x6e2aff07 // fdiv v7.4s, v24.4s, v10.4s
+	WORD $0x6e2dff48 // fdiv v8.4s, v26.4s, v13.4s
+	WORD $0x4ea1c484 // fminnm v4.4s, v4.4s, v1.4s
+	WORD $0x4ea1c4a5 // fminnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1c4e7 // fminnm v7.4s, v7.4s, v1.4s
+	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
+	WORD $0x6e23deaa // fmul v10.4s, v21.4s, v3.4s
+	WORD $0x6e23deeb // fmul v11.4s, v23.4s, v3.4s
+	WORD $0x6e23df2d // fmul v13.4s, v25.4s, v3.4s
+	WORD $0x6e23df6e // fmul v14.4s, v27.4s, v3.4s
+	WORD $0x4ea1c54a // fminnm v10.4s, v10.4s, v1.4s
+	WORD $0x4ea1c56b // fminnm v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1c5ad // fminnm v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1c5ce // fminnm v14.4s, v14.4s, v1.4s
+	FMOVQ 960(R4), F20
+	WORD $0x4eaad696 // fsub v22.4s, v20.4s, v10.4s
+	WORD $0x4eabd698 // fsub v24.4s, v20.4s, v11.4s
+	WORD $0x4eadd69a // fsub v26.4s, v20.4s, v13.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6eb01ea4 // bit v4.16b, v21.16b, v16.16b
+	WORD $0x6eb11ee5 // bit v5.16b, v23.16b, v17.16b
+	WORD $0x6eb21f27 // bit v7.16b, v25.16b, v18.16b
+	WORD $0x6eb31f68 // bit v8.16b, v27.16b, v19.16b
+	FMOVQ 0(R6), F10
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	FMOVQ 16(R6), F11
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	FMOVQ 32(R6), F13
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	FMOVQ 48(R6), F14
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6ea61d44 // bit v4.16b, v10.16b, v6.16b
+	WORD $0x6ea91d65 // bit v5.16b, v11.16b, v9.16b
+	WORD $0x6eac1da7 // bit v7.16b, v13.16b, v12.16b
+	WORD $0x6eaf1dc8 // bit v8.16b, v14.16b, v15.16b
+	FMOVQ F4, 0(R11)
+	FMOVQ F5, 16(R11)
+	FMOVQ F7, 32(R11)
+	FMOVQ F8, 48(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonRolloffWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 160(R4), F0
+	FMOVQ 128(R4), F1
+	FMOVQ 1296(R4), F2
+	FMOVQ 1312(R4), F3
+frame:
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	WORD $0x6e24e4a6 // fcmge v6.4s, v5.4s, v4.4s
+	FMOVQ 16(R7), F7
+	FMOVQ 16(R8), F8
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	FMOVQ 32(R7), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e2ae56c // fcmge v12.4s, v11.4s, v10.4s
+	FMOVQ 48(R7), F13
+	FMOVQ 48(R8), F14
+	WORD $0x6e2de5cf // fcmge v15.4s, v14.4s, v13.4s
+	FMOVQ 0(R10), F16
+	WORD $0x6ea0e610 // fcmgt v16.4s, v16.4s, v0.4s
+	FMOVQ 16(R10), F17
+	WORD $0x6ea0e631 // fcmgt v17.4s, v17.4s, v0.4s
+	FMOVQ 32(R10), F18
+	WORD $0x6ea0e652 // fcmgt v18.4s, v18.4s, v0.4s
+	FMOVQ 48(R10), F19
+	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
+	FMOVQ 0(R9), F20
+	WORD $0x4ea4d695 // fsub v21.4s, v20.4s, v4.4s
+	FMOVQ 16(R9), F22
+	WORD $0x4ea7d6d7 // fsub v23.4s, v22.4s, v7.4s
+	FMOVQ 32(R9), F24
+	WORD $0x4eaad719 // fsub v25.4s, v24.4s, v10.4s
+	FMOVQ 48(R9), F26
+	WORD $0x4eadd75b // fsub v27.4s, v26.4s, v13.4s
+	WORD $0x4ea5d69c // fsub v28.4s, v20.4s, v5.4s
+	WORD $0x4ea8d6dd // fsub v29.4s, v22.4s, v8.4s
+	WORD $0x4eabd71e // fsub v30.4s, v24.4s, v11.4s
+	WORD $0x4eaed75f // fsub v31.4s, v26.4s, v14.4s
+	WORD $0x6e3cfeb5 // fdiv v21.4s, v21.4s, v28.4s
+	WORD $0x6e3dfef7 // fdiv v23.4s, v23.4s, v29.4s
+	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
+	WORD $0x6e3fff7b // fdiv v27.4s, v27.4s, v31.4s
+	WORD $0x4e20c6b5 // fmaxnm v21.4s, v21.4s, v0.4s
+	WORD $0x4e20c6f7 // fmaxnm v23.4s, v23.4s, v0.4s
+	WORD $0x4e20c739 // fmaxnm v25.4s, v25.4s, v0.4s
+	WORD $0x4e20c77b // fmaxnm v27.4s, v27.4s, v0.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6eb4e4bc // fcmgt v28.4s, v5.4s, v20.4s
+	WORD $0x6ebc1cb4 // bit v20.16b, v5.16b, v28.16b
+	WORD $0x6eb6e505 // fcmgt v5.4s, v8.4s, v22.4s
+	WORD $0x6ea51d16 // bit v22.16b, v8.16b, v5.16b
+	WORD $0x6eb8e565 // fcmgt v5.4s, v11.4s, v24.4s
+	WORD $0x6ea51d78 // bit v24.16b, v11.16b, v5.16b
+	WORD $0x6ebae5c5 // fcmgt v5.4s, v14.4s, v26.4s
+	WORD $0x6ea51dda // bit v26.16b, v14.16b, v5.16b
+	WORD $0x6e24fe84 // fdiv v4.4s, v20.4s, v4.4s
+	WORD $0x6e27fec5 // fdiv v5.4s, v22.4s, v7.4s
+	WORD $0x6e2aff07 // fdiv v7.4s, v24.4s, v10.4s
+	WORD $0x6e2dff48 // fdiv v8.4s, v26.4s, v13.4s
+	WORD $0x4ea1c484 // fminnm v4.4s, v4.4s, v1.4s
+	WORD $0x4ea1c4a5 // fminnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1c4e7 // fminnm v7.4s, v7.4s, v1.4s
+	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
+	WORD $0x6e23deaa // fmul v10.4s, v21.4s, v3.4s
+	WORD $0x6e23deeb // fmul v11.4s, v23.4s, v3.4s
+	WORD $0x6e23df2d // fmul v13.4s, v25.4s, v3.4s
+	WORD $0x6e23df6e // fmul v14.4s, v27.4s, v3.4s
+	WORD $0x4ea1c54a // fminnm v10.4s, v10.4s, v1.4s
+	WORD $0x4ea1c56b // fminnm v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1c5ad // fminnm v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1c5ce // fminnm v14.4s, v14.4s, v1.4s
+	FMOVQ 960(R4), F20
+	WORD $0x4eaad696 // fsub v22.4s, v20.4s, v10.4s
+	WORD $0x4eabd698 // fsub v24.4s, v20.4s, v11.4s
+	WORD $0x4eadd69a // fsub v26.4s, v20.4s, v13.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6eb01ea4 // bit v4.16b, v21.16b, v16.16b
+	WORD $0x6eb11ee5 // bit v5.16b, v23.16b, v17.16b
+	WORD $0x6eb21f27 // bit v7.16b, v25.16b, v18.16b
+	WORD $0x6eb31f68 // bit v8.16b, v27.16b, v19.16b
+	FMOVQ 0(R6), F10
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	FMOVQ 16(R6), F11
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	FMOVQ 32(R6), F13
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	FMOVQ 48(R6), F14
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6ea61d44 // bit v4.16b, v10.16b, v6.16b
+	WORD $0x6ea91d65 // bit v5.16b, v11.16b, v9.16b
+	WORD $0x6eac1da7 // bit v7.16b, v13.16b, v12.16b
+	WORD $0x6eaf1dc8 // bit v8.16b, v14.16b, v15.16b
+	FMOVQ F4, 0(R11)
+	FMOVQ F5, 16(R11)
+	FMOVQ F7, 32(R11)
+	FMOVQ F8, 48(R11)
+	FMOVQ 64(R7), F4
+	FMOVQ 64(R8), F5
+	WORD $0x6e24e4a6 // fcmge v6.4s, v5.4s, v4.4s
+	FMOVQ 80(R7), F7
+	FMOVQ 80(R8), F8
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	FMOVQ 96(R7), F10
+	FMOVQ 96(R8), F11
+	WORD $0x6e2ae56c // fcmge v12.4s, v11.4s, v10.4s
+	FMOVQ 112(R7), F13
+	FMOVQ 112(R8), F14
+	WORD $0x6e2de5cf // fcmge v15.4s, v14.4s, v13.4s
+	FMOVQ 64(R10), F16
+	WORD $0x6ea0e610 // fcmgt v16.4s, v16.4s, v0.4s
+	FMOVQ 80(R10), F17
+	WORD $0x6ea0e631 // fcmgt v17.4s, v17.4s, v0.4s
+	FMOVQ 96(R10), F18
+	WORD $0x6ea0e652 // fcmgt v18.4s, v18.4s, v0.4s
+	FMOVQ 112(R10), F19
+	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
+	FMOVQ 64(R9), F20
+	WORD $0x4ea4d695 // fsub v21.4s, v20.4s, v4.4s
+	FMOVQ 80(R9), F22
+	WORD $0x4ea7d6d7 // fsub v23.4s, v22.4s, v7.4s
+	FMOVQ 96(R9), F24
+	WORD $0x4eaad719 // fsub v25.4s, v24.4s, v10.4s
+	FMOVQ 112(R9), F26
+	WORD $0x4eadd75b // fsub v27.4s, v26.4s, v13.4s
+	WORD $0x4ea5d69c // fsub v28.4s, v20.4s, v5.4s
+	WORD $0x4ea8d6dd // fsub v29.4s, v22.4s, v8.4s
+	WORD $0x4eabd71e // fsub v30.4s, v24.4s, v11.4s
+	WORD $0x4eaed75f // fsub v31.4s, v26.4s, v14.4s
+	WORD $0x6e3cfeb5 // fdiv v21.4s, v21.4s, v28.4s
+	WORD $0x6e3dfef7 // fdiv v23.4s, v23.4s, v29.4s
+	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
+	WORD $0x6e3fff7b // fdiv v27.4s, v27.4s, v31.4s
+	WORD $0x4e20c6b5 // fmaxnm v21.4s, v21.4s, v0.4s
+	WORD $0x4e20c6f7 // fmaxnm v23.4s, v23.4s, v0.4s
+	WORD $0x4e20c739 // fmaxnm v25.4s, v25.4s, v0.4s
+	WORD $0x4e20c77b // fmaxnm v27.4s, v27.4s, v0.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6eb4e4bc // fcmgt v28.4s, v5.4s, v20.4s
+	WORD $0x6ebc1cb4 // bit v20.16b, v5.16b, v28.16b
+	WORD $0x6eb6e505 // fcmgt v5.4s, v8.4s, v22.4s
+	WORD $0x6ea51d16 // bit v22.16b, v8.16b, v5.16b
+	WORD $0x6eb8e565 // fcmgt v5.4s, v11.4s, v24.4s
+	WORD $0x6ea51d78 // bit v24.16b, v11.16b, v5.16b
+	WORD $0x6ebae5c5 // fcmgt v5.4s, v14.4s, v26.4s
+	WORD $0x6ea51dda // bit v26.16b, v14.16b, v5.16b
+	WORD $0x6e24fe84 // fdiv v4.4s, v20.4s, v4.4s
+	WORD $0x6e27fec5 // fdiv v5.4s, v22.4s, v7.4s
+	WORD $0x6e2aff07 // fdiv v7.4s, v24.4s, v10.4s
+	WORD $0x6e2dff48 // fdiv v8.4s, v26.4s, v13.4s
+	WORD $0x4ea1c484 // fminnm v4.4s, v4.4s, v1.4s
+	WORD $0x4ea1c4a5 // fminnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1c4e7 // fminnm v7.4s, v7.4s, v1.4s
+	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
+	WORD $0x6e23deaa // fmul v10.4s, v21.4s, v3.4s
+	WORD $0x6e23deeb // fmul v11.4s, v23.4s, v3.4s
+	WORD $0x6e23df2d // fmul v13.4s, v25.4s, v3.4s
+	WORD $0x6e23df6e // fmul v14.4s, v27.4s, v3.4s
+	WORD $0x4ea1c54a // fminnm v10.4s, v10.4s, v1.4s
+	WORD $0x4ea1c56b // fminnm v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1c5ad // fminnm v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1c5ce // fminnm v14.4s, v14.4s, v1.4s
+	FMOVQ 960(R4), F20
+	WORD $0x4eaad696 // fsub v22.4s, v20.4s, v10.4s
+	WORD $0x4eabd698 // fsub v24.4s, v20.4s, v11.4s
+	WORD $0x4eadd69a // fsub v26.4s, v20.4s, v13.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6eb01ea4 // bit v4.16b, v21.16b, v16.16b
+	WORD $0x6eb11ee5 // bit v5.16b, v23.16b, v17.16b
+	WORD $0x6eb21f27 // bit v7.16b, v25.16b, v18.16b
+	WORD $0x6eb31f68 // bit v8.16b, v27.16b, v19.16b
+	FMOVQ 64(R6), F10
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	FMOVQ 80(R6), F11
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	FMOVQ 96(R6), F13
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	FMOVQ 112(R6), F14
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6ea61d44 // bit v4.16b, v10.16b, v6.16b
+	WORD $0x6ea91d65 // bit v5.16b, v11.16b, v9.16b
+	WORD $0x6eac1da7 // bit v7.16b, v13.16b, v12.16b
+	WORD $0x6eaf1dc8 // bit v8.16b, v14.16b, v15.16b
+	FMOVQ F4, 64(R11)
+	FMOVQ F5, 80(R11)
+	FMOVQ F7, 96(R11)
+	FMOVQ F8, 112(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonSidesAlong(SB), NOSPLIT, $128-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	VLD1R (R6), [V31.S4]
+	CMP $0, R12
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R13
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+	VLD1R (R8), [V31.S4]
+	CMP $0, R14
+	MOVD $copies-96(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R8, R8
+	VLD1R (R9), [V31.S4]
+	CMP $0, R15
+	MOVD $copies-128(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R9, R9
+	FMOVQ 128(R4), F0
+	FMOVQ 912(R4), F1
+frame:
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F3
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R8), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x4e21c442 // fmaxnm v2.4s, v2.4s, v1.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	FMOVQ 0(R9), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4ea4cc45 // fmls v5.4s, v2.4s, v4.4s
+	FMOVQ 16(R9), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4ea6cc67 // fmls v7.4s, v3.4s, v6.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	FMOVQ 0(R6), F8
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 16(R6), F9
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4e24cc44 // fmla v4.4s, v2.4s, v4.4s
+	WORD $0x4e26cc66 // fmla v6.4s, v3.4s, v6.4s
+	WORD $0x6ea1f882 // fsqrt v2.4s, v4.4s
+	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	FMOVQ F5, 0(R10)
+	FMOVQ F2, 0(R11)
+	FMOVQ F7, 16(R10)
+	FMOVQ F3, 16(R11)
+	ADD R12<<3, R6
+	ADD R13<<3, R7
+	ADD R14<<3, R8
+	ADD R15<<3, R9
+	ADD $32, R10
+	ADD $32, R11
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonSidesWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 128(R4), F0
+	FMOVQ 912(R4), F1
+frame:
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F3
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R8), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x4e21c442 // fmaxnm v2.4s, v2.4s, v1.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	FMOVQ 0(R9), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4ea4cc45 // fmls v5.4s, v2.4s, v4.4s
+	FMOVQ 16(R9), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4ea6cc67 // fmls v7.4s, v3.4s, v6.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	FMOVQ 0(R6), F8
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 16(R6), F9
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4e24cc44 // fmla v4.4s, v2.4s, v4.4s
+	WORD $0x4e26cc66 // fmla v6.4s, v3.4s, v6.4s
+	WORD $0x6ea1f882 // fsqrt v2.4s, v4.4s
+	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	FMOVQ F5, 0(R10)
+	FMOVQ F2, 0(R11)
+	FMOVQ F7, 16(R10)
+	FMOVQ F3, 16(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonSidesWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 128(R4), F0
+	FMOVQ 912(R4), F1
+frame:
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F3
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R8), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 48(R7), F5
+	FMOVQ 48(R8), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	WORD $0x4e21c442 // fmaxnm v2.4s, v2.4s, v1.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	FMOVQ 0(R9), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4ea6cc47 // fmls v7.4s, v2.4s, v6.4s
+	FMOVQ 16(R9), F8
+	VMOV V8.B16, V9.B16
+	WORD $0x4ea8cc69 // fmls v9.4s, v3.4s, v8.4s
+	FMOVQ 32(R9), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4eaacc8b // fmls v11.4s, v4.4s, v10.4s
+	FMOVQ 48(R9), F12
+	VMOV V12.B16, V13.B16
+	WORD $0x4eacccad // fmls v13.4s, v5.4s, v12.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	WORD $0x4ea0c529 // fminnm v9.4s, v9.4s, v0.4s
+	WORD $0x4ea0c56b // fminnm v11.4s, v11.4s, v0.4s
+	WORD $0x4ea0c5ad // fminnm v13.4s, v13.4s, v0.4s
+	FMOVQ 0(R6), F14
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	FMOVQ 16(R6), F15
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	FMOVQ 32(R6), F16
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	FMOVQ 48(R6), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e26cc46 // fmla v6.4s, v2.4s, v6.4s
+	WORD $0x4e28cc68 // fmla v8.4s, v3.4s, v8.4s
+	WORD $0x4e2acc8a // fmla v10.4s, v4.4s, v10.4s
+	WORD $0x4e2cccac // fmla v12.4s, v5.4s, v12.4s
+	WORD $0x6ea1f8c2 // fsqrt v2.4s, v6.4s
+	WORD $0x6ea1f903 // fsqrt v3.4s, v8.4s
+	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
+	WORD $0x6ea1f985 // fsqrt v5.4s, v12.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	FMOVQ F7, 0(R10)
+	FMOVQ F2, 0(R11)
+	FMOVQ F9, 16(R10)
+	FMOVQ F3, 16(R11)
+	FMOVQ F11, 32(R10)
+	FMOVQ F4, 32(R11)
+	FMOVQ F13, 48(R10)
+	FMOVQ F5, 48(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonSidesWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 104(R0), R11
+	MOVD 32(R0), R12
+	MOVD 48(R0), R13
+	MOVD 64(R0), R14
+	MOVD 80(R0), R15
+	MOVD 96(R0), R16
+	MOVD 112(R0), R17
+	FMOVQ 128(R4), F0
+	FMOVQ 912(R4), F1
+frame:
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F3
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R7), F3
+	FMOVQ 16(R8), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 48(R7), F5
+	FMOVQ 48(R8), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	WORD $0x4e21c442 // fmaxnm v2.4s, v2.4s, v1.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	FMOVQ 0(R9), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4ea6cc47 // fmls v7.4s, v2.4s, v6.4s
+	FMOVQ 16(R9), F8
+	VMOV V8.B16, V9.B16
+	WORD $0x4ea8cc69 // fmls v9.4s, v3.4s, v8.4s
+	FMOVQ 32(R9), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4eaacc8b // fmls v11.4s, v4.4s, v10.4s
+	FMOVQ 48(R9), F12
+	VMOV V12.B16, V13.B16
+	WORD $0x4eacccad // fmls v13.4s, v5.4s, v12.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	WORD $0x4ea0c529 // fminnm v9.4s, v9.4s, v0.4s
+	WORD $0x4ea0c56b // fminnm v11.4s, v11.4s, v0.4s
+	WORD $0x4ea0c5ad // fminnm v13.4s, v13.4s, v0.4s
+	FMOVQ 0(R6), F14
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	FMOVQ 16(R6), F15
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	FMOVQ 32(R6), F16
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	FMOVQ 48(R6), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e26cc46 // fmla v6.4s, v2.4s, v6.4s
+	WORD $0x4e28cc68 // fmla v8.4s, v3.4s, v8.4s
+	WORD $0x4e2acc8a // fmla v10.4s, v4.4s, v10.4s
+	WORD $0x4e2cccac // fmla v12.4s, v5.4s, v12.4s
+	WORD $0x6ea1f8c2 // fsqrt v2.4s, v6.4s
+	WORD $0x6ea1f903 // fsqrt v3.4s, v8.4s
+	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
+	WORD $0x6ea1f985 // fsqrt v5.4s, v12.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	FMOVQ F7, 0(R10)
+	FMOVQ F2, 0(R11)
+	FMOVQ F9, 16(R10)
+	FMOVQ F3, 16(R11)
+	FMOVQ F11, 32(R10)
+	FMOVQ F4, 32(R11)
+	FMOVQ F13, 48(R10)
+	FMOVQ F5, 48(R11)
+	FMOVQ 64(R7), F2
+	FMOVQ 64(R8), F3
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ 80(R7), F3
+	FMOVQ 80(R8), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 96(R7), F4
+	FMOVQ 96(R8), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 112(R7), F5
+	FMOVQ 112(R8), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	WORD $0x4e21c442 // fmaxnm v2.4s, v2.4s, v1.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	FMOVQ 64(R9), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4ea6cc47 // fmls v7.4s, v2.4s, v6.4s
+	FMOVQ 80(R9), F8
+	VMOV V8.B16, V9.B16
+	WORD $0x4ea8cc69 // fmls v9.4s, v3.4s, v8.4s
+	FMOVQ 96(R9), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4eaacc8b // fmls v11.4s, v4.4s, v10.4s
+	FMOVQ 112(R9), F12
+	VMOV V12.B16, V13.B16
+	WORD $0x4eacccad // fmls v13.4s, v5.4s, v12.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	WORD $0x4ea0c529 // fminnm v9.4s, v9.4s, v0.4s
+	WORD $0x4ea0c56b // fminnm v11.4s, v11.4s, v0.4s
+	WORD $0x4ea0c5ad // fminnm v13.4s, v13.4s, v0.4s
+	FMOVQ 64(R6), F14
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	FMOVQ 80(R6), F15
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	FMOVQ 96(R6), F16
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	FMOVQ 112(R6), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e26cc46 // fmla v6.4s, v2.4s, v6.4s
+	WORD $0x4e28cc68 // fmla v8.4s, v3.4s, v8.4s
+	WORD $0x4e2acc8a // fmla v10.4s, v4.4s, v10.4s
+	WORD $0x4e2cccac // fmla v12.4s, v5.4s, v12.4s
+	WORD $0x6ea1f8c2 // fsqrt v2.4s, v6.4s
+	WORD $0x6ea1f903 // fsqrt v3.4s, v8.4s
+	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
+	WORD $0x6ea1f985 // fsqrt v5.4s, v12.4s
+	WORD $0x4ea0c442 // fminnm v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	FMOVQ F7, 64(R10)
+	FMOVQ F2, 64(R11)
+	FMOVQ F9, 80(R10)
+	FMOVQ F3, 80(R11)
+	FMOVQ F11, 96(R10)
+	FMOVQ F4, 96(R11)
+	FMOVQ F13, 112(R10)
+	FMOVQ F5, 112(R11)
+	ADD R12, R6
+	ADD R13, R7
+	ADD R14, R8
+	ADD R15, R9
+	ADD R16, R10
+	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonDopplerAlong(SB), NOSPLIT, $128-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 32(R0), R11
+	MOVD 48(R0), R12
+	MOVD 64(R0), R13
+	MOVD 80(R0), R14
+	MOVD 96(R0), R15
+	VLD1R (R6), [V31.S4]
+	CMP $0, R11
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R12
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+	VLD1R (R8), [V31.S4]
+	CMP $0, R13
+	MOVD $copies-96(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R8, R8
+	VLD1R (R9), [V31.S4]
+	CMP $0, R14
+	MOVD $copies-128(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R9, R9
+	FMOVQ 128(R4), F0
+	FMOVQ 1328(R4), F1
+	FMOVQ 1312(R4), F2
+frame:
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R7), F5
+	VMOV V0.B16, V6.B16
+	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
+	FMOVQ 16(R7), F5
+	VMOV V0.B16, V7.B16
+	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
+	FMOVQ 0(R6), F5
+	VMOV V0.B16, V8.B16
+	WORD $0x4e23cca8 // fmla v8.4s, v5.4s, v3.4s
+	FMOVQ 16(R6), F3
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x4e21c503 // fmaxnm v3.4s, v8.4s, v1.4s
+	WORD $0x4e21c4a4 // fmaxnm v4.4s, v5.4s, v1.4s
+	WORD $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
+	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	ADD R11<<3, R6
+	ADD R12<<3, R7
+	ADD R13<<3, R8
+	ADD R14<<3, R9
+	ADD $32, R10
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonDopplerWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 32(R0), R11
+	MOVD 48(R0), R12
+	MOVD 64(R0), R13
+	MOVD 80(R0), R14
+	MOVD 96(R0), R15
+	FMOVQ 128(R4), F0
+	FMOVQ 1328(R4), F1
+	FMOVQ 1312(R4), F2
+frame:
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R7), F5
+	VMOV V0.B16, V6.B16
+	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
+	FMOVQ 16(R7), F5
+	VMOV V0.B16, V7.B16
+	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
+	FMOVQ 0(R6), F5
+	VMOV V0.B16, V8.B16
+	WORD $0x4e23cca8 // fmla v8.4s, v5.4s, v3.4s
+	FMOVQ 16(R6), F3
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x4e21c503 // fmaxnm v3.4s, v8.4s, v1.4s
+	WORD $0x4e21c4a4 // fmaxnm v4.4s, v5.4s, v1.4s
+	WORD $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
+	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	ADD R11, R6
+	ADD R12, R7
+	ADD R13, R8
+	ADD R14, R9
+	ADD R15, R10
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonDopplerWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 32(R0), R11
+	MOVD 48(R0), R12
+	MOVD 64(R0), R13
+	MOVD 80(R0), R14
+	MOVD 96(R0), R15
+	FMOVQ 128(R4), F0
+	FMOVQ 1328(R4), F1
+	FMOVQ 1312(R4), F2
+frame:
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	FMOVQ 48(R8), F6
+	FMOVQ 48(R9), F7
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R7), F7
+	VMOV V0.B16, V8.B16
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	FMOVQ 16(R7), F7
+	VMOV V0.B16, V9.B16
+	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
+	FMOVQ 32(R7), F7
+	VMOV V0.B16, V10.B16
+	WORD $0x4e25ccea // fmla v10.4s, v7.4s, v5.4s
+	FMOVQ 48(R7), F7
+	VMOV V0.B16, V11.B16
+	WORD $0x4e26cceb // fmla v11.4s, v7.4s, v6.4s
+	FMOVQ 0(R6), F7
+	VMOV V0.B16, V12.B16
+	WORD $0x4e23ccec // fmla v12.4s, v7.4s, v3.4s
+	FMOVQ 16(R6), F3
+	VMOV V0.B16, V7.B16
+	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
+	FMOVQ 32(R6), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	FMOVQ 48(R6), F3
+	VMOV V0.B16, V5.B16
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e21c583 // fmaxnm v3.4s, v12.4s, v1.4s
+	WORD $0x4e21c4e6 // fmaxnm v6.4s, v7.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6e24fd44 // fdiv v4.4s, v10.4s, v4.4s
+	WORD $0x6e25fd65 // fdiv v5.4s, v11.4s, v5.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c4c6 // fmaxnm v6.4s, v6.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
+	WORD $0x4ea2c4c6 // fminnm v6.4s, v6.4s, v2.4s
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
+	FMOVQ F3, 0(R10)
+	FMOVQ F6, 16(R10)
+	FMOVQ F4, 32(R10)
+	FMOVQ F5, 48(R10)
+	ADD R11, R6
+	ADD R12, R7
+	ADD R13, R8
+	ADD R14, R9
+	ADD R15, R10
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonDopplerWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 32(R0), R11
+	MOVD 48(R0), R12
+	MOVD 64(R0), R13
+	MOVD 80(R0), R14
+	MOVD 96(R0), R15
+	FMOVQ 128(R4), F0
+	FMOVQ 1328(R4), F1
+	FMOVQ 1312(R4), F2
+frame:
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	FMOVQ 48(R8), F6
+	FMOVQ 48(R9), F7
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R7), F7
+	VMOV V0.B16, V8.B16
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	FMOVQ 16(R7), F7
+	VMOV V0.B16, V9.B16
+	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
+	FMOVQ 32(R7), F7
+	VMOV V0.B16, V10.B16
+	WORD $0x4e25ccea // fmla v10.4s, v7.4s, v5.4s
+	FMOVQ 48(R7), F7
+	VMOV V0.B16, V11.B16
+	WORD $0x4e26cceb // fmla v11.4s, v7.4s, v6.4s
+	FMOVQ 0(R6), F7
+	VMOV V0.B16, V12.B16
+	WORD $0x4e23ccec // fmla v12.4s, v7.4s, v3.4s
+	FMOVQ 16(R6), F3
+	VMOV V0.B16, V7.B16
+	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
+	FMOVQ 32(R6), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	FMOVQ 48(R6), F3
+	VMOV V0.B16, V5.B16
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e21c583 // fmaxnm v3.4s, v12.4s, v1.4s
+	WORD $0x4e21c4e6 // fmaxnm v6.4s, v7.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6e24fd44 // fdiv v4.4s, v10.4s, v4.4s
+	WORD $0x6e25fd65 // fdiv v5.4s, v11.4s, v5.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c4c6 // fmaxnm v6.4s, v6.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
+	WORD $0x4ea2c4c6 // fminnm v6.4s, v6.4s, v2.4s
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
+	FMOVQ F3, 0(R10)
+	FMOVQ F6, 16(R10)
+	FMOVQ F4, 32(R10)
+	FMOVQ F5, 48(R10)
+	FMOVQ 64(R8), F3
+	FMOVQ 64(R9), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ 80(R8), F4
+	FMOVQ 80(R9), F5
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 96(R8), F5
+	FMOVQ 96(R9), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	FMOVQ 112(R8), F6
+	FMOVQ 112(R9), F7
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+	FMOVQ 64(R7), F7
+	VMOV V0.B16, V8.B16
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	FMOVQ 80(R7), F7
+	VMOV V0.B16, V9.B16
+	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
+	FMOVQ 96(R7), F7
+	VMOV V0.B16, V10.B16
+	WORD $0x4e25ccea // fmla v10.4s, v7.4s, v5.4s
+	FMOVQ 112(R7), F7
+	VMOV V0.B16, V11.B16
+	WORD $0x4e26cceb // fmla v11.4s, v7.4s, v6.4s
+	FMOVQ 64(R6), F7
+	VMOV V0.B16, V12.B16
+	WORD $0x4e23ccec // fmla v12.4s, v7.4s, v3.4s
+	FMOVQ 80(R6), F3
+	VMOV V0.B16, V7.B16
+	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
+	FMOVQ 96(R6), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	FMOVQ 112(R6), F3
+	VMOV V0.B16, V5.B16
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e21c583 // fmaxnm v3.4s, v12.4s, v1.4s
+	WORD $0x4e21c4e6 // fmaxnm v6.4s, v7.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6e24fd44 // fdiv v4.4s, v10.4s, v4.4s
+	WORD $0x6e25fd65 // fdiv v5.4s, v11.4s, v5.4s
+	WORD $0x4e21c463 // fmaxnm v3.4s, v3.4s, v1.4s
+	WORD $0x4e21c4c6 // fmaxnm v6.4s, v6.4s, v1.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
+	WORD $0x4ea2c4c6 // fminnm v6.4s, v6.4s, v2.4s
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
+	FMOVQ F3, 64(R10)
+	FMOVQ F6, 80(R10)
+	FMOVQ F4, 96(R10)
+	FMOVQ F5, 112(R10)
+	ADD R11, R6
+	ADD R12, R7
+	ADD R13, R8
+	ADD R14, R9
+	ADD R15, R10
+	SUBS $1, R1
+	BGT frame
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000200000001
 DATA constants<>+8(SB)/8, $0x0000000800000004
 DATA constants<>+16(SB)/8, $0x0000002000000010
@@ -24418,4 +27081,10 @@ DATA constants<>+1264(SB)/8, $0x3580000035800000
 DATA constants<>+1272(SB)/8, $0x3580000035800000
 DATA constants<>+1280(SB)/8, $0x3c8000003c800000
 DATA constants<>+1288(SB)/8, $0x3c8000003c800000
-GLOBL constants<>(SB), RODATA|NOPTR, $1296
+DATA constants<>+1296(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+1304(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+1312(SB)/8, $0x4080000040800000
+DATA constants<>+1320(SB)/8, $0x4080000040800000
+DATA constants<>+1328(SB)/8, $0x3e8000003e800000
+DATA constants<>+1336(SB)/8, $0x3e8000003e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $1344

@@ -45,6 +45,7 @@ var portableKernels = [count][Shapes]func(*Args){
 	Advance:           twin(portableAdvance, Single, Wide8, Wide16, Wide32),
 	SineOfPhase:       twin(portableSineOfPhase, Along, Wide8, Wide16, Wide32),
 	TwoPoleTuning:     twin(portableTwoPoleTuning, Along, Wide8, Wide16, Wide32),
+	TwoPoleOfTangent:  twin(portableTwoPoleOfTangent, Along, Wide8, Wide16, Wide32),
 	Lowpass:           twin(portableLowpass, Single, Wide8, Wide16, Wide32),
 	LowpassFolded:     twin(portableLowpassFolded, Single, Wide8, Wide16, Wide32),
 	Bandpass:          twin(portableBandpass, Single, Wide8, Wide16, Wide32),
@@ -79,6 +80,11 @@ var portableKernels = [count][Shapes]func(*Args){
 	Peak:              twin(portablePeak, Single, Wide8, Wide16, Wide32),
 	Meter:             twin(portableMeter, Single, Wide8, Wide16, Wide32),
 	Exceeds:           twin(portableExceeds, Along, Wide8, Wide16, Wide32),
+	Dot:               twin(portableDot, Along, Wide8, Wide16, Wide32),
+	Length:            twin(portableLength, Along, Wide8, Wide16, Wide32),
+	Rolloff:           twin(portableRolloff, Along, Wide8, Wide16, Wide32),
+	Sides:             twin(portableSides, Along, Wide8, Wide16, Wide32),
+	Doppler:           twin(portableDoppler, Along, Wide8, Wide16, Wide32),
 }
 
 // portableAdd gives a + b.
@@ -1050,11 +1056,36 @@ func portableTwoPoleTuning(a *Args, lanes int) {
 			v23 := fma(v21, float32(2), v20)
 			v25 := fma(v20, v23, float32(1))
 			v26 := float32(2) / v25
-			v27 := float32(v26 * v20)
-			v29 := float32(v20 * float32(0.5))
-			*a.Operands[3].At(frame, lane) = v26
-			*a.Operands[4].At(frame, lane) = v27
-			*a.Operands[5].At(frame, lane) = v29
+			v28 := v26 - float32(1)
+			v29 := float32(v26 * v20)
+			v30 := v29 + v29
+			v32 := float32(v20 * float32(0.5))
+			*a.Operands[3].At(frame, lane) = v28
+			*a.Operands[4].At(frame, lane) = v29
+			*a.Operands[5].At(frame, lane) = v30
+			*a.Operands[6].At(frame, lane) = v32
+		}
+	}
+}
+
+// portableTwoPoleOfTangent is TwoPoleTuning, given the angle's tangent.
+func portableTwoPoleOfTangent(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v1 := *a.Operands[0].At(frame, lane) // tangent
+			v2 := *a.Operands[1].At(frame, lane) // damping
+			v4 := fma(v2, float32(2), v1)
+			v6 := fma(v1, v4, float32(1))
+			v7 := float32(2) / v6
+			v9 := v7 - float32(1)
+			v10 := float32(v7 * v1)
+			v11 := v10 + v10
+			v13 := float32(v1 * float32(0.5))
+			*a.Operands[2].At(frame, lane) = v9
+			*a.Operands[3].At(frame, lane) = v10
+			*a.Operands[4].At(frame, lane) = v11
+			*a.Operands[5].At(frame, lane) = v13
 		}
 	}
 }
@@ -1065,20 +1096,21 @@ func portableLowpass(a *Args, lanes int) {
 		_ = frame
 		for lane := range lanes {
 			v0 := *a.state(1, lane)
-			v2 := *a.Operands[0].At(frame, lane) // in
-			v3 := fma(-v0, float32(2), v2)
-			v4 := *a.Operands[2].At(frame, lane) // feed
-			v5 := *a.state(0, lane)
-			v6 := *a.Operands[1].At(frame, lane) // keep
-			v7 := float32(v5 * v6)
-			v8 := fma(v3, v4, v7)
-			v9 := *a.Operands[3].At(frame, lane) // halfG
-			v10 := fma(v8, v9, v0)
-			v11 := v0 + v10
-			v12 := v8 - v5
-			*a.Operands[4].At(frame, lane) = v11
-			*a.state(0, lane) = v12
-			*a.state(1, lane) = v10
+			v1 := *a.Operands[3].At(frame, lane) // twiceFeed
+			v2 := *a.state(0, lane)
+			v3 := *a.Operands[1].At(frame, lane) // carry
+			v4 := *a.Operands[0].At(frame, lane) // in
+			v5 := *a.Operands[2].At(frame, lane) // feed
+			v6 := float32(v4 * v5)
+			v7 := fma(v2, v3, v6)
+			v8 := fma(-v0, v1, v7)
+			v9 := *a.Operands[4].At(frame, lane) // halfG
+			v10 := fma(v2, v9, v0)
+			v11 := fma(v8, v9, v10)
+			v12 := v0 + v11
+			*a.Operands[5].At(frame, lane) = v12
+			*a.state(0, lane) = v8
+			*a.state(1, lane) = v11
 		}
 	}
 }
@@ -1089,23 +1121,24 @@ func portableLowpassFolded(a *Args, lanes int) {
 		_ = frame
 		for lane := range lanes {
 			v0 := *a.state(1, lane)
-			v2 := *a.Operands[0].At(frame, lane) // in
-			v3 := fma(-v0, float32(2), v2)
-			v4 := *a.Operands[2].At(frame, lane) // feed
-			v5 := *a.state(0, lane)
-			v6 := *a.Operands[1].At(frame, lane) // keep
-			v7 := float32(v5 * v6)
-			v8 := fma(v3, v4, v7)
-			v9 := *a.Operands[3].At(frame, lane) // halfG
-			v10 := fma(v8, v9, v0)
-			v11 := v0 + v10
-			v12 := *a.Operands[4].At(frame, lane) // times
-			v13 := *a.Operands[5].At(frame, lane) // plus
-			v14 := fma(v11, v12, v13)
-			v15 := v8 - v5
-			*a.Operands[6].At(frame, lane) = v14
-			*a.state(0, lane) = v15
-			*a.state(1, lane) = v10
+			v1 := *a.Operands[3].At(frame, lane) // twiceFeed
+			v2 := *a.state(0, lane)
+			v3 := *a.Operands[1].At(frame, lane) // carry
+			v4 := *a.Operands[0].At(frame, lane) // in
+			v5 := *a.Operands[2].At(frame, lane) // feed
+			v6 := float32(v4 * v5)
+			v7 := fma(v2, v3, v6)
+			v8 := fma(-v0, v1, v7)
+			v9 := *a.Operands[4].At(frame, lane) // halfG
+			v10 := fma(v2, v9, v0)
+			v11 := fma(v8, v9, v10)
+			v12 := v0 + v11
+			v13 := *a.Operands[5].At(frame, lane) // times
+			v14 := *a.Operands[6].At(frame, lane) // plus
+			v15 := fma(v12, v13, v14)
+			*a.Operands[7].At(frame, lane) = v15
+			*a.state(0, lane) = v8
+			*a.state(1, lane) = v11
 		}
 	}
 }
@@ -1115,20 +1148,22 @@ func portableBandpass(a *Args, lanes int) {
 	for frame := range a.Frames {
 		_ = frame
 		for lane := range lanes {
-			v0 := *a.state(1, lane)
-			v2 := *a.Operands[0].At(frame, lane) // in
-			v3 := fma(-v0, float32(2), v2)
-			v4 := *a.Operands[2].At(frame, lane) // feed
-			v5 := *a.state(0, lane)
-			v6 := *a.Operands[1].At(frame, lane) // keep
-			v7 := float32(v5 * v6)
-			v8 := fma(v3, v4, v7)
-			v9 := v8 - v5
-			v10 := *a.Operands[3].At(frame, lane) // halfG
-			v11 := fma(v8, v10, v0)
-			*a.Operands[4].At(frame, lane) = v8
-			*a.state(0, lane) = v9
-			*a.state(1, lane) = v11
+			v0 := *a.state(0, lane)
+			v1 := *a.state(1, lane)
+			v2 := *a.Operands[3].At(frame, lane) // twiceFeed
+			v3 := *a.Operands[1].At(frame, lane) // carry
+			v4 := *a.Operands[0].At(frame, lane) // in
+			v5 := *a.Operands[2].At(frame, lane) // feed
+			v6 := float32(v4 * v5)
+			v7 := fma(v0, v3, v6)
+			v8 := fma(-v1, v2, v7)
+			v9 := v0 + v8
+			v10 := *a.Operands[4].At(frame, lane) // halfG
+			v11 := fma(v0, v10, v1)
+			v12 := fma(v8, v10, v11)
+			*a.Operands[5].At(frame, lane) = v9
+			*a.state(0, lane) = v8
+			*a.state(1, lane) = v12
 		}
 	}
 }
@@ -1138,23 +1173,25 @@ func portableBandpassFolded(a *Args, lanes int) {
 	for frame := range a.Frames {
 		_ = frame
 		for lane := range lanes {
-			v0 := *a.state(1, lane)
-			v2 := *a.Operands[0].At(frame, lane) // in
-			v3 := fma(-v0, float32(2), v2)
-			v4 := *a.Operands[2].At(frame, lane) // feed
-			v5 := *a.state(0, lane)
-			v6 := *a.Operands[1].At(frame, lane) // keep
-			v7 := float32(v5 * v6)
-			v8 := fma(v3, v4, v7)
-			v9 := *a.Operands[4].At(frame, lane)  // times
-			v10 := *a.Operands[5].At(frame, lane) // plus
-			v11 := fma(v8, v9, v10)
-			v12 := v8 - v5
-			v13 := *a.Operands[3].At(frame, lane) // halfG
-			v14 := fma(v8, v13, v0)
-			*a.Operands[6].At(frame, lane) = v11
-			*a.state(0, lane) = v12
-			*a.state(1, lane) = v14
+			v0 := *a.state(0, lane)
+			v1 := *a.state(1, lane)
+			v2 := *a.Operands[3].At(frame, lane) // twiceFeed
+			v3 := *a.Operands[1].At(frame, lane) // carry
+			v4 := *a.Operands[0].At(frame, lane) // in
+			v5 := *a.Operands[2].At(frame, lane) // feed
+			v6 := float32(v4 * v5)
+			v7 := fma(v0, v3, v6)
+			v8 := fma(-v1, v2, v7)
+			v9 := v0 + v8
+			v10 := *a.Operands[5].At(frame, lane) // times
+			v11 := *a.Operands[6].At(frame, lane) // plus
+			v12 := fma(v9, v10, v11)
+			v13 := *a.Operands[4].At(frame, lane) // halfG
+			v14 := fma(v0, v13, v1)
+			v15 := fma(v8, v13, v14)
+			*a.Operands[7].At(frame, lane) = v12
+			*a.state(0, lane) = v8
+			*a.state(1, lane) = v15
 		}
 	}
 }
@@ -1164,24 +1201,26 @@ func portableHighpass(a *Args, lanes int) {
 	for frame := range a.Frames {
 		_ = frame
 		for lane := range lanes {
-			v0 := *a.state(1, lane)
-			v2 := *a.Operands[0].At(frame, lane) // in
-			v3 := fma(-v0, float32(2), v2)
-			v4 := *a.Operands[2].At(frame, lane) // feed
-			v5 := *a.state(0, lane)
-			v6 := *a.Operands[1].At(frame, lane) // keep
-			v7 := float32(v5 * v6)
-			v8 := fma(v3, v4, v7)
-			v9 := *a.Operands[4].At(frame, lane) // damping
-			v10 := fma(-v8, v9, v2)
-			v11 := *a.Operands[3].At(frame, lane) // halfG
-			v12 := fma(v8, v11, v0)
-			v13 := v0 + v12
-			v14 := v10 - v13
-			v15 := v8 - v5
-			*a.Operands[5].At(frame, lane) = v14
-			*a.state(0, lane) = v15
-			*a.state(1, lane) = v12
+			v0 := *a.state(0, lane)
+			v1 := *a.state(1, lane)
+			v2 := *a.Operands[3].At(frame, lane) // twiceFeed
+			v3 := *a.Operands[1].At(frame, lane) // carry
+			v4 := *a.Operands[0].At(frame, lane) // in
+			v5 := *a.Operands[2].At(frame, lane) // feed
+			v6 := float32(v4 * v5)
+			v7 := fma(v0, v3, v6)
+			v8 := fma(-v1, v2, v7)
+			v9 := v0 + v8
+			v10 := *a.Operands[5].At(frame, lane) // damping
+			v11 := fma(-v9, v10, v4)
+			v12 := *a.Operands[4].At(frame, lane) // halfG
+			v13 := fma(v0, v12, v1)
+			v14 := fma(v8, v12, v13)
+			v15 := v1 + v14
+			v16 := v11 - v15
+			*a.Operands[6].At(frame, lane) = v16
+			*a.state(0, lane) = v8
+			*a.state(1, lane) = v14
 		}
 	}
 }
@@ -1191,27 +1230,29 @@ func portableHighpassFolded(a *Args, lanes int) {
 	for frame := range a.Frames {
 		_ = frame
 		for lane := range lanes {
-			v0 := *a.state(1, lane)
-			v2 := *a.Operands[0].At(frame, lane) // in
-			v3 := fma(-v0, float32(2), v2)
-			v4 := *a.Operands[2].At(frame, lane) // feed
-			v5 := *a.state(0, lane)
-			v6 := *a.Operands[1].At(frame, lane) // keep
-			v7 := float32(v5 * v6)
-			v8 := fma(v3, v4, v7)
-			v9 := *a.Operands[4].At(frame, lane) // damping
-			v10 := fma(-v8, v9, v2)
-			v11 := *a.Operands[3].At(frame, lane) // halfG
-			v12 := fma(v8, v11, v0)
-			v13 := v0 + v12
-			v14 := v10 - v13
-			v15 := *a.Operands[5].At(frame, lane) // times
-			v16 := *a.Operands[6].At(frame, lane) // plus
-			v17 := fma(v14, v15, v16)
-			v18 := v8 - v5
-			*a.Operands[7].At(frame, lane) = v17
-			*a.state(0, lane) = v18
-			*a.state(1, lane) = v12
+			v0 := *a.state(0, lane)
+			v1 := *a.state(1, lane)
+			v2 := *a.Operands[3].At(frame, lane) // twiceFeed
+			v3 := *a.Operands[1].At(frame, lane) // carry
+			v4 := *a.Operands[0].At(frame, lane) // in
+			v5 := *a.Operands[2].At(frame, lane) // feed
+			v6 := float32(v4 * v5)
+			v7 := fma(v0, v3, v6)
+			v8 := fma(-v1, v2, v7)
+			v9 := v0 + v8
+			v10 := *a.Operands[5].At(frame, lane) // damping
+			v11 := fma(-v9, v10, v4)
+			v12 := *a.Operands[4].At(frame, lane) // halfG
+			v13 := fma(v0, v12, v1)
+			v14 := fma(v8, v12, v13)
+			v15 := v1 + v14
+			v16 := v11 - v15
+			v17 := *a.Operands[6].At(frame, lane) // times
+			v18 := *a.Operands[7].At(frame, lane) // plus
+			v19 := fma(v16, v17, v18)
+			*a.Operands[8].At(frame, lane) = v19
+			*a.state(0, lane) = v8
+			*a.state(1, lane) = v14
 		}
 	}
 }
@@ -1287,24 +1328,28 @@ func portableDecay(a *Args, lanes int) {
 		for lane := range lanes {
 			v0 := *a.state(0, lane)
 			v2 := mask(v0 < float32(1e-07))
-			v3 := *a.Operands[1].At(frame, lane) // loss
-			v4 := fma(-v0, v3, v0)
-			v5 := bits(v4)
-			v6 := v5 &^ v2
-			v7 := float(v6)
-			v8 := bits(*a.state(1, lane))
-			v10 := *a.Operands[0].At(frame, lane) // trigger
-			v11 := mask(float32(0) < v10)
-			v12 := v11 &^ v8
-			v14 := bits(float32(1))
-			v15 := v12 & v14
-			v16 := float(v15)
-			v17 := greater(v7, v16)
-			v18 := bits(v17)
-			*a.Operands[2].At(frame, lane) = v17
-			*a.state(0, lane) = v17
-			*a.state(1, lane) = float(v11)
-			*a.state(2, lane) = float(v18)
+			v4 := v2 | 0x80000000
+			v5 := *a.Operands[1].At(frame, lane) // loss
+			v6 := fma(-v0, v5, v0)
+			v7 := bits(v6)
+			v8 := v7 &^ v4
+			v9 := float(v8)
+			v10 := bits(v9)
+			v11 := bits(*a.state(1, lane))
+			v13 := *a.Operands[0].At(frame, lane) // trigger
+			v14 := mask(float32(0) < v13)
+			v15 := v14 &^ v11
+			v17 := bits(float32(1))
+			v18 := v15 & v17
+			v19 := float(v18)
+			v20 := bits(v19)
+			v21 := uint32(max(int32(v10), int32(v20)))
+			v22 := float(v21)
+			v23 := bits(v22)
+			*a.Operands[2].At(frame, lane) = v22
+			*a.state(0, lane) = v22
+			*a.state(1, lane) = float(v14)
+			*a.state(2, lane) = float(v23)
 		}
 	}
 }
@@ -1898,6 +1943,125 @@ func portableExceeds(a *Args, lanes int) {
 			v8 := 0xffffffff &^ v6
 			v9 := float(v8)
 			*a.Operands[2].At(frame, lane) = v9
+		}
+	}
+}
+
+// portableDot gives the scalar product of two vectors.
+func portableDot(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := *a.Operands[2].At(frame, lane) // aZ
+			v1 := *a.Operands[5].At(frame, lane) // bZ
+			v2 := *a.Operands[1].At(frame, lane) // aY
+			v3 := *a.Operands[4].At(frame, lane) // bY
+			v4 := *a.Operands[0].At(frame, lane) // aX
+			v5 := *a.Operands[3].At(frame, lane) // bX
+			v6 := float32(v4 * v5)
+			v7 := fma(v2, v3, v6)
+			v8 := fma(v0, v1, v7)
+			*a.Operands[6].At(frame, lane) = v8
+		}
+	}
+}
+
+// portableLength gives a vector's length, and that or a metre if it is more.
+func portableLength(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := *a.Operands[2].At(frame, lane) // vZ
+			v1 := *a.Operands[1].At(frame, lane) // vY
+			v2 := *a.Operands[0].At(frame, lane) // vX
+			v3 := float32(v2 * v2)
+			v4 := fma(v1, v1, v3)
+			v5 := fma(v0, v0, v4)
+			v6 := float32(math.Sqrt(float64(v5)))
+			v7 := *a.Operands[3].At(frame, lane) // metre
+			v8 := greater(v6, v7)
+			*a.Operands[4].At(frame, lane) = v6
+			*a.Operands[5].At(frame, lane) = v8
+		}
+	}
+}
+
+// portableRolloff lowers a level with distance. The inverse law is eased to 0 over the last quarter of the range.
+func portableRolloff(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := *a.Operands[1].At(frame, lane) // distance
+			v1 := *a.Operands[2].At(frame, lane) // near
+			v2 := mask(v0 <= v1)
+			v3 := *a.Operands[0].At(frame, lane) // level
+			v5 := *a.Operands[4].At(frame, lane) // linear
+			v6 := mask(float32(0) < v5)
+			v7 := *a.Operands[3].At(frame, lane) // far
+			v8 := v7 - v0
+			v9 := v7 - v1
+			v10 := v8 / v9
+			v12 := greater(v10, float32(0))
+			v14 := float32(v7 * float32(0.001))
+			v15 := greater(v1, v14)
+			v16 := v15 / v0
+			v18 := lesser(v16, float32(1))
+			v20 := float32(v12 * float32(4))
+			v22 := lesser(v20, float32(1))
+			v24 := float32(2) - v22
+			v25 := float32(v22 * v24)
+			v26 := float32(v18 * v25)
+			v27 := float(v6&bits(v12) | bits(v26)&^v6)
+			v28 := float32(v3 * v27)
+			v29 := float(v2&bits(v3) | bits(v28)&^v2)
+			*a.Operands[5].At(frame, lane) = v29
+		}
+	}
+}
+
+// portableSides shares a level between two ears at equal power. A centre of 1 balances, and one of 0.5 pans.
+func portableSides(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := *a.Operands[0].At(frame, lane) // level
+			v1 := *a.Operands[1].At(frame, lane) // rightward
+			v2 := *a.Operands[2].At(frame, lane) // length
+			v3 := v1 / v2
+			v5 := greater(v3, float32(-1))
+			v7 := lesser(v5, float32(1))
+			v8 := *a.Operands[3].At(frame, lane) // centre
+			v9 := fma(-v7, v8, v8)
+			v10 := float32(math.Sqrt(float64(v9)))
+			v12 := lesser(v10, float32(1))
+			v13 := float32(v0 * v12)
+			v14 := fma(v7, v8, v8)
+			v15 := float32(math.Sqrt(float64(v14)))
+			v17 := lesser(v15, float32(1))
+			v18 := float32(v0 * v17)
+			*a.Operands[4].At(frame, lane) = v13
+			*a.Operands[5].At(frame, lane) = v18
+		}
+	}
+}
+
+// portableDoppler gives the factor by which two speeds along a line shift a frequency, up to two octaves.
+func portableDoppler(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := *a.Operands[1].At(frame, lane) // approaching
+			v1 := *a.Operands[2].At(frame, lane) // perSpeedOfSound
+			v2 := *a.Operands[3].At(frame, lane) // length
+			v3 := v1 / v2
+			v5 := fma(v0, v3, float32(1))
+			v6 := *a.Operands[0].At(frame, lane) // receding
+			v8 := fma(v6, v3, float32(1))
+			v10 := greater(v8, float32(0.25))
+			v11 := v5 / v10
+			v13 := greater(v11, float32(0.25))
+			v15 := lesser(v13, float32(4))
+			*a.Operands[4].At(frame, lane) = v15
 		}
 	}
 }

@@ -5,12 +5,35 @@ import (
 	"burble/engine/internal/kernel"
 )
 
-// Ref names an operand: a row of the group's state, or if negative the wire ^Ref. A row holds one
-// value for each lane, and a wire one for each lane and frame.
+// Ref names an operand: a row of the group's state, one of the listener's, or a wire. A row holds
+// one value for each lane, and a wire one for each lane and frame. Within a Stage a wire is a row of scratch.
 type Ref int32
 
-// WireRef names a wire.
-func WireRef(wire int) Ref { return Ref(^wire) }
+// The top two bits of a Ref say what it names.
+const (
+	earRefs  Ref = 1 << 30
+	wireRefs Ref = -1 << 31
+)
+
+// WireRef names a wire. It is negative.
+func WireRef(wire int) Ref { return wireRefs | Ref(wire) }
+
+// Space is 0 for a group's row, 1 for one of the listener's and 2 for a wire.
+func (r Ref) Space() int { return int(uint32(r) >> 30) }
+
+// Index counts within the space.
+func (r Ref) Index() int { return int(r & (earRefs - 1)) }
+
+// Wire is Index, for a wire.
+func (r Ref) Wire() int { return int(r & (MaxWires - 1)) }
+
+// The listener's rows, which all groups share. Each is the first of x, y and z.
+const (
+	EarToOrigin = earRefs + 3*iota // its position, negated
+	EarRight
+	EarVelocity
+	EarRows = 9
+)
 
 // MaxWires bounds the signals that an event holds at once.
 const MaxWires = 2048
@@ -20,11 +43,18 @@ const (
 	RowMask Ref = iota // all ones in a lane that is in use
 	RowGate
 	RowAge
-	RowDistance
-	RowDoppler
-	RowLeft // the instance's gain and place, as a factor for each side
-	RowRight
-	RowPole // of the filter for occlusion and air
+	RowPlaced // 1 if it has a position
+	RowX
+	RowY
+	RowZ
+	RowVX
+	RowVY
+	RowVZ
+	RowNear // infinite for no roll-off
+	RowFar
+	RowLinear
+	RowLevel // its gain, with its cone and occlusion
+	RowPole  // of the filter for occlusion and air
 	RowFade
 	RowFadeStep
 	RowPeak
@@ -42,7 +72,7 @@ const (
 	Counting                 // Kernel, which counts
 	Settling                 // Kernel, which settles
 	Recursive                // any other Kernel
-	Ramp                     // (end, slope) as a line that reaches end with the block; Index is 1 if Running makes it
+	Ramp                     // (end, slope) as a line that reaches end with the block; Index is the stage that makes it
 	Input                    // channel Index of the ports
 	Keep                     // (in) leaves its latest value in the row Index
 	Delay                    // (in, frames) on the line Index
@@ -71,6 +101,16 @@ type Stage struct {
 	Ops   []Op
 	Ramps []Ramped
 }
+
+// The stages, in the order in which they run. Each may read the rows of those before it.
+const (
+	StageTuning  = iota // when a cell changes
+	StagePlace          // when the instance or the listener moves
+	StagePitch          // when a cell, the Doppler shift or the distance changes
+	StageLevels         // when any of those or the gain does
+	StageRunning        // on every block
+	Stages
+)
 
 // Source is a row that holds cell or global Index.
 type Source struct {
@@ -132,21 +172,19 @@ type Graph struct {
 	Triggers             []Ref // for each command, a row to set to 1; or 0 for none
 	Seeds                []Ref // rows that start with random bits
 
-	// Tuning runs when a cell changes, Levels when that or the instance's place does, and Running
-	// on every block. Each may read the rows of those before it.
-	Tuning, Levels, Running Stage
-	Audio                   []Op
+	Stages [Stages]Stage
+	Audio  []Op
 	// Skip moves oscillators, envelopes and samples on by RowFrames, when it is run for one frame.
-	Skip []Op
+	// The other two are the parts of the stages that it needs: when a cell changes, and always.
+	Skip, SkipTuning, SkipRunning []Op
 
 	Lines   []Line
 	Players []Player
 	Tables  [][][]float32
 
-	Out    []Ref // none, one signal for both sides, or two
-	Scale  []Ref // per-block factors that were moved from Out into the gains of Mixes
-	Mixes  []Mix
-	Stereo bool // the patch gave two channels, so it is not panned as mono is
+	Out   []Ref // none, one signal for both sides, or two
+	Scale []Ref // per-block factors that were moved from Out into the gains of Mixes
+	Mixes []Mix
 
 	Rests []Rest
 	// Dies says that the sound falls silent once its envelopes and samples have finished, so that

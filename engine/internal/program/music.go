@@ -11,6 +11,8 @@ type Piece struct {
 	Values      []Formula     // music.Expr n is Values[n-1]
 	Instruments [][]Statement // for each track, what a note runs with NoteArguments
 	Clips       []*Event      // for each part, the hidden event that plays it if it is a clip
+	// Songs are the files that its song may be, by the values that name them. With none, it plays uploads.
+	Songs map[Value]*Song
 	// SectionCell and BarCell are the params that say where it starts, or -1.
 	SectionCell, BarCell int
 	Reads                Reads // what Values depend on
@@ -45,6 +47,14 @@ const (
 // Reading is a value that a patch reads of the music that it follows. Pitches are in hertz.
 type Reading int
 
+// Reads says what a formula with this reading depends on.
+func (r Reading) Reads() Reads {
+	if r == ReadIntensity || r == ReadBand {
+		return ReadsMusic | ReadsSong
+	}
+	return ReadsMusic
+}
+
 // SnapSteps is how many quarter tones an octave has.
 const SnapSteps = 24
 
@@ -53,6 +63,8 @@ const (
 	ReadBar Reading = iota
 	ReadBeat
 	ReadSection
+	ReadIntensity // of a song
+	ReadBand      // of a song: the one that the step's Value names
 	ReadKey
 	ReadChord                               // and its three other notes
 	ReadKeySnap   = ReadChord + 4           // for each quarter tone above the tonic, the nearest note of the scale

@@ -40,4 +40,5 @@ const (
 	ReadsTempo
 	ReadsSignals
 	ReadsMusic // a Reading
+	ReadsSong  // one that moves all the time
 )

@@ -71,7 +71,7 @@ func (r *Renderer) setSnapshot(name string, settings []Setting) {
 	}
 	for _, setting := range snapshot.Settings {
 		if bus := r.stage.buses[setting.Bus]; bus.group != nil {
-			bus.stir(intensity.end, false)
+			bus.stir(intensity.end)
 		}
 	}
 }
@@ -148,6 +148,6 @@ func (r *Renderer) duck(bus *instance) {
 	}
 	if gain != bus.bus.ducked {
 		bus.bus.ducked = gain
-		bus.stir(r.now, false)
+		bus.stirPose(r.now, wholePose)
 	}
 }

@@ -62,9 +62,14 @@ func (r *Renderer) assign(in *instance, index int, v program.Value, frames Frame
 		r.texts[c.text] = v.Text
 		return
 	}
+	var posed poseCells
+	if index < program.BuiltinCells {
+		posed = 1 << index
+	}
 	isPlace := index >= program.CellX && index <= program.CellVZ
 	if isPlace && !in.placed {
 		in.place()
+		posed = wholePose
 	} else if v.Number == c.target && frames == smoothly {
 		return
 	}
@@ -84,7 +89,12 @@ func (r *Renderer) assign(in *instance, index int, v program.Value, frames Frame
 	if frames == 0 {
 		r.jump(in, index)
 	}
-	in.stir(r.now+frames, index < program.BuiltinCells)
+	if posed != 0 {
+		in.stirPose(r.now+frames, posed)
+	}
+	if posed == 0 || in.event.readsPose {
+		in.stirCells(r.now + frames)
+	}
 }
 
 func (in *instance) place() {
@@ -96,21 +106,35 @@ func (in *instance) place() {
 	}
 }
 
-// stir has an instance's rows rewritten on each block until a frame, and its descendants' if they inherit the change.
-func (in *instance) stir(until Frame, inherited bool) {
-	in.restlessUntil = max(in.restlessUntil, until+Block)
+// stirCells has an instance's cells written to their rows on each block until a frame.
+func (in *instance) stirCells(until Frame) {
+	in.cellsUntil = max(in.cellsUntil, until+Block)
 	in.group.restless |= 1 << in.lane
-	for child := in.firstChild; inherited && child != nil; child = child.nextSibling {
+}
+
+// stirPose does the same for its pose, and for that of all who follow it.
+func (in *instance) stirPose(until Frame, cells poseCells) {
+	in.poseUntil, in.posed = max(in.poseUntil, until+Block), in.posed|cells
+	in.group.restless |= 1 << in.lane
+	for child := in.firstChild; child != nil; child = child.nextSibling {
 		if child.followsParent() {
-			child.stir(until, true)
+			child.stirPose(until, wholePose)
 		}
 	}
 }
 
+// stir does both.
+func (in *instance) stir(until Frame) {
+	in.stirCells(until)
+	in.stirPose(until, wholePose)
+}
+
+func (in *instance) restlessUntil() Frame { return max(in.cellsUntil, in.poseUntil) }
+
 // touch readies an instance's group for its rows to be changed on the present frame.
 func (r *Renderer) touch(in *instance) *group {
 	r.catchUp(in.group)
-	in.group.touched, in.touchedAt = true, r.now
+	in.group.jumped, in.touchedAt = allStages, r.now
 	return in.group
 }
 
@@ -129,7 +153,7 @@ func (r *Renderer) jump(in *instance, index int) {
 // replace moves a family to where it now stands, with no glide.
 func (r *Renderer) replace(in *instance) {
 	r.touch(in)
-	r.writePlace(in, r.now)
+	r.writePose(in, r.now)
 	for child := in.firstChild; child != nil; child = child.nextSibling {
 		if child.followsParent() {
 			r.replace(child)
@@ -191,7 +215,7 @@ func (r *Renderer) jumpGlobal(index int) {
 			for _, source := range g.event.GlobalRows {
 				if source.Index == index && g.event.stage == r.stage {
 					r.catchUp(g)
-					g.touched = true
+					g.jumped = allStages
 					g.fill(source.Row, float32(r.stage.globals[index].target))
 				}
 			}

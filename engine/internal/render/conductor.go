@@ -15,6 +15,7 @@ type conductor struct {
 	pieces    []*piece // oldest first
 	piecePool pool[piece]
 	numbered  uint64
+	takes     uint64
 	metronome *piece // what is followed when no music plays
 	// leader is the piece that others follow, and pacer the one whose tempo they take. Either may be nil.
 	leader, pacer *piece
@@ -25,6 +26,7 @@ type conductor struct {
 	roundsAt   Frame
 	changed    program.Reads // of the music, since patches were last told
 
+	uploads
 	timetable
 	foresight
 }
@@ -121,6 +123,9 @@ func (r *Renderer) conduct() {
 	if r.rounds++; r.rounds > mostRounds {
 		r.musicDue = r.block + Block
 		return
+	}
+	for _, p := range r.pieces {
+		p.followSong()
 	}
 	r.musicDue = never
 	if r.review(); r.fireWaits() {

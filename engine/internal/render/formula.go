@@ -62,7 +62,7 @@ func (r *Renderer) evaluate(c *context, f *program.Formula) {
 		case program.StepBarSeconds:
 			*out = program.Number(music.barSeconds())
 		case program.StepReading:
-			*out = music.read(program.Reading(s.Index))
+			*out = music.read(program.Reading(s.Index), s.Value.Text)
 		case program.StepSelect:
 			*out = r.registers[s.Inputs[1+pick(r.registers[s.Inputs[0]].Number, len(s.Inputs)-1)]]
 		case program.StepSameText:

@@ -59,19 +59,21 @@ type group struct {
 	active   lanes
 	restless lanes // their rows are rewritten on each block
 	fading   lanes
+	placed   lanes
+	flying   lanes // they have a velocity
 	muffled  lanes // by occlusion or air
 	priming  lanes // they have only just become so, and their filters start from the signal
 	ending   lanes // they end once they have finished
 	draining lanes // they have finished, but for their tail
 	blown    lanes // they gave a value that is not finite
 
-	done    Frame // rendered up to here
-	ticked  Frame // the per-block values are those of this frame
-	touched bool  // rows have jumped since then
-	sloped  bool  // Tuning or Levels has run for this block, so its ramps may not be flat
-	uneven  bool  // RowFrames is not one block in every lane
-	// A stage runs twice after a change: once for its ramps to start, and once for them to stop.
-	retune, relevel uint8
+	done      Frame  // rendered up to here
+	ticked    Frame  // the per-block values are those of this frame
+	jumped    stages // their inputs have jumped since then
+	sloped    stages // they have run for this block, so their ramps may not be flat
+	uneven    bool   // RowFrames is not one block in every lane
+	triggered bool   // a command has come since it last skipped
+	touchedAt Frame  // when it last skipped after a jump or a command
 
 	crowd    *crowd
 	previous *group
@@ -97,9 +99,12 @@ func newSeating(l Limits) seating {
 	return s
 }
 
-func (g *group) fill(row program.Ref, value float32) {
-	for lane := range kernel.Lanes {
-		g.rows[row][lane] = value
+func (g *group) fill(row program.Ref, value float32) { fill(&g.rows[row], value) }
+
+func fill(row *kernel.Row, x float32) {
+	four := [4]float32{x, x, x, x}
+	for lane := 0; lane < kernel.Lanes; lane += len(four) {
+		*(*[4]float32)(row[lane:]) = four
 	}
 }
 
@@ -164,7 +169,19 @@ func (g *group) seat(in *instance, lane int) {
 		g.draining |= bit
 	}
 	g.rows[program.RowMask].Bits()[lane] = math.MaxUint32
-	g.touched, g.uneven = true, true
+	g.notePose(lane)
+	g.jumped, g.uneven = allStages, true
+}
+
+// notePose brings the masks in line with a lane's rows.
+func (g *group) notePose(lane int) {
+	rows, bit := g.rows, lanes(1)<<lane
+	if g.placed, g.flying = g.placed&^bit, g.flying&^bit; rows[program.RowPlaced][lane] != 0 {
+		g.placed |= bit
+	}
+	if rows[program.RowVX][lane] != 0 || rows[program.RowVY][lane] != 0 || rows[program.RowVZ][lane] != 0 {
+		g.flying |= bit
+	}
 }
 
 func (g *group) muffle(lane int, pole float32) {
@@ -209,7 +226,7 @@ func (r *Renderer) reset(in *instance) {
 func (r *Renderer) rewrite(in *instance) {
 	r.touch(in)
 	r.writeCells(in, r.now)
-	r.writePlace(in, r.now)
+	r.writePose(in, r.now)
 	*in.row(program.RowAge) = r.age(in, r.now)
 }
 
@@ -262,7 +279,8 @@ func (g *group) clearLane(lane int) {
 	others := ^(lanes(1) << lane)
 	g.active, g.restless, g.fading, g.muffled = g.active&others, g.restless&others, g.fading&others, g.muffled&others
 	g.ending, g.draining, g.blown = g.ending&others, g.draining&others, g.blown&others
-	g.voices[lane], g.rows[program.RowMask][lane], g.touched = nil, 0, true
+	g.placed, g.flying = g.placed&others, g.flying&others
+	g.voices[lane], g.rows[program.RowMask][lane], g.jumped = nil, 0, g.jumped|afterLevel|always
 }
 
 // pack fills each hole with the last lane of its crowd.

@@ -158,7 +158,7 @@ func (r *Renderer) mayHaveChanged(in *instance) bool { return r.mayHaveMoved(in,
 // mayHaveMoved is the same for formulas that read an instance's cells and some other things.
 func (r *Renderer) mayHaveMoved(in *instance, reads program.Reads) bool {
 	since := r.now - slowBlocks*Block
-	return reads&(program.ReadsAge|program.ReadsSignals) != 0 || in.restlessUntil > since ||
+	return reads&(program.ReadsAge|program.ReadsSignals|program.ReadsSong) != 0 || in.restlessUntil() > since ||
 		reads&program.ReadsGlobals != 0 && in.event.stage.globalsUntil > since ||
 		reads&program.ReadsDistance != 0 && r.listener.until > since
 }

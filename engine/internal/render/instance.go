@@ -9,30 +9,30 @@ import (
 
 // instance is one playing event, or a bus. Its signals are a lane of a group; the rest is here.
 type instance struct {
-	event *eventState
-	group *group
-	lane  int
-	cells []cell
-	dest  destination
+	// What every block or every ranking reads comes first, in few cache lines.
+	event  *eventState
+	dest   destination
+	serial uint64
+	audibility
+	rolloff               *program.Distance // its own or its parent's
+	poseUntil, cellsUntil Frame             // its gain and place, or its other cells, glide until then
 
 	// Its own time stands still while it is frozen. Glides and timers go by it.
 	origin, frozenAt Frame
-	born             Frame
-	restlessUntil    Frame // its cells, or those of its ancestors, glide until then
-	touchedAt        Frame
-	rolloff          *program.Distance // its own or its parent's
-	placed           bool              // it has a position, or follows one that has
+	group            *group
+	lane             int
+	cells            []cell
+	source           *instance // a ghost is what an instance was before a reload; it reads that one's ports
 
+	born, touchedAt Frame
 	family
 	life
-	audibility
 	switching
 
 	client     Client
 	id         string // a child has that of its first ancestor
 	keyed      bool   // messages can reach it by the ID
 	nextKeyed  *instance
-	serial     uint64
 	index      int  // in all
 	unreported bool // it has no started or ended notices
 
@@ -41,13 +41,13 @@ type instance struct {
 	wakeIndex    int    // in the heap, from 1
 	reacting     bool
 
-	piece *piece // its own music
+	song  *program.Song // that it plays for its piece
+	piece *piece        // its own music
 	voice voice
 	timed int // its `at`s that are waiting
 
 	holdings
-	source *instance // a ghost is what an instance was before a reload; it reads that one's ports
-	bus    *busState
+	bus *busState
 }
 
 // holdings is what an instance keeps in the arena, beside its cells.

@@ -135,6 +135,7 @@ func (r *Renderer) command(in *instance, index int, args *arguments) {
 
 func (r *Renderer) trigger(in *instance, command int) {
 	if row := in.event.Triggers[command]; row != 0 {
-		r.touch(in).rows[row][in.lane] = 1
+		r.catchUp(in.group)
+		*in.row(row), in.group.triggered, in.touchedAt = 1, true, r.now
 	}
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"math"
 
+	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
 
@@ -39,7 +40,10 @@ type listener struct {
 	cells [program.CellUZ + 1]cell
 	until Frame // it glides until then
 	// Its pose at the end of the block.
-	position, velocity, right vector
+	position vector
+	flying   bool // it has a velocity, or has just had
+	velocity vector
+	rows     *[program.EarRows]kernel.Row
 }
 
 func (l *listener) vector(first int, frame Frame) vector { return vectorAt(l.cells[:], first, frame) }
@@ -49,6 +53,7 @@ func (r *Renderer) setListener(settings []Setting) {
 	first := l.until == 0 || l.until == r.now+1
 	if first { // it does not glide to where it first stands
 		frames = 0
+		r.renderAll() // while its rows still say where it was
 	}
 	for i := range settings {
 		s := &settings[i]
@@ -65,7 +70,7 @@ func (r *Renderer) setListener(settings []Setting) {
 	for i := 0; first && i < len(r.all); i++ {
 		if in := r.all[i]; in.placed {
 			r.touch(in)
-			r.writePlace(in, r.now)
+			r.writePose(in, r.now)
 			r.rankDue = true
 		}
 	}
@@ -80,9 +85,21 @@ func (r *Renderer) listen() {
 
 func (r *Renderer) aimListener() {
 	l, axes, frame := &r.listener, &r.stage.project.Settings, r.block+Block
-	l.position, l.velocity = l.vector(program.CellX, frame), l.vector(program.CellVX, frame)
+	velocity := l.vector(program.CellVX, frame)
+	l.position, l.velocity, l.flying = l.vector(program.CellX, frame), velocity, velocity.or(l.velocity) != vector{}
 	forward, up, right := vectorOf(axes.Forward), vectorOf(axes.Up), vectorOf(axes.Right)
 	handedness := math.Copysign(1, forward.cross(up).dot(right))
-	l.right = l.vector(program.CellFX, frame).or(forward).cross(l.vector(program.CellUX, frame).or(up)).times(handedness).or(right)
-	l.right = l.right.times(1 / l.right.length())
+	right = l.vector(program.CellFX, frame).or(forward).cross(l.vector(program.CellUX, frame).or(up)).times(handedness).or(right)
+	l.spread(program.EarToOrigin, l.position.times(-1))
+	l.spread(program.EarRight, right.times(1/right.length()))
+	l.spread(program.EarVelocity, velocity)
+}
+
+// spread puts a vector in every lane of three rows.
+func (l *listener) spread(first program.Ref, v vector) {
+	for i, x := range [...]float32{float32(v.x), float32(v.y), float32(v.z)} {
+		if row := &l.rows[first.Index()+i]; row[0] != x {
+			fill(row, x)
+		}
+	}
 }

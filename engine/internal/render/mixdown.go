@@ -133,7 +133,7 @@ func (w *worker) rescue(signals *[2]kernel.Operand) {
 		}
 	}
 	for lane := range g.blown.each() {
-		g.rows[program.RowMask][lane], g.touched = 0, true
+		g.rows[program.RowMask][lane], g.jumped = 0, allStages
 	}
 }
 

@@ -60,13 +60,15 @@ type Notice struct {
 
 // Place is a beat of a piece: an instance with a tempo, a meter, a key, tracks or sections.
 type Place struct {
-	Piece      uint64  // numbers the pieces in the order of their starts, from 1
-	Owner      Client  // whose ID it goes by
-	Bar, Beat  int     // from 0; bars count from the start of the piece
-	Section    string  // empty if it has none
-	SectionBar int     // with Section, what `start ID EVENT section= bar=` needs to take it up again
-	Tempo      float64 // quarter notes a minute, so a beat lasts 60 / Tempo * 4 / Meter.Unit seconds
-	Meter      music.Meter
+	Piece       uint64  // numbers the pieces in the order of their starts, from 1
+	Owner       Client  // whose ID it goes by
+	Bar, Beat   int     // from 0; bars count from the start of the piece
+	Section     string  // empty if it has none
+	SectionBar  int     // with Section, what `start ID EVENT section= bar=` needs to take it up again
+	Tempo       float64 // quarter notes a minute, so a beat lasts 60 / Tempo * 4 / Meter.Unit seconds
+	Meter       music.Meter
+	InSong      bool
+	SongSeconds float64
 }
 
 // PieceStatus says where a piece is on the Frame of a Census. What is being heard lies the output's

@@ -74,6 +74,9 @@ func (p *piece) StartClip(v music.Voice, part int, offset int64, level float64) 
 	}
 	r := p.r
 	if clip := r.conceiveChild(p.in, p.event.Piece.Clips[part]); clip != nil {
+		if p.song != nil && part == p.event.Piece.Score.Song.Part {
+			clip.song = p.song
+		}
 		r.assign(clip, program.ClipOffset, program.Number(float64(offset)/r.rate), 0)
 		r.assign(clip, program.ClipLevel, program.Number(1), 0)
 		r.enrol(clip, &voice{Voice: v, track: p.event.Piece.Score.Parts[part].Track, levelCell: program.ClipLevel, level: level})
@@ -163,6 +166,9 @@ func (p *piece) placeOf(m *music.Mark) Place {
 	place := p.about.Place
 	place.Bar, place.Beat, place.SectionBar, place.Tempo, place.Meter = m.Bar, m.Beat, m.SectionBar, m.Tempo, m.Meter
 	place.Section = p.sectionName(m.Section)
+	if place.InSong = p.song != nil; place.InSong {
+		place.SongSeconds = p.songSeconds(m.Frame)
+	}
 	return place
 }
 

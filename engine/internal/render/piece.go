@@ -19,13 +19,15 @@ type piece struct {
 	stale        bool // its expressions may have changed
 	revised      bool // its lines have moved, though not in its own time
 	revision     uint64
-	claimedAt    Frame // the last line that something with a priority has taken
+	take         uint64 // numbers the times that any piece has started, or jumped in its song
+	claimedAt    Frame  // the last line that something with a priority has taken
 
 	viewed, told  music.Position
 	viewedAt      Frame
 	viewedSection string
 	computing     bool // its own expressions see the music as it was last viewed
 
+	songState
 	forecasts
 	player music.Player
 }
@@ -97,7 +99,9 @@ func (r *Renderer) startPiece(in *instance, final bool) {
 	if declared.BarCell >= 0 {
 		cue.Bar = int(in.cells[declared.BarCell].target)
 	}
-	p.quiet = !final
+	r.takes++
+	p.quiet, p.take = !final, r.takes
+	cue.SongCue = p.pickSong()
 	p.player.Start(&declared.Score, p, cue, p.time())
 	r.nudge(in)
 	r.elect()
@@ -177,10 +181,16 @@ func (r *Renderer) reloadPiece(in *instance) {
 		r.dropPiece(in)
 		return
 	}
-	same := next.Layout == p.event.Piece.Layout
-	if p.event = in.event; same {
+	before := p.event.Piece
+	switch p.event = in.event; {
+	case p.player.Over() && (p.song != nil || next.Score.Song != nil):
+		p.player.Hush()
 		p.player.Rebind(&next.Score)
-	} else {
+	case p.song != nil || next.Score.Song != nil:
+		p.reloadSong(before)
+	case next.Layout == before.Layout:
+		p.player.Rebind(&next.Score)
+	default:
 		p.player.Reload(p.time(), &next.Score)
 	}
 	if r.nudge(in); p.player.Done() {

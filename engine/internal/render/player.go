@@ -32,7 +32,7 @@ type player struct {
 // the sound, or nil if there is nothing to play.
 func (w *worker) cue(in *instance, index int32, file, rate, start, restart float32) *audiofile.Sound {
 	p, declared := &in.players[index], &in.event.Players[index]
-	sounds, rises := declared.Bank.Sounds, restart > 0 && !p.restarting
+	sounds, rises := in.soundsOf(declared), restart > 0 && !p.restarting
 	if p.restarting = restart > 0; !p.begun || rises || int32(file) != p.file {
 		if p.begun {
 			p.easing = easingFrames
@@ -101,7 +101,7 @@ func (w *worker) plainSamples(op *program.Op, due lanes, first int) lanes {
 		if !p.begun || p.done || p.easing != 0 || p.file != int32(*(*float32)(file.of(lane))) || p.restarting != (*(*float32)(restart.of(lane)) > 0) {
 			continue
 		}
-		sound := declared.Bank.Sounds[p.file]
+		sound := w.g.voices[first+lane].soundsOf(declared)[p.file]
 		step := stepOf(sound, *(*float32)(rate.of(lane)))
 		reached := p.position + step*int64(w.frames)
 		from, to := p.position>>pointBits-1, reached>>pointBits+3
@@ -256,7 +256,7 @@ func (g *group) expectSamples() {
 	for i, declared := range g.event.Players {
 		for lane := range g.active.each() {
 			if p := &g.voices[lane].players[i]; p.begun && !p.done {
-				declared.Bank.Sounds[p.file].Expect(p.position >> pointBits)
+				g.voices[lane].soundsOf(&declared)[p.file].Expect(p.position >> pointBits)
 			}
 		}
 	}

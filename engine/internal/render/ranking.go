@@ -1,7 +1,9 @@
 package render
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"burble/engine/internal/program"
 )
@@ -16,7 +18,11 @@ const (
 // audibility is an instance's claim to be rendered. It never depends on its signal.
 type audibility struct {
 	level, distance    float64 // level is its gain with its distance and cone
-	assessedUntil      Frame   // they hold for all that was gliding until then
+	gain               float64 // this and the position are those of its pose
+	position           vector
+	assessedUntil      Frame     // they hold for all that was gliding until then
+	posed              poseCells // that are gliding
+	placed             bool      // it has a position, or follows one that has
 	tooFar             bool
 	essential          bool // music, which is always rendered
 	benched            bool // it is to be virtual
@@ -25,6 +31,7 @@ type audibility struct {
 
 type contender struct {
 	priority, level float64
+	serial          uint64
 	in              *instance
 }
 
@@ -35,19 +42,21 @@ func (a *contender) beats(b *contender) bool {
 	case a.level != b.level:
 		return a.level > b.level
 	}
-	return a.in != nil && b.in != nil && a.in.serial < b.in.serial
+	return a.serial < b.serial
 }
 
 // ranking keeps the voices within the project's budget.
 type ranking struct {
 	contenders []contender
-	weakest    contender // of those that were let in, if some were not
-	mayBench   bool      // some instance has a distance, or is benched
-	rankDue    bool
+	// The weakest of those that were let in, if some were not, with the very weakest last. Each gives
+	// way to one newcomer, which saves ranking them all.
+	weakest  []contender
+	mayBench bool // some instance has a distance, or is benched
+	rankDue  bool
 }
 
 func newRanking(l Limits) ranking {
-	return ranking{contenders: make([]contender, 0, l.Instances), weakest: contender{priority: math.Inf(-1)}}
+	return ranking{contenders: make([]contender, 0, l.Instances), weakest: make([]contender, 0, 32)}
 }
 
 func (in *instance) competes() bool {
@@ -71,19 +80,21 @@ func number(holds bool) int64 {
 
 // assess works out how audible an instance is about to be, if that may have changed.
 func (r *Renderer) assess(in *instance) {
-	stale := in.assessedUntil <= in.restlessUntil || in.placed && in.assessedUntil <= r.listener.until
-	if !stale {
+	moved := in.assessedUntil <= in.poseUntil
+	if !moved && (!in.placed || in.assessedUntil > r.listener.until) {
 		return
 	}
 	frame := r.now + Frame(lookAhead*r.rate)
-	pose := r.poseOf(in, frame)
-	in.level, in.distance, in.tooFar, in.assessedUntil = pose.gain, 0, false, r.now
-	if in.placed {
-		ear := r.listener.vector(program.CellX, frame)
-		toward := pose.position.minus(ear)
+	var p pose
+	if moved || in.event.Cone != nil {
+		p = r.poseOf(in, frame)
+		in.gain, in.position = p.gain, p.position
+	}
+	if in.level, in.distance, in.tooFar, in.assessedUntil = in.gain, 0, false, r.now; in.placed {
+		toward := in.position.minus(r.listener.vector(program.CellX, frame))
 		in.distance = toward.length()
 		falloff := rolloff(in.rolloff, in.distance)
-		in.level, in.tooFar = in.level*falloff*coneGain(in.event.Cone, pose.facing, toward), falloff == 0
+		in.level, in.tooFar = in.level*falloff*coneGain(in.event.Cone, p.facing, toward), falloff == 0
 	}
 }
 
@@ -102,7 +113,7 @@ func (r *Renderer) reach(in *instance) float64 {
 }
 
 func (r *Renderer) contend(in *instance) contender {
-	c := contender{in.event.Priority, in.level * r.reach(in), in}
+	c := contender{in.event.Priority, in.level * r.reach(in), cmp.Or(in.serial, math.MaxUint64), in} // a newcomer has no serial yet
 	if !in.benched {
 		c.level *= incumbency
 	}
@@ -121,8 +132,29 @@ func (r *Renderer) audition(in *instance) {
 	} else if full || in.rolloff != nil {
 		r.assess(in)
 		in.benched, r.mayBench = full || in.tooFar, true
-		r.reconsiderVoice(in)
+		if full && !in.tooFar && r.outranks(in) {
+			in.benched = !r.displace()
+		}
 	}
+}
+
+// outranks reports whether a virtual instance is stronger than the weakest voice, or may be.
+func (r *Renderer) outranks(in *instance) bool {
+	c := r.contend(in)
+	return len(r.weakest) == 0 || c.beats(&r.weakest[len(r.weakest)-1])
+}
+
+// displace makes the weakest voice virtual. If that is no longer known, it has them all ranked.
+func (r *Renderer) displace() bool {
+	for last := len(r.weakest) - 1; last >= 0 && !r.rankDue; last-- {
+		weakest := r.weakest[last]
+		if r.weakest = r.weakest[:last]; weakest.in.serial == weakest.serial && weakest.in.isVoice {
+			r.bench(weakest.in, true)
+			return true
+		}
+	}
+	r.rankDue = true
+	return false
 }
 
 // reconsiderVoice has the voices ranked at once if a virtual one may have earned a place.
@@ -131,8 +163,9 @@ func (r *Renderer) reconsiderVoice(in *instance) {
 		return
 	}
 	if r.assess(in); !in.tooFar {
-		c := r.contend(in)
-		r.rankDue = int(r.counts.Voices) < r.stage.project.Settings.Voices || c.beats(&r.weakest)
+		if int(r.counts.Voices) < r.stage.project.Settings.Voices || r.outranks(in) && r.displace() {
+			r.bench(in, false)
+		}
 	}
 }
 
@@ -145,7 +178,7 @@ func (r *Renderer) rank() {
 	r.mayBench, r.contenders = false, r.contenders[:0]
 	for _, in := range r.all {
 		r.mayBench = r.mayBench || in.rolloff != nil || in.benched
-		if !in.competes() {
+		if !in.isVoice && !in.isVirtual {
 			continue
 		}
 		if in.essential {
@@ -156,13 +189,12 @@ func (r *Renderer) rank() {
 			r.contenders = append(r.contenders, r.contend(in))
 		}
 	}
-	room, r.weakest = max(room, 0), contender{priority: math.Inf(-1)}
-	if room == 0 {
-		r.weakest.priority = math.Inf(1)
-	} else if room <= len(r.contenders) {
+	if r.weakest = r.weakest[:0]; room > 0 && room <= len(r.contenders) {
 		selectBest(r.contenders, room-1)
-		r.weakest = r.contenders[room-1]
-		r.weakest.in = nil
+		strong := max(room-cap(r.weakest), 0)
+		selectBest(r.contenders[:room], strong)
+		r.weakest = append(r.weakest, r.contenders[strong:room]...)
+		slices.SortFunc(r.weakest, func(a, b contender) int { return int(number(b.beats(&a)) - number(a.beats(&b))) })
 	}
 	for i := range r.contenders {
 		r.bench(r.contenders[i].in, i >= room)

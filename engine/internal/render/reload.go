@@ -164,7 +164,7 @@ func (r *Renderer) renew(in *instance, next *eventState, dest destination) bool 
 			*c = c.within(declared)
 		}
 	}
-	in.stir(r.now+r.frames(crossfadeSeconds), true)
+	in.stir(r.now + r.frames(crossfadeSeconds))
 	r.derive(in)
 	return true
 }
@@ -270,7 +270,7 @@ func (r *Renderer) haunt(in *instance) *instance {
 	}
 	r.serials++
 	ghost.event, ghost.dest, ghost.origin, ghost.serial, ghost.source = in.event, in.dest, in.origin, r.serials, in
-	ghost.depth = in.depth
+	ghost.depth, ghost.song = in.depth, in.song
 	ghost.holdings, ghost.cells, in.holdings, in.cells = in.holdings, in.cells, holdings{}, nil
 	ghost.group, ghost.lane, in.group.voices[in.lane], in.group = in.group, in.lane, ghost, nil
 	ghost.dying, ghost.endAt = true, r.now+r.frames(crossfadeSeconds)

@@ -83,6 +83,7 @@ func New(project *program.Project, config Config) (*Renderer, error) {
 		population: newPopulation(limits), seating: newSeating(limits), intake: newIntake(limits), outbox: newOutbox(limits),
 		interpreter: newInterpreter(limits), ranking: newRanking(limits), wakes: newWakes(limits), limiter: newLimiter(project.Rate),
 	}
+	r.listener.rows = new([program.EarRows]kernel.Row)
 	r.fade, r.worker = r.frames(fadeSeconds), newWorker(r)
 	r.hireConductor()
 	r.reload(Prepare(project))
@@ -186,8 +187,10 @@ func (r *Renderer) betweenBlocks() {
 		r.poll(r.groups[live][i])
 	}
 	for i := turn; i < len(r.groups[virtual]); i += slowBlocks {
-		r.catchUp(r.groups[virtual][i])
-		r.poll(r.groups[virtual][i])
+		if g := r.groups[virtual][i]; !g.mayDoze(r.now, r.rate) {
+			r.catchUp(g)
+			r.poll(g)
+		}
 	}
 	for i := turn; i < len(r.groups[frozen]); i += slowBlocks {
 		r.groups[frozen][i].expectSamples()

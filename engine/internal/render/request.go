@@ -27,17 +27,21 @@ func (r *Renderer) request(in *instance, s *program.Statement) {
 // seek takes a piece to the section and bar that an order has just set, if it set either.
 func (r *Renderer) seek(in *instance, o *Order) {
 	p := in.piece
-	if p == nil || p.event.Piece.SectionCell < 0 {
+	if p == nil || p.event.Piece.SectionCell < 0 && p.song == nil {
 		return
 	}
 	declared, section, bar := p.event.Piece, -1, music.FromStart
 	for i := range o.Settings {
 		switch name := o.Settings[i].Name; {
-		case name == "section":
+		case name == "section" && declared.SectionCell >= 0:
 			section = declared.Score.Section(r.texts[in.cells[declared.SectionCell].text])
 		case name == "bar" && declared.BarCell >= 0:
 			bar = int(in.cells[declared.BarCell].target)
 		}
+	}
+	if p.song != nil {
+		p.jumps = p.jumps || bar != music.FromStart
+		return
 	}
 	if section < 0 && bar != music.FromStart {
 		section = p.view().Section

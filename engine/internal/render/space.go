@@ -7,7 +7,6 @@ import (
 )
 
 const (
-	speedOfSound = 343 // metres a second
 	// Air takes about 1.6e-9 dB for each metre and hertz squared (ISO 9613-1, at 20 °C and 50% humidity).
 	// Two poles with their corner here do the same over one metre.
 	airCorner = 73700 // hertz
@@ -38,7 +37,7 @@ func (r *Renderer) poseOf(in *instance, frame Frame) (p pose) {
 	}
 }
 
-// rolloff is the gain at a distance. The inverse law is eased to 0 over the last quarter of the range.
+// rolloff is the Rolloff kernel for one instance, which ranking needs of those that are not rendered.
 func rolloff(d *program.Distance, distance float64) float64 {
 	switch {
 	case d == nil || distance <= d.Near:
@@ -73,44 +72,60 @@ func coneGain(cone *program.Cone, facing, toward vector) float64 {
 	return 1 + (cone.Gain-1)*(aperture-cone.Inner)/(cone.Outer-cone.Inner)
 }
 
-// writePlace fills the rows that follow from an instance's gain and place. It reports whether one
-// has changed that more than the levels depend on.
-func (r *Renderer) writePlace(in *instance, frame Frame) (retune bool) {
-	e, p := in.event, r.poseOf(in, frame)
-	if in.bus != nil {
-		p.gain = r.heard(in, program.CellGain, frame) * in.bus.ducked
+// poseCells has a bit for each built-in cell.
+type poseCells uint16
+
+const (
+	positionCells poseCells = 1<<program.CellX | 1<<program.CellY | 1<<program.CellZ
+	wholePose     poseCells = 1<<program.BuiltinCells - 1
+)
+
+// glidePose writes the part of a pose that is gliding, and returns the stages that are then due.
+func (r *Renderer) glidePose(in *instance, frame Frame) stages {
+	if in.posed&^positionCells == 0 && in.parent == nil && in.event.Cone == nil && in.event.Air == 0 {
+		in.storeVector(program.RowX, vectorAt(in.cells, program.CellX, frame-in.origin))
+		return afterMove
 	}
-	side, distance, doppler, lag := 0.0, 0.0, 1.0, 0.0 // lag is (rate / 2π corner)², which adds up over filters
-	if in.placed {
-		ear, metre := &r.listener, r.stage.project.Settings.UnitsPerMetre
-		toward := p.position.minus(ear.position)
-		distance = toward.length()
-		p.gain *= rolloff(in.rolloff, distance) * coneGain(e.Cone, p.facing, toward)
-		// Within a metre the direction fades, so that a source can pass through the head smoothly.
-		direction := toward.times(1 / max(distance, metre))
-		side = min(max(direction.dot(ear.right), -1), 1)
-		if receding, approaching := p.velocity.dot(direction), ear.velocity.dot(direction); receding != approaching {
-			mach := e.Doppler / (speedOfSound * metre)
-			doppler = min(max(max(1+approaching*mach, 0)/max(1+receding*mach, 0.25), 0.25), 4)
-		}
-		lag = e.Air * distance / metre * square(r.rate/(2*math.Pi*airCorner))
+	if r.writePose(in, frame); in.placed {
+		return afterFlight
+	}
+	return afterLevel
+}
+
+func (in *instance) storeVector(first program.Ref, v vector) {
+	rows := in.group.rows[first : first+3]
+	rows[0][in.lane], rows[1][in.lane], rows[2][in.lane] = float32(v.x), float32(v.y), float32(v.z)
+}
+
+// writePose fills the rows from which the graph works out an instance's gain for each ear.
+func (r *Renderer) writePose(in *instance, frame Frame) {
+	if in.bus != nil {
+		store(in.row(program.RowLevel), r.heard(in, program.CellGain, frame)*in.bus.ducked)
+		return
+	}
+	e, p, curve := in.event, r.poseOf(in, frame), program.Distance{Near: math.Inf(1)}
+	lag := 0.0 // (rate / 2π corner)², which adds up over filters
+	if in.placed && (e.Cone != nil || e.Air != 0) {
+		toward := p.position.minus(r.listener.position)
+		p.gain *= coneGain(e.Cone, p.facing, toward)
+		lag = e.Air * toward.length() / e.stage.project.Settings.UnitsPerMetre * square(r.rate/(2*math.Pi*airCorner))
 	}
 	if p.occlusion > 0 {
 		p.gain *= math.Pow(occludedGain, p.occlusion)
 		lag += math.Pow(1+square(r.rate/(2*math.Pi*occludedCorner)), p.occlusion) - 1
 	}
-	left, right := math.Sqrt((1-side)/2), math.Sqrt((1+side)/2)
-	if e.Stereo {
-		left, right = min(math.Sqrt(1-side), 1), min(math.Sqrt(1+side), 1)
-	}
-	store(in.row(program.RowLeft), p.gain*left)
-	store(in.row(program.RowRight), p.gain*right)
 	if lag > 0 {
 		lag = 2 * lag / (2*lag + 1 + math.Sqrt(4*lag+1)) // solves pole / (1 - pole)² = lag
 	}
+	if in.rolloff != nil {
+		curve = *in.rolloff
+	}
+	*in.row(program.RowLevel), *in.row(program.RowPlaced) = float32(p.gain), float32(number(in.placed))
+	in.storeVector(program.RowX, p.position)
+	in.storeVector(program.RowVX, p.velocity)
+	in.storeVector(program.RowNear, vector{curve.Near, curve.Far, float64(number(curve.Linear))})
+	in.group.notePose(in.lane)
 	in.group.muffle(in.lane, float32(lag))
-	retune = store(in.row(program.RowDoppler), doppler)
-	return e.Reads&program.ReadsDistance != 0 && store(in.row(program.RowDistance), distance) || retune
 }
 
 func square(x float64) float64 { return x * x }

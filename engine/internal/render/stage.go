@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"burble/engine/internal/program"
 	"burble/engine/internal/quantity"
 )
@@ -26,12 +28,13 @@ type Stage struct {
 // eventState is an event or a bus, with what its instances share.
 type eventState struct {
 	*program.Event
-	stage   *Stage
-	ports   int
-	watches bool          // it has a `when`, or a row that a formula computes
-	watched program.Reads // what those read
-	crowds  *crowd
-	decks   []deck
+	stage     *Stage
+	ports     int
+	watches   bool          // it has a `when`, or a row that a formula computes
+	watched   program.Reads // what those read
+	readsPose bool          // its signals read a built-in cell
+	crowds    *crowd
+	decks     []deck
 
 	oldest, newest     *instance
 	alive              int
@@ -74,6 +77,7 @@ func Prepare(p *program.Project) *Stage {
 func (s *Stage) stateOf(event *program.Event) eventState {
 	e := eventState{Event: event, stage: s, ports: event.Ports, decks: make([]deck, len(event.Decks))}
 	e.watches = len(event.Whens)+len(event.Derived) > 0
+	e.readsPose = slices.ContainsFunc(event.CellRows, func(s program.Source) bool { return s.Index < program.BuiltinCells })
 	for _, when := range event.Whens {
 		if e.watched |= when.Condition.Reads; when.Risen != 0 {
 			e.watched |= program.ReadsSignals

@@ -125,7 +125,7 @@ func (r *Renderer) launch(in *instance) bool {
 	}
 	if in.parent != nil {
 		in.parent.adopt(in)
-		in.restlessUntil = max(in.restlessUntil, in.parent.restlessUntil)
+		in.poseUntil, in.posed = max(in.poseUntil, in.parent.poseUntil), wholePose
 	} else if in.id != "" {
 		r.key(in)
 	}

@@ -117,7 +117,8 @@ func (r *Renderer) switchMode(in *instance) {
 		return
 	}
 	if from == frozen {
-		in.restlessUntil += r.now - time - in.origin
+		paused := r.now - time - in.origin
+		in.cellsUntil, in.poseUntil, in.posed = in.cellsUntil+paused, in.poseUntil+paused, wholePose
 		in.origin, in.thawedAt = r.now-time, r.now
 	}
 	r.repace(in)

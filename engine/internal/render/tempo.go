@@ -24,7 +24,7 @@ func (f followed) beatSeconds() float64 { return 60 / f.at.Tempo * 4 / float64(f
 
 func (f followed) barSeconds() float64 { return f.beatSeconds() * float64(f.at.Meter.Beats) }
 
-func (f followed) read(what program.Reading) program.Value {
+func (f followed) read(what program.Reading, band string) program.Value {
 	h := &f.at.Harmony
 	hertz := func(key float64) program.Value { return program.Number(quantity.KeyHertz(key)) }
 	middleOf := func(step program.Reading) float64 { return (float64(step) + 0.5) * 12 / program.SnapSteps }
@@ -35,6 +35,8 @@ func (f followed) read(what program.Reading) program.Value {
 		return program.Number(float64(f.at.Beat))
 	case what == program.ReadSection:
 		return program.Text(f.piece.viewedSection)
+	case what == program.ReadIntensity || what == program.ReadBand:
+		return program.Number(f.piece.readSong(what, band))
 	case what == program.ReadKey:
 		return hertz(h.Tonic)
 	case what < program.ReadKeySnap:

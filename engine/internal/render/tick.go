@@ -7,6 +7,19 @@ import (
 	"burble/engine/internal/program"
 )
 
+// stages has a bit for each of a graph's stages.
+type stages uint8
+
+// The stages that have to run after each kind of change.
+const (
+	afterLevel  stages = 1 << program.StageLevels
+	afterMove          = afterLevel | 1<<program.StagePlace
+	afterFlight        = afterMove | 1<<program.StagePitch // a move that changes the Doppler shift, or a distance that is read
+	afterCell          = afterLevel | 1<<program.StageTuning | 1<<program.StagePitch
+	always      stages = 1 << program.StageRunning
+	allStages   stages = 1<<program.Stages - 1
+)
+
 // tick works out a live group's per-block values for the end of the block, if that is still to do.
 func (w *worker) tick(g *group) {
 	end := w.r.block + Block
@@ -14,9 +27,9 @@ func (w *worker) tick(g *group) {
 		return
 	}
 	w.retouch(g)
-	w.refresh(g, end)
-	w.compute(g, kernel.Slope)
-	if g.uneven {
+	due := w.refresh(g, end) | always
+	w.compute(g, due, due|g.sloped, kernel.Slope) // the ramps of a stage that has come to rest must be stopped
+	if g.sloped = due; g.uneven {
 		g.fill(program.RowFrames, Block)
 		g.uneven = false
 	}
@@ -24,9 +37,9 @@ func (w *worker) tick(g *group) {
 
 // retouch passes on what has jumped in a group's rows, without moving its time on.
 func (w *worker) retouch(g *group) {
-	if g.touched {
-		g.touched, g.retune = false, max(g.retune, 1)
-		w.compute(g, kernel.Jump)
+	if g.jumped != 0 {
+		w.compute(g, g.jumped, g.jumped, kernel.Jump)
+		g.jumped, g.sloped = 0, g.sloped|g.jumped
 	}
 }
 
@@ -35,47 +48,65 @@ func (w *worker) skip(g *group, frames Frame) {
 	if g.done = w.r.now; g.active == 0 {
 		return
 	}
-	touched := g.touched
-	w.retouch(g)
-	w.refresh(g, w.r.now)
-	if touched && frames > 1 {
-		w.leap(g, 1)
-		frames--
+	w.begin(g, 0, 1)
+	if (g.jumped|w.refresh(g, w.r.now))&(1<<program.StageTuning) != 0 {
+		w.stage(g, g.event.SkipTuning, true)
+	}
+	if g.jumped != 0 || g.triggered {
+		if g.jumped, g.triggered, g.touchedAt = 0, false, w.r.now; frames > 1 {
+			w.leap(g, 1)
+			frames--
+		}
 	}
 	w.leap(g, frames)
 }
 
+// mayDoze reports whether a virtual group can wait for a longer skip: nothing in it is about to end,
+// is watched or reads a file, and its envelopes have had time to settle.
+func (g *group) mayDoze(now Frame, rate float64) bool {
+	const settling, longestDoze = 2, 0.2 // seconds
+	return g.ending == 0 && !g.event.watches && len(g.event.Players) == 0 && g.jumped == 0 && !g.triggered &&
+		float64(now-g.touchedAt) > settling*rate && float64(now-g.done) < longestDoze*rate
+}
+
 func (w *worker) leap(g *group, frames Frame) {
 	g.fill(program.RowFrames, float32(frames))
-	w.compute(g, kernel.None)
-	w.begin(g, 0, 1)
+	w.stage(g, g.event.SkipRunning, true)
 	w.run(g.event.Skip)
 }
 
-// refresh writes the rows of the lanes whose cells, globals or listener have moved.
-func (w *worker) refresh(g *group, frame Frame) {
+// refresh writes the rows of the lanes that are gliding, and returns the stages that are then due.
+func (w *worker) refresh(g *group, frame Frame) (due stages) {
 	r, e := w.r, g.event
-	due, placing := g.restless, g.mode == live || e.Reads&program.ReadsDistance != 0
-	earMoved := placing && r.listener.until > g.ticked
-	if earMoved || len(e.GlobalRows) > 0 && e.stage.globalsUntil > g.ticked {
-		due = g.active
+	var rewritten, reposed lanes
+	if len(e.GlobalRows) > 0 && e.stage.globalsUntil > g.ticked {
+		rewritten = g.active
 	}
-	for lane := range due.each() {
+	if g.mode == live && g.placed != 0 && r.listener.until > g.ticked {
+		if due = afterMove; e.Cone != nil || e.Air != 0 {
+			reposed = g.placed
+		}
+	}
+	for lane := range (g.restless | rewritten | reposed).each() {
 		in := g.voices[lane]
 		if in.source != nil {
 			continue
 		}
-		if r.writeCells(in, frame) {
-			g.retune = 2
+		if (in.cellsUntil > g.ticked || rewritten != 0) && r.writeCells(in, frame) {
+			due |= afterCell
 		}
-		if placing && (g.restless>>lane&1 != 0 || earMoved && in.placed) {
-			if g.relevel = 2; r.writePlace(in, frame) {
-				g.retune = 2
-			}
+		if reposed>>lane&1 != 0 {
+			r.writePose(in, frame)
 		}
-		if in.restlessUntil <= frame {
-			g.restless &^= 1 << lane
+		if in.poseUntil > g.ticked && g.mode == live {
+			due |= r.glidePose(in, frame)
 		}
+		if in.restlessUntil() <= frame {
+			g.restless, in.posed = g.restless&^(1<<lane), 0
+		}
+	}
+	if due&afterMove == afterMove && (g.flying != 0 || r.listener.flying || e.Reads&program.ReadsDistance != 0) {
+		due |= afterFlight
 	}
 	if e.Reads&program.ReadsAge != 0 {
 		for lane := range g.active.each() {
@@ -83,46 +114,43 @@ func (w *worker) refresh(g *group, frame Frame) {
 		}
 	}
 	g.ticked = frame
+	return due
 }
 
-// compute runs the stages that are due, and then the given kernel on each of their ramps.
-func (w *worker) compute(g *group, ramps kernel.ID) {
-	e, shape := g.event, kernel.ShapeFor(g.count)
-	if g.retune > 0 {
-		w.stage(g, &e.Tuning, shape, ramps)
-	}
-	if g.sloped = g.retune > 0 || g.relevel > 0; g.sloped {
-		w.stage(g, &e.Levels, shape, ramps)
-	}
-	if len(e.Running.Ops)+len(e.Running.Ramps) > 0 {
-		w.stage(g, &e.Running, shape, ramps)
-	}
-	if ramps != kernel.Jump {
-		g.retune, g.relevel = max(g.retune, 1)-1, max(g.relevel, 1)-1
+// compute runs some stages, and a kernel on the ramps of some.
+func (w *worker) compute(g *group, due, ramped stages, ramps kernel.ID) {
+	shape := kernel.ShapeFor(g.count)
+	for i := range g.event.Stages {
+		stage := &g.event.Stages[i]
+		if due>>i&1 != 0 && len(stage.Ops) > 0 {
+			w.stage(g, stage.Ops, ramps != kernel.Jump)
+		}
+		if ramped>>i&1 == 0 {
+			continue
+		}
+		for _, ramp := range stage.Ramps {
+			w.args.State, w.args.Operands[0] = &g.rows[ramp.State], kernel.Flat(&g.rows[ramp.Value])
+			w.call(ramps, shape, 1)
+		}
 	}
 }
 
-func (w *worker) stage(g *group, stage *program.Stage, shape kernel.Shape, ramps kernel.ID) {
-	rows := unsafe.Pointer(&g.rows[0])
+// stage runs ops on rows. Those with state move time on, so they run only if it passes.
+func (w *worker) stage(g *group, ops []program.Op, timePasses bool) {
+	spaces := [4]unsafe.Pointer{unsafe.Pointer(&g.rows[0]), unsafe.Pointer(w.r.listener.rows), unsafe.Pointer(w.flats)}
+	shape := kernel.ShapeFor(g.count)
 	w.args.Frames = 1
-	for i := range stage.Ops {
-		op := &stage.Ops[i]
+	for i := range ops {
+		op := &ops[i]
 		if op.Kind != program.Pure {
-			if ramps == kernel.Jump {
-				continue // it moves time on
+			if !timePasses {
+				continue
 			}
 			w.args.State = &g.rows[op.Index]
 		}
-		for j, ref := range op.Refs[:op.Ins+op.Outs] {
-			w.args.Operands[j].Data = rowAt(rows, ref) // with one frame, the strides do not matter
+		for j, ref := range op.Refs[:op.Ins+op.Outs] { // with one frame, the strides do not matter
+			w.args.Operands[j].Data = unsafe.Add(spaces[ref.Space()], uintptr(ref.Index())*rowBytes)
 		}
 		w.kernels.Kernels[op.Kernel][shape](&w.args)
-	}
-	if ramps == kernel.None {
-		return
-	}
-	for _, ramp := range stage.Ramps {
-		w.args.State, w.args.Operands[0] = &g.rows[ramp.State], kernel.Flat(&g.rows[ramp.Value])
-		w.kernels.Kernels[ramps][shape](&w.args)
 	}
 }

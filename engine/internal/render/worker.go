@@ -104,7 +104,7 @@ func (w *worker) operand(ref program.Ref) kernel.Operand {
 	if ref >= 0 {
 		return kernel.Operand{Data: rowAt(w.rows, ref)}
 	}
-	return w.signals[^ref&(program.MaxWires-1)]
+	return w.signals[ref.Wire()]
 }
 
 func (w *worker) wire(index int) kernel.Operand {
@@ -113,8 +113,8 @@ func (w *worker) wire(index int) kernel.Operand {
 
 // output readies a wire to be written on every frame.
 func (w *worker) output(ref program.Ref) kernel.Operand {
-	w.signals[^ref] = w.wire(spareWires + int(^ref))
-	return w.signals[^ref]
+	w.signals[ref.Wire()] = w.wire(spareWires + ref.Wire())
+	return w.signals[ref.Wire()]
 }
 
 // any reports whether a row is not 0 in some lane that is in use.
@@ -133,8 +133,8 @@ func (w *worker) call(id kernel.ID, shape kernel.Shape, frames int) {
 func (w *worker) run(ops []program.Op) {
 	for i := range ops {
 		op := &ops[i]
-		if op.Kind == program.Ramp && op.Index == 0 && !w.g.sloped {
-			w.signals[^op.Refs[2]] = kernel.Operand{Data: rowAt(w.rows, op.Refs[0])}
+		if op.Kind == program.Ramp && w.g.sloped>>op.Index&1 == 0 {
+			w.signals[op.Refs[2].Wire()] = kernel.Operand{Data: rowAt(w.rows, op.Refs[0])}
 			continue
 		}
 		var strides uintptr
@@ -149,8 +149,8 @@ func (w *worker) run(ops []program.Op) {
 				break
 			}
 			for j := op.Ins; j < op.Ins+op.Outs; j++ {
-				flat := kernel.Flat(&w.flats[^op.Refs[j]])
-				w.args.Operands[j], w.signals[^op.Refs[j]] = flat, flat
+				flat := kernel.Flat(&w.flats[op.Refs[j].Wire()])
+				w.args.Operands[j], w.signals[op.Refs[j].Wire()] = flat, flat
 			}
 			w.call(op.Kernel, w.wide, 1)
 		case program.Counting:
@@ -199,8 +199,8 @@ func (w *worker) untilSettled(op *program.Op) {
 	switch {
 	case op.Outs == 0:
 	case !w.any(&w.g.rows[int(op.Index)+op.Kernel.Info().States-1]):
-		settled := &w.flats[^op.Refs[op.Ins]]
-		*settled, w.signals[^op.Refs[op.Ins]] = *(*kernel.Row)(out.Data), kernel.Flat(settled)
+		settled := &w.flats[op.Refs[op.Ins].Wire()]
+		*settled, w.signals[op.Refs[op.Ins].Wire()] = *(*kernel.Row)(out.Data), kernel.Flat(settled)
 	case w.frames > 1:
 		out.Data = unsafe.Add(out.Data, out.Stride)
 		w.call(op.Kernel, w.stateful, w.frames-1)
@@ -210,7 +210,7 @@ func (w *worker) untilSettled(op *program.Op) {
 func (w *worker) ramp(op *program.Op) {
 	end, slope := w.args.Operands[0], w.args.Operands[1]
 	if !w.any((*kernel.Row)(slope.Data)) {
-		w.signals[^op.Refs[2]] = end
+		w.signals[op.Refs[2].Wire()] = end
 		return
 	}
 	time := kernel.Series(&untilEnd.along[w.from])
@@ -229,8 +229,8 @@ func (w *worker) input(op *program.Op) {
 	if host.source != nil {
 		host = host.source
 	}
-	if w.signals[^op.Refs[0]] = kernel.Flat(&silence); int(op.Index/2) < len(host.ports) {
-		w.signals[^op.Refs[0]] = kernel.Series(&host.ports[op.Index/2][op.Index%2][w.from])
+	if w.signals[op.Refs[0].Wire()] = kernel.Flat(&silence); int(op.Index/2) < len(host.ports) {
+		w.signals[op.Refs[0].Wire()] = kernel.Series(&host.ports[op.Index/2][op.Index%2][w.from])
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"burble/engine/internal/kernel"
 )
 
-// twoPole makes a filter from the input, the three coefficients and the damping that they all share.
+// twoPole makes a filter from the input, the coefficients and the damping that they all share.
 func twoPole(name, help, example string, build func(g maths, tuned []Signal, damping Signal) Signal) Unit {
 	return Unit{
 		Name: name, Help: help, Example: example, Result: Same,
@@ -28,9 +28,9 @@ func (g maths) tune(freq, q Signal) (tuning []Signal, damping Signal) {
 func (g maths) lowShelf(in, freq, gain, q Signal) Signal {
 	tuning, damping := g.tune(freq, q)
 	root := g.one(kernel.Sqrt, gain)
-	tangent := g.div(g.times(tuning[2], 2), g.one(kernel.Sqrt, root))
-	keep := g.div(g.Number(2), g.plus(g.mul(tangent, g.add(g.times(damping, 2), tangent)), 1))
-	high := g.one(kernel.Highpass, in, keep, g.mul(keep, tangent), g.times(tangent, 0.5), g.div(damping, g.plus(root, 1)))
+	tangent := g.div(g.times(tuning[3], 2), g.one(kernel.Sqrt, root))
+	moved := g.Call(kernel.TwoPoleOfTangent, tangent, damping)
+	high := g.one(kernel.Highpass, in, moved[0], moved[1], moved[2], moved[3], g.div(damping, g.plus(root, 1)))
 	return g.add(g.mul(in, gain), g.mul(high, g.sub(g.Number(1), gain)))
 }
 

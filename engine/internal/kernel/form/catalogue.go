@@ -27,6 +27,7 @@ func Kernels() []*Kernel {
 	c.envelopes()
 	c.lines()
 	c.mixing()
+	c.space()
 	return c
 }
 

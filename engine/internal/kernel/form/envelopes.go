@@ -21,8 +21,8 @@ func (c *catalogue) envelopes() {
 	c.define("Decay", "jumps to 1 on a trigger, then loses a share of itself on each frame.", func(k *Kernel) {
 		level := k.state()
 		triggered := rises(k, k.held("trigger"))
-		fallen := unless(less(level, num(1e-7)), negMulAdd(level, k.held("loss"), level))
-		after := fmax(fallen, where(triggered, num(1)))
+		fallen := unless(or(less(level, num(1e-7)), word(signBit)), negMulAdd(level, k.held("loss"), level))
+		after := fromBits(imax(bitsOf(fallen), bitsOf(where(triggered, num(1))))) // the quicker max, as neither is negative
 		k.next(level, after)
 		k.unsettled(bitsOf(after))
 		k.out(after)

@@ -1,18 +1,25 @@
 package form
 
 // twoPole is the trapezoidal state-variable filter (Zavalishin; Simper), whose state stays bounded
-// however its coefficients move. It is scaled to need the fewest operations: it gives twice the
-// band-pass signal, and the second integrator holds half of its usual value.
+// however its coefficients move. It is arranged so that a frame waits for only two operations of the
+// one before. It gives twice the band-pass signal, and the second integrator holds half of its usual value.
 func twoPole(k *Kernel) (in, band, low F) {
 	k.Foldable = true
 	in = k.in("in")
-	keep, feed, halfG := k.held("keep"), k.held("feed"), k.held("halfG")
+	carry, feed, twiceFeed, halfG := k.held("carry"), k.held("feed"), k.held("twiceFeed"), k.held("halfG")
 	first, second := k.state(), k.state()
-	band = mulAdd(negMulAdd(second, num(2), in), feed, mul(first, keep))
-	after := mulAdd(band, halfG, second)
-	k.next(first, sub(band, first))
-	k.next(second, after)
-	return in, band, add(second, after)
+	nextFirst := negMulAdd(second, twiceFeed, mulAdd(first, carry, mul(in, feed)))
+	nextSecond := mulAdd(nextFirst, halfG, mulAdd(first, halfG, second))
+	k.next(first, nextFirst)
+	k.next(second, nextSecond)
+	return in, add(first, nextFirst), add(second, nextSecond)
+}
+
+// twoPoleOut gives the coefficients for a tangent and a damping.
+func twoPoleOut(k *Kernel, g, damping F) {
+	keep := div(num(2), mulAdd(g, mulAdd(damping, num(2), g), num(1)))
+	feed := mul(keep, g)
+	k.out(sub(keep, num(1)), feed, add(feed, feed), mul(g, num(0.5)))
 }
 
 func (c *catalogue) filters() {
@@ -21,8 +28,10 @@ func (c *catalogue) filters() {
 		square := mul(x, x)
 		// tan(x) by its [5/4] Padé approximant.
 		g := div(mul(x, polynomial(square, 945, -105, 1)), polynomial(square, 945, -420, 15))
-		keep := div(num(2), mulAdd(g, mulAdd(k.in("damping"), num(2), g), num(1)))
-		k.out(keep, mul(keep, g), mul(g, num(0.5)))
+		twoPoleOut(k, g, k.in("damping"))
+	})
+	c.define("TwoPoleOfTangent", "is TwoPoleTuning, given the angle's tangent.", func(k *Kernel) {
+		twoPoleOut(k, k.in("tangent"), k.in("damping"))
 	})
 	c.define("Lowpass", "is the two-pole low-pass.", func(k *Kernel) {
 		_, _, low := twoPole(k)
