@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
 	"path"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -30,6 +32,10 @@ func eachInstrument(t *testing.T, test func(t *testing.T, event engine.EventInfo
 
 func takesParam(event engine.EventInfo, name string) bool {
 	return slices.ContainsFunc(event.Params, func(p engine.ParamInfo) bool { return p.Name == name })
+}
+
+func without(params []engine.ParamInfo, names ...string) []engine.ParamInfo {
+	return slices.DeleteFunc(slices.Clone(params), func(p engine.ParamInfo) bool { return slices.Contains(names, p.Name) })
 }
 
 func TestInstrumentsAreDocumentedAndStandAlone(t *testing.T) {
@@ -115,7 +121,7 @@ func TestInstrumentsAreCleanAtTheirExtremes(t *testing.T) {
 	eachInstrument(t, func(t *testing.T, event engine.EventInfo) {
 		s := newStage(t)
 		loud := event
-		loud.Params = slices.DeleteFunc(slices.Clone(event.Params), func(p engine.ParamInfo) bool { return p.Name == "velocity" })
+		loud.Params = without(event.Params, "velocity")
 		for _, start := range corners(loud) {
 			sound, _ := s.take(start, 0.25)
 			measure.Within(t, start+": peak", max(sound.Left.Peak(), sound.Right.Peak()), 0, ceiling)
@@ -181,5 +187,29 @@ func BenchmarkInstruments(b *testing.B) {
 				b.ReportMetric(cost(b, event), "ns/frame")
 			}
 		})
+	}
+}
+
+func TestManualListsTheInstrumentsAsTheyAre(t *testing.T) {
+	const file = "../docs/instruments.md"
+	page, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	events := instruments(t)
+	for i, event := range events {
+		events[i].Params = without(event.Params, "freq", "velocity")
+	}
+	want := strings.NewReplacer(" (loop)", "", "| event | param or command |", "| instrument | param |").Replace(table(events))
+	before, rest, _ := strings.Cut(strings.ReplaceAll(string(page), "\r\n", "\n"), tableStart)
+	switch written, after, found := strings.Cut(rest, tableEnd); {
+	case !found:
+		t.Fatal("the marks around the table are gone")
+	case *update:
+		if err := os.WriteFile(file, []byte(before+tableStart+want+tableEnd+after), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	case written != want:
+		t.Error("docs/instruments.md is out of date: go test ./patches -run Manual -update")
 	}
 }
