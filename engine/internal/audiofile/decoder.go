@@ -149,9 +149,11 @@ func (d *Decoder) readExactly(dst []float32) error {
 	if err := d.codec.read(raw); err != nil {
 		return err
 	}
-	for i, x := range raw {
-		if !(x >= -maxSample && x <= maxSample) {
-			raw[i] = 0
+	if wav, isWAV := d.codec.(*wavCodec); !isWAV || wav.float { // integers are always in range
+		for i, x := range raw {
+			if !(x >= -maxSample && x <= maxSample) {
+				raw[i] = 0
+			}
 		}
 	}
 	if d.downmix != nil {

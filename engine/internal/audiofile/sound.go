@@ -1,6 +1,9 @@
 package audiofile
 
-import "sync/atomic"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // pageFrames is the length of a streamed sound's pages: 85 ms at 48 kHz.
 const pageFrames = 1 << 12
@@ -11,6 +14,8 @@ type Sound struct {
 	Frames             int64
 	LoopStart, LoopEnd int64   // LoopEnd is the first frame after the loop. Without loop points, the whole sound.
 	Step               float64 // frames to advance per output frame at rate 1
+	// Findings keeps what has been worked out from the file, for as long as it is unchanged.
+	Findings sync.Map
 
 	whole  *Page   // nil if it streams
 	stream *stream // nil if it does not

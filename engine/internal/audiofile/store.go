@@ -23,6 +23,9 @@ type Use struct {
 
 // A Store loads sounds at one rate, shares them and streams the long ones. Its methods are safe for concurrent use.
 type Store struct {
+	// CacheDir, if set, is where the analyses of its songs are kept from one run to the next.
+	CacheDir string
+
 	rate    int
 	pool    pool
 	loader  *loader // nil if offline

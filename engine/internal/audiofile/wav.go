@@ -104,6 +104,11 @@ func decodeIntegers(dst []float32, raw []byte, width int) {
 			dst[i] = float32(int(raw[i])-128) / (1 << 7)
 		}
 	case 2:
+		for ; len(dst) >= 4 && len(raw) >= 8; dst, raw = dst[4:], raw[8:] { // the usual width, so four at a time
+			x := le.Uint64(raw)
+			dst[0], dst[1] = float32(int16(x))/(1<<15), float32(int16(x>>16))/(1<<15)
+			dst[2], dst[3] = float32(int16(x>>32))/(1<<15), float32(int16(x>>48))/(1<<15)
+		}
 		for i := range dst {
 			dst[i] = float32(int16(le.Uint16(raw[2*i:]))) / (1 << 15)
 		}

@@ -9,6 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"burble/engine/internal/kernel"
+	"burble/engine/internal/kernel/form"
+	"burble/engine/internal/program"
 	"burble/engine/internal/render"
 )
 
@@ -47,6 +50,32 @@ func race(b *testing.B, patch, event string, voices int) {
 	times := k.blockTimes(b)
 	b.ReportMetric(float64(voices)*blockSeconds/times[len(times)/2].Seconds(), "voices/core")
 	b.ReportMetric(float64(times[len(times)/50].Nanoseconds())/float64(voices), "best-ns/voice")
+	b.ReportMetric(arithmetic(k.compile(patch), event), "ops/sample")
+}
+
+// arithmetic counts the operations on one sample of one voice, with a multiply-add as two. It leaves
+// out envelopes and ramps, which in the workloads have come to rest.
+func arithmetic(project *program.Project, name string) (count float64) {
+	e := project.Events[slices.IndexFunc(project.Events, func(e *program.Event) bool { return e.Name == name })]
+	called := []kernel.ID{kernel.MixMono}
+	for _, op := range e.Audio {
+		if op.Kind != program.Settling {
+			called = append(called, op.Kernel, map[program.OpKind]kernel.ID{program.Comb: kernel.CombFixed, program.Sample: kernel.Play}[op.Kind])
+		}
+	}
+	for _, description := range form.Kernels() {
+		for _, id := range called {
+			for _, step := range description.Steps() {
+				if id.Info().Name == description.Name && step.Op >= form.OpAdd {
+					count++
+				}
+				if id.Info().Name == description.Name && (step.Op == form.OpMulAdd || step.Op == form.OpNegMulAdd) {
+					count++
+				}
+			}
+		}
+	}
+	return count + 2 // adding the lanes up, for each side
 }
 
 func workloads(b *testing.B) string {
