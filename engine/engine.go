@@ -13,6 +13,7 @@ import (
 	"burble/engine/internal/audiofile"
 	"burble/engine/internal/compile"
 	"burble/engine/internal/control"
+	"burble/engine/internal/program"
 	"burble/engine/internal/render"
 )
 
@@ -39,6 +40,8 @@ type Options struct {
 	// Offline makes the output depend only on the project, the messages and the seed: Render waits
 	// for the disk, and no notification is lost to a full queue.
 	Offline bool
+	// CacheDir, if set, is a folder that keeps the analyses of the project's songs from one run to the next.
+	CacheDir string
 }
 
 // Engine renders one project. One goroutine calls Render, and any may call the rest.
@@ -49,6 +52,7 @@ type Engine struct {
 	hub      *control.Hub
 	shared   Session
 	courier  courier
+	uploads  uploads
 	project  atomic.Pointer[Project]
 
 	block [2 * BlockFrames]float32
@@ -76,6 +80,7 @@ func New(project *Project, options Options) (*Engine, error) {
 		return nil, fmt.Errorf("%d threads are not possible: use from 1 to %d", options.Threads, mostThreads)
 	}
 	e := &Engine{options: options, store: audiofile.NewStore(options.Rate, options.Offline)}
+	e.store.CacheDir = options.CacheDir
 	config := render.Config{Seed: options.Seed, Threads: options.Threads, Limits: render.DefaultLimits()}
 	if options.Offline {
 		config.Drain = func() { e.deliver() }
@@ -91,7 +96,8 @@ func New(project *Project, options Options) (*Engine, error) {
 	}
 	e.project.Store(project)
 	e.hub = control.NewHub(compiled, e.submit, options.Offline)
-	e.shared = Session{e.hub.Shared()}
+	e.shared = Session{e.hub.Shared(), e}
+	e.uploads.turn, e.uploads.songs, e.uploads.sizes = make(chan struct{}, 1), map[render.Upload]*program.Song{}, map[render.Upload]int64{}
 	if !options.Offline {
 		e.courier.start(e)
 	}

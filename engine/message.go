@@ -94,7 +94,8 @@ func ReadScore(name string, r io.Reader) ([]ScoreLine, error) { return control.R
 type Notification = control.Notification
 
 // MusicPosition is a beat of a piece of music. Its fields are Piece (which numbers the pieces), Bar,
-// Beat, Section, SectionBar, Tempo (quarter notes a minute), BeatsPerBar and BeatUnit.
+// Beat, Section, SectionBar, Tempo (quarter notes a minute), BeatsPerBar and BeatUnit, and
+// SongSeconds, which points to the time of the beat in the piece's song if it plays one.
 type MusicPosition = control.MusicPosition
 
 // NotificationType says what a notification reports. Its text is the type's name in JSON.

@@ -9,7 +9,10 @@ import (
 const Now int64 = -1
 
 // Session is one client's namespace of IDs, with its notifications. It is safe for concurrent use.
-type Session struct{ client *control.Client }
+type Session struct {
+	client *control.Client
+	engine *Engine
+}
 
 // Shared returns the session of every client that has not opened its own. It also gets the
 // notifications of buses.
@@ -21,7 +24,7 @@ func (e *Engine) Open() (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Session{client}, nil
+	return &Session{client, e}, nil
 }
 
 // Apply lands messages together on a frame, or Now. One that has passed lands at once and counts as
@@ -47,6 +50,9 @@ func (s *Session) Controls(id string) (params, commands []string) { return s.cli
 // Number identifies the session in a Census. The shared one is 0.
 func (s *Session) Number() int { return s.client.Number() }
 
-// Close fades the session's instances and withdraws its waiting messages. The shared session does
-// that too, but stays open.
-func (s *Session) Close() { s.client.Close() }
+// Close fades the session's instances, withdraws its waiting messages and frees its uploads. The
+// shared session does that too, but stays open.
+func (s *Session) Close() {
+	s.client.Close()
+	s.discard(func(string) bool { return true })
+}

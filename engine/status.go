@@ -2,13 +2,14 @@ package engine
 
 // Status holds the engine's counters. Those from Started on count from its creation.
 type Status struct {
-	Frame     int64 `json:"frame"`
-	Rate      int   `json:"rate"`
-	Sessions  int   `json:"sessions"`  // open, apart from the shared one
-	Instances int64 `json:"instances"` // alive, children included
-	Voices    int64 `json:"voices"`    // being rendered
-	Virtual   int64 `json:"virtual"`   // keeping time in silence
-	Waiting   int64 `json:"waiting"`   // messages whose frame or line has not come
+	Frame       int64 `json:"frame"`
+	Rate        int   `json:"rate"`
+	Sessions    int   `json:"sessions"`     // open, apart from the shared one
+	Instances   int64 `json:"instances"`    // alive, children included
+	Voices      int64 `json:"voices"`       // being rendered
+	Virtual     int64 `json:"virtual"`      // keeping time in silence
+	Waiting     int64 `json:"waiting"`      // messages whose frame or line has not come
+	UploadBytes int64 `json:"upload_bytes"` // of the files that sessions hold or are sending
 
 	Started           int64 `json:"started"`
 	Applied           int64 `json:"applied"` // messages that have landed
@@ -27,7 +28,7 @@ func (e *Engine) Status() Status {
 	c := e.renderer.Counters()
 	return Status{
 		Frame: int64(c.Frame), Rate: e.options.Rate, Sessions: e.hub.Clients(),
-		Instances: c.Instances, Voices: c.Voices, Virtual: c.Virtual, Waiting: c.Waiting,
+		Instances: c.Instances, Voices: c.Voices, Virtual: c.Virtual, Waiting: c.Waiting, UploadBytes: e.uploads.size(),
 		Started: c.Started, Applied: c.Applied, Refused: e.hub.Refused.Load(), Late: c.Late,
 		UnknownIDs: c.UnknownIDs, Dropped: c.Dropped, Stolen: c.Stolen, NotFinite: c.NotFinite,
 		LostNotifications: c.LostNotices + e.hub.Unread.Load(), Starved: e.store.Starved(),

@@ -18,7 +18,7 @@ func (h *Host) Status() *pb.StatusResponse {
 		Sessions: int64(s.Sessions), Instances: s.Instances, Voices: s.Voices, Virtual: s.Virtual, Waiting: s.Waiting,
 		Underruns: out.Underruns, Applied: s.Applied, Late: s.Late, Refused: s.Refused, Malformed: h.malformed.Load(),
 		UnknownIds: s.UnknownIDs, Started: s.Started, Dropped: s.Dropped, Stolen: s.Stolen, NotFinite: s.NotFinite,
-		LostNotifications: s.LostNotifications, Starved: s.Starved,
+		LostNotifications: s.LostNotifications, Starved: s.Starved, UploadBytes: s.UploadBytes,
 	}
 }
 
@@ -73,7 +73,7 @@ func (h *Host) PieceStatus(p engine.PieceStatus) *pb.PieceStatus {
 func Position(p engine.MusicPosition) *pb.MusicPosition {
 	return &pb.MusicPosition{
 		Piece: int64(p.Piece), Bar: int32(p.Bar), Beat: int32(p.Beat), Section: p.Section, SectionBar: int32(p.SectionBar),
-		Tempo: p.Tempo, BeatsPerBar: int32(p.BeatsPerBar), BeatUnit: int32(p.BeatUnit),
+		Tempo: p.Tempo, BeatsPerBar: int32(p.BeatsPerBar), BeatUnit: int32(p.BeatUnit), SongSeconds: p.SongSeconds,
 	}
 }
 

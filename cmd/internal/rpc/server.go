@@ -47,7 +47,8 @@ func NewServer(h *host.Host) *grpc.Server {
 
 type service struct {
 	pb.UnimplementedBurbleServer
-	host *host.Host
+	host   *host.Host
+	owners owners
 }
 
 func (s *service) Send(_ context.Context, request *pb.SendRequest) (*pb.SendResponse, error) {

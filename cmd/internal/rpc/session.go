@@ -36,10 +36,16 @@ func (s *service) Session(stream pb.Burble_SessionServer) error {
 		return status.Error(codes.ResourceExhausted, err.Error())
 	}
 	out := outbox{host: s.host, session: session, stream: stream, refusals: make(chan *pb.Refusal, maxUnreadRefusals)}
+	key, forget := s.owners.add(session)
 	var writer sync.WaitGroup
-	writer.Go(out.run)
+	writer.Go(func() {
+		if stream.Send(&pb.SessionResponse{SessionKey: key}) == nil {
+			out.run()
+		}
+	})
 	defer writer.Wait()
 	defer session.Close()
+	defer forget()
 
 	in := intake{host: s.host, session: session}
 	for in.take(request.Batch); err == nil; err = stream.RecvMsg(&in) {

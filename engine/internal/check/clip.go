@@ -29,7 +29,10 @@ func (b *builder) clip(part *music.Part, m material) {
 // clipEvent returns the hidden event that plays a file, which all pieces share. Its name holds
 // across reloads, and no patch can have it.
 func (b *builder) clipEvent(pos diag.Pos, bank *Bank, loop bool) *Event {
-	name, looping := "clip "+bank.Paths[0], 0.0
+	name, looping := "played song", 0.0 // a bank with no files plays the song of its piece
+	if len(bank.Paths) > 0 {
+		name = "clip " + bank.Paths[0]
+	}
 	if loop {
 		name, looping = "looping "+name, 1
 	}

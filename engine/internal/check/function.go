@@ -53,6 +53,10 @@ var Functions = []Function{
 		"in_chord", "in_chord(freq)", "The note of the music's present chord that is nearest to a frequency, in any octave.",
 		"sine(in_chord(random(400Hz, 900Hz)))", []parameter{{"freq", false}},
 	},
+	{
+		"band", "band(name)", "The level of a band of the song that is playing, as a gain: `\"low\"`, `\"mid\"`, `\"high\"` or one of its own. It is 0 with no song.",
+		`sine(110Hz) * (0.5 - band("low"))`, []parameter{{"name", false}},
+	},
 }
 
 func functionNamed(name string) *Function {
@@ -68,6 +72,9 @@ func (b *builder) callFunction(at site, name string, args []argument) value {
 	}
 	if name == "in_key" || name == "in_chord" {
 		return b.inTune(at, name, args[0])
+	}
+	if name == "band" {
+		return b.band(at, args[0])
 	}
 	list := args[0]
 	if list.isBroken() {

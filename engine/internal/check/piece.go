@@ -17,12 +17,13 @@ type Piece struct {
 	// Instruments holds for each track what one note runs, with program.NoteArguments as its arguments.
 	Instruments [][]Statement
 	Clips       map[int]*Event // the hidden event that plays each part that is a clip
+	Songs       *Songs         // nil unless it plays a song from the project
 	// SectionCell and BarCell are the params that say where it starts, or -1.
 	SectionCell, BarCell int
 }
 
 // musicWords are the settings that give an event a clock.
-var musicWords = []string{"tempo", "meter", "swing", "key", "chords", "transpose", "scale"}
+var musicWords = []string{"tempo", "meter", "swing", "key", "chords", "transpose", "scale", "song"}
 
 // outline is an event's music as it is written.
 type outline struct {
@@ -69,6 +70,7 @@ func (c *checker) declarePiece(e *entity) {
 	if len(o.settings)+len(o.tracks)+len(o.sections) == 0 {
 		return
 	}
+	c.declareSong(o)
 	e.Piece, e.Ports = &Piece{SectionCell: -1, BarCell: -1}, len(o.tracks)
 	add := func(name, doc string, initial program.Value) int {
 		if slices.ContainsFunc(e.members, func(m member) bool { return m.name.Text == name && m.role == isParam }) {
@@ -108,6 +110,9 @@ func (b *builder) definePiece() {
 	}
 	for i, t := range o.tracks {
 		b.track(i, t)
+	}
+	if s := o.setting("song"); s != nil {
+		b.song(s)
 	}
 	for _, s := range o.sections {
 		piece.Score.Sections = append(piece.Score.Sections, b.section(s))

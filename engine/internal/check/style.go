@@ -18,7 +18,7 @@ func (b *builder) style(settings []*syntax.Setting, style music.Style) music.Sty
 		switch c := s.Clauses[0]; c.Word.Text {
 		case "tempo":
 			tempo := b.scalar(b.top, c.Values[0], plain, "`tempo`")
-			if x, fixed := constantOf(tempo); fixed && (x <= 0 || x > music.FastestTempo) {
+			if x, fixed := constantOf(tempo); fixed && (x < 0 || x == 0 && b.event.outline.setting("song") == nil || x > music.FastestTempo) {
 				b.fail(b.top.at(c.Values[0]), fmt.Sprintf("a tempo must be above 0 and at most %d", music.FastestTempo),
 					"write quarter notes a minute: `tempo 120`")
 			}

@@ -134,7 +134,7 @@ func (b *builder) destination(s *scope, e syntax.Expr) value {
 }
 
 // musicNames are the values that any patch can read of the music that it follows.
-var musicNames = []string{"key", "chord", "section", "bar", "beat"}
+var musicNames = []string{"key", "chord", "section", "bar", "beat", "intensity"}
 
 func (b *builder) reading(at site, name string) value {
 	read := func(what program.Reading, d dimension) value { return number(b.source(at, Reading, int(what)), d) }
@@ -145,6 +145,8 @@ func (b *builder) reading(at site, name string) value {
 		return read(program.ReadBar, bare)
 	case "beat":
 		return read(program.ReadBeat, bare)
+	case "intensity":
+		return read(program.ReadIntensity, bare)
 	case "section":
 		v := read(program.ReadSection, bare)
 		v.holds = holdsText

@@ -138,6 +138,13 @@ func (c *Client) Close() {
 	}
 }
 
+// Closed reports whether the client has closed.
+func (c *Client) Closed() bool {
+	c.hub.mu.Lock()
+	defer c.hub.mu.Unlock()
+	return c.closed
+}
+
 func (c *Client) retire() {
 	c.closed, c.live = true, nil
 	delete(c.hub.clients, c.number)

@@ -60,14 +60,20 @@ type MusicPosition struct {
 	Tempo       float64 `json:"tempo"`       // quarter notes a minute
 	BeatsPerBar int     `json:"beats_per_bar"`
 	BeatUnit    int     `json:"beat_unit"` // 8 in 7/8
+	// SongSeconds is the time of the beat in the piece's song. It is nil if there is none.
+	SongSeconds *float64 `json:"song_seconds,omitempty"`
 }
 
 // PositionOf converts the renderer's form.
 func PositionOf(p render.Place) MusicPosition {
-	return MusicPosition{
+	position := MusicPosition{
 		Piece: p.Piece, Bar: p.Bar, Beat: p.Beat, Section: p.Section, SectionBar: p.SectionBar,
 		Tempo: p.Tempo, BeatsPerBar: p.Meter.Beats, BeatUnit: p.Meter.Unit,
 	}
+	if p.InSong {
+		position.SongSeconds = new(p.SongSeconds)
+	}
+	return position
 }
 
 // MarshalJSON writes the fields that the type has, with bar 0 and beat 0 among them.

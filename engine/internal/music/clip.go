@@ -24,6 +24,8 @@ func (p *Player) clipOffset(s *strand, frame int64) int64 {
 	part := &p.score.Parts[s.part]
 	origin := p.clock.frameOf(s.origin)
 	switch {
+	case p.song != nil && s.part == p.score.Song.Part:
+		origin = p.songFrame
 	case s.section < 0 && part.Length == 0:
 		origin = p.zeroFrame // a recording keeps its speed, whatever the tempo has done since
 	case s.from > s.first && s.section >= 0: // a jump to a later bar, perhaps from another tempo

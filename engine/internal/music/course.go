@@ -8,6 +8,7 @@ type course struct {
 	score *Score
 	clock clock
 	swing swing
+	recording
 
 	section  int // -1 if there are none, or the piece is over
 	meter    Meter
@@ -50,6 +51,9 @@ type change struct {
 }
 
 func (c *course) end() Tick {
+	if c.song != nil && !c.over {
+		return c.songEnd
+	}
 	if c.section < 0 {
 		return endless
 	}
@@ -70,7 +74,7 @@ func (c *course) plan(v Stage, deal bool) change {
 		next.fade, next.requested = c.request.fade, true
 		return next
 	case c.section < 0:
-		return change{at: endless, section: Stop}
+		return change{at: end, section: Stop}
 	case c.onward.set:
 		return change{at: end, section: c.onward.section, bar: c.onward.bar}
 	case c.repeats():
@@ -147,11 +151,10 @@ func (c *course) tempoOf(style *Style, v Stage) float64 {
 }
 
 func (c *course) markAt(t Tick) Mark {
-	inBar := modulo(t-c.origin, c.meter.Bar())
-	bars := int((t - c.origin - inBar) / c.meter.Bar())
+	bars, start, meter := c.barAt(t)
 	return Mark{
-		Frame: c.clock.frameOf(t), Bar: c.firstBar + bars, Beat: int(inBar / c.meter.Beat()),
-		Section: c.section, SectionBar: bars, Tempo: c.clock.tempo, Meter: c.meter,
+		Frame: c.clock.frameOf(t), Bar: c.firstBar + bars, Beat: int((t - start) / meter.Beat()),
+		Section: c.section, SectionBar: bars, Tempo: c.clock.tempoAt(t), Meter: meter,
 	}
 }
 
@@ -164,6 +167,7 @@ func (c *course) sectionMark(at Tick) Mark {
 
 func (c *course) beatMark() Mark {
 	c.lastBeat, c.nextBeat, c.unheard = c.nextBeat, c.nextBeat+c.meter.Beat(), false
+	c.clock.tempo = c.clock.tempoAt(c.lastBeat)
 	return c.markAt(c.lastBeat)
 }
 
@@ -178,21 +182,29 @@ func (c *course) line(g Grid, frame int64) Tick {
 			return beat
 		}
 		return min(c.clock.tickAt(float64(frame)), end)
+	case c.song != nil:
+		return c.songLine(g, from)
 	case g.Kind == End && c.section >= 0:
 		return end
 	case g.Kind == End:
 		return nextBar
 	case g.Kind == Fraction && length <= bar:
-		t := roundUp(from-c.swing.step, nextBar-bar, length)
-		for t < nextBar && c.swing.bend(t, c.origin, bar) < from {
-			t += length
-		}
-		return min(c.swing.bend(t, c.origin, bar), nextBar, end)
+		return min(c.swungLine(from, c.origin, bar, length), end)
 	case length > bar && c.repeats():
 		return roundUp(from, c.entered, length)
 	default:
 		return min(roundUp(from, c.origin, length), end)
 	}
+}
+
+// swungLine returns the next line of a grid that is counted from each bar line, given any of those.
+func (c *course) swungLine(from, barLine, bar, length Tick) Tick {
+	nextBar := roundUp(from, barLine, bar)
+	t := roundUp(from-c.swing.step, nextBar-bar, length)
+	for t < nextBar && c.swing.bend(t, barLine, bar) < from {
+		t += length
+	}
+	return min(c.swing.bend(t, barLine, bar), nextBar)
 }
 
 // lineAhead returns the frame of a grid's first line on or after a frame, with all that is planned.

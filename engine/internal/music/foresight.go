@@ -50,7 +50,7 @@ func (p *Player) Position(frame int64) Position {
 		at.Next = c.onward.section
 	}
 	chord, _ := c.chordAt(t)
-	at.Harmony = p.tuningIn(p.score.styleOf(c.section).Key).harmony(chord)
+	at.Harmony = p.tuningIn(c.key()).harmony(chord)
 	return at
 }
 

@@ -118,9 +118,8 @@ func (p *Player) tune() {
 		}
 		p.badScale = bad
 	}
-	style := p.score.styleOf(p.section)
 	p.tuning.transpose = max(-widestTransposition, min(p.optional(p.score.Transpose, 0), widestTransposition))
-	if p.tuning = p.tuningIn(style.Key); p.tuning.transpose != before.transpose || p.bent != bent {
+	if p.tuning = p.tuningIn(p.key()); p.tuning.transpose != before.transpose || p.bent != bent {
 		for i := range p.held.all() {
 			if note := &p.held.items[i]; note.pitched && p.clock.frameOf(note.until) > p.now {
 				p.stage.Retune(note.voice, note.pitch(p.tuning))

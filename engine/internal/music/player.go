@@ -52,6 +52,7 @@ type Cue struct {
 	Rate         int
 	Seed         uint64
 	Section, Bar int
+	SongCue
 }
 
 // Start readies the player. Nothing is heard until it is run, so a `goto` can still come first.
@@ -65,10 +66,13 @@ func (p *Player) Start(score *Score, stage Stage, cue Cue, frame int64) {
 		score: score, clock: newClock(cue.Rate, DefaultTempo, at), section: section, meter: style.Meter,
 		nextBeat: at, lastBeat: at - 1, unheard: true, unmarked: section >= 0, luck: mix(cue.Seed),
 	}
+	if p.held.count, p.bent = 0, 0; cue.Song != nil {
+		p.startSong(cue, frame)
+		return
+	}
 	tempo := p.tempoOf(style, stage)
 	p.clock.originFrame, p.clock.tempo, p.clock.earlier = float64(frame), tempo, tempo
 	p.zeroFrame = p.clock.frameOf(0)
-	p.held.count, p.bent = 0, 0
 	p.populate()
 }
 
@@ -117,7 +121,7 @@ func (p *Player) Poll(frame int64) {
 		}
 		p.badTempo = !(asked > 0)
 	}
-	if tempo := p.tempoOf(style, p.stage); tempo != p.clock.tempo && !p.over {
+	if tempo := p.tempoOf(style, p.stage); tempo != p.clock.tempo && !p.over && p.song == nil {
 		p.clock.setTempo(p.clock.tickAt(float64(frame)), tempo)
 		p.revise()
 	}

@@ -86,10 +86,8 @@ func (p *Player) Rebind(score *Score) {
 	p.revise()
 }
 
-// Reload goes over to a changed score, on the same bar and beat. Sections are matched by name.
-// It stops its voices, and starts those of the new score from the middle when it is next run.
-func (p *Player) Reload(frame int64, score *Score) {
-	p.now = frame
+// Hush stops all the voices, ahead of a new Start.
+func (p *Player) Hush() {
 	for p.strands.count > 0 {
 		p.stopStrand(p.strands.count - 1)
 	}
@@ -97,6 +95,13 @@ func (p *Player) Reload(frame int64, score *Score) {
 		p.stage.Stop(note.voice)
 	}
 	p.held.count, p.bent = 0, 0
+}
+
+// Reload goes over to a changed score, on the same bar and beat. Sections are matched by name.
+// It stops its voices, and starts those of the new score from the middle when it is next run.
+func (p *Player) Reload(frame int64, score *Score) {
+	p.now = frame
+	p.Hush()
 	old, oldEnd := p.score, p.end()
 	if p.Rebind(score); p.over {
 		return

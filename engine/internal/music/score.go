@@ -34,7 +34,8 @@ type Score struct {
 	Tracks   []Track
 	Sections []Section
 	Parts    []Part
-	Opening  int // the section that starts
+	Opening  int       // the section that starts
+	Song     *SongPart // nil unless it plays one, and then it has no sections
 	// SharedDecks marks those that several sections draw from, where none should draw itself.
 	SharedDecks [MaxDecks]bool
 }

@@ -39,8 +39,8 @@ const (
 	FastestTempo = 2000
 )
 
-// clock maps ticks to frames from an origin, so that no error builds up. Nothing else relates the
-// two, so a clock that follows the beats of a recording needs only its own exact and tickAt.
+// clock maps ticks to frames from an origin, so that no error builds up, or else by the beats of a
+// recording. Nothing else relates the two.
 type clock struct {
 	rate        float64
 	originFrame float64
@@ -48,6 +48,7 @@ type clock struct {
 	tempo       float64
 	// earlier is the tempo before the origin: a line just behind it must stay on its frame.
 	earlier float64
+	beatMap
 }
 
 func newClock(rate int, tempo float64, at Tick) clock {
@@ -60,6 +61,9 @@ func (c *clock) span(length Tick, tempo float64) float64 {
 }
 
 func (c *clock) exact(t Tick) float64 {
+	if c.beats != nil {
+		return c.beatMap.exact(t, c.rate)
+	}
 	if t < c.originTick {
 		return c.originFrame + c.span(t-c.originTick, c.earlier)
 	}
@@ -75,6 +79,9 @@ func (c *clock) frameOf(t Tick) int64 {
 }
 
 func (c *clock) tickAt(frame float64) Tick {
+	if c.beats != nil {
+		return c.beatMap.tickAt(frame, c.rate)
+	}
 	tempo := c.tempo
 	if frame < c.originFrame {
 		tempo = c.earlier

@@ -45,6 +45,7 @@ var eventSettings = map[string]form{
 	"chords":    {aValue, nil, `chords "Am F | C G"`},
 	"transpose": {aValue, nil, "transpose 2st"},
 	"scale":     {aValue, nil, `scale "dorian"`},
+	"song":      {aValue, map[string]shape{"offset": aValue, "bands": aValue}, `song "theme.ogg" offset 20ms`},
 	"duck": {
 		nothing, map[string]shape{"under": aName, "by": aValue, "attack": aValue, "hold": aValue, "release": aValue},
 		"duck under dialogue by -12dB attack 80ms hold 400ms release 600ms",

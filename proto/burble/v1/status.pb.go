@@ -109,6 +109,8 @@ type StatusResponse struct {
 	Virtual int64 `protobuf:"varint,10,opt,name=virtual,proto3" json:"virtual,omitempty"`
 	// Messages whose frame or line has not come.
 	Waiting int64 `protobuf:"varint,11,opt,name=waiting,proto3" json:"waiting,omitempty"`
+	// Of the files that sessions hold or are sending.
+	UploadBytes int64 `protobuf:"varint,27,opt,name=upload_bytes,json=uploadBytes,proto3" json:"upload_bytes,omitempty"`
 	// Gaps in the sound.
 	Underruns int64 `protobuf:"varint,12,opt,name=underruns,proto3" json:"underruns,omitempty"`
 	// Messages that have landed.
@@ -243,6 +245,13 @@ func (x *StatusResponse) GetVirtual() int64 {
 func (x *StatusResponse) GetWaiting() int64 {
 	if x != nil {
 		return x.Waiting
+	}
+	return 0
+}
+
+func (x *StatusResponse) GetUploadBytes() int64 {
+	if x != nil {
+		return x.UploadBytes
 	}
 	return 0
 }
@@ -605,7 +614,7 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\n" +
 	"list_buses\x18\x02 \x01(\bR\tlistBuses\x12\x1f\n" +
 	"\vlist_pieces\x18\x03 \x01(\bR\n" +
-	"listPieces\"\xae\x06\n" +
+	"listPieces\"\xd1\x06\n" +
 	"\x0eStatusResponse\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x1f\n" +
 	"\voutput_lost\x18\x02 \x01(\bR\n" +
@@ -621,7 +630,8 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\x06voices\x18\t \x01(\x03R\x06voices\x12\x18\n" +
 	"\avirtual\x18\n" +
 	" \x01(\x03R\avirtual\x12\x18\n" +
-	"\awaiting\x18\v \x01(\x03R\awaiting\x12\x1c\n" +
+	"\awaiting\x18\v \x01(\x03R\awaiting\x12!\n" +
+	"\fupload_bytes\x18\x1b \x01(\x03R\vuploadBytes\x12\x1c\n" +
 	"\tunderruns\x18\f \x01(\x03R\tunderruns\x12\x18\n" +
 	"\aapplied\x18\r \x01(\x03R\aapplied\x12\x12\n" +
 	"\x04late\x18\x0e \x01(\x03R\x04late\x12\x18\n" +
