@@ -1,6 +1,7 @@
 package osc
 
 import (
+	"fmt"
 	"net"
 	"net/netip"
 	"time"
@@ -24,21 +25,23 @@ type client struct {
 	address netip.AddrPort
 	session *host.Session
 	errors  *rate.Limiter
-	basic   bool // it reads only the types i, f and s
+	basic   bool  // it reads only the types i, f and s
+	link    *link // nil unless the session is reliable
 
 	// Guarded by Server.mu, and unused if the session is the shared one.
-	key    int32 // tells this session from others of the same name
-	lease  time.Duration
-	heard  time.Time
-	timer  *time.Timer
-	reason string // why the session has ended
+	key     int32 // tells this session from others of the same name
+	attempt int32 // the number in a reliable hello
+	lease   time.Duration
+	heard   time.Time
+	timer   *time.Timer
+	reason  string // why the session has ended
 }
 
 func newErrorLimit() *rate.Limiter { return rate.NewLimiter(errorsASecond, errorBurst) }
 
 func (c *client) refuse(cause error) {
 	if c.errors.Allow() {
-		c.reply("/burble/error").text(cause.Error()).send()
+		c.reply("/burble/error").text(cause.Error()).report()
 	}
 }
 
@@ -67,7 +70,7 @@ func (c *client) notify(n engine.Notification, heard time.Time) {
 	case engine.Cued:
 		r.text(n.Tag).count(int64(n.Ticket))
 	}
-	r.send()
+	r.report()
 }
 
 // header, position, timed and outlook add the groups of arguments that several addresses share.
@@ -139,8 +142,12 @@ func (r *reply) count(n int64) *reply {
 	return r
 }
 
-// time adds a time tag, or for a basic client the seconds from now.
+// time adds a time tag, or for a basic client the seconds from now, or for a reliable one the seconds on its own clock.
 func (r *reply) time(t time.Time) *reply {
+	if r.to.link != nil {
+		r.builder.Float64(r.to.link.clock.at(t))
+		return r
+	}
 	if r.to.basic {
 		return r.number(time.Until(t).Seconds())
 	}
@@ -148,7 +155,22 @@ func (r *reply) time(t time.Time) *reply {
 	return r
 }
 
-// send ignores failure: a client that has gone is found out by its lease.
-func (r *reply) send() {
-	_, _ = r.to.socket.WriteToUDPAddrPort(r.builder.Append(nil), r.to.address)
+func (r *reply) send() { r.to.write(r.builder.Append(nil)) }
+
+// report sends a notification. A reliable client's waits for the next flush.
+func (r *reply) report() {
+	switch message := r.builder.Append(nil); {
+	case r.to.link == nil:
+		r.to.write(message)
+	case len(message) > maxNote: // the client could never confirm it, nor any after it
+		r.to.refuse(fmt.Errorf("a notification of %d bytes was left out; the limit is %d", len(message), maxNote))
+	default:
+		r.to.link.out.add(message)
+	}
 }
+
+// flush sends what has been reported, and says whether the client has left too much unconfirmed.
+func (c *client) flush() (overflowed bool) { return c.link != nil && c.link.out.flush() }
+
+// write ignores failure: a client that has gone is found out by its lease.
+func (c *client) write(packet []byte) { _, _ = c.socket.WriteToUDPAddrPort(packet, c.address) }

@@ -75,18 +75,24 @@ func (r *router) controls(session *engine.Session, id string) (params, commands 
 	if !starting {
 		return session.Controls(id)
 	}
+	event, _ := r.event(name)
+	for _, param := range event.Params {
+		params = append(params, param.Name)
+	}
+	for _, command := range event.Commands {
+		commands = append(commands, command.Name)
+	}
+	return params, commands
+}
+
+// event describes an event of the project that is playing.
+func (r *router) event(name string) (event engine.EventInfo, found bool) {
 	if project := r.engine.Project(); project != r.described {
 		r.described, r.events = project, project.Describe().Events
 	}
 	i, found := slices.BinarySearchFunc(r.events, name, func(e engine.EventInfo, name string) int { return cmp.Compare(e.Name, name) })
-	if !found {
-		return nil, nil
+	if found {
+		event = r.events[i]
 	}
-	for _, param := range r.events[i].Params {
-		params = append(params, param.Name)
-	}
-	for _, command := range r.events[i].Commands {
-		commands = append(commands, command.Name)
-	}
-	return params, commands
+	return event, found
 }

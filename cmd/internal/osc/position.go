@@ -17,7 +17,7 @@ type positionRequest struct {
 // position is answered after the next block, which the socket's reader must not wait for.
 func (s *Server) position(_ wire.TimeTag, args []wire.Arg) error {
 	c := s.sender()
-	from := client{socket: c.socket, address: c.address, session: c.session, basic: c.basic}
+	from := client{socket: c.socket, address: c.address, session: c.session, basic: c.basic, link: c.link}
 	select {
 	case s.positions <- positionRequest{from, serialOf(args)}:
 		return nil

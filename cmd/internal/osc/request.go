@@ -12,10 +12,14 @@ import (
 	"burble/engine"
 )
 
-// requests are the addresses that the server answers itself, at once whatever their time tag.
+// requests are the addresses that are no verb. Those that ask something are answered at once, whatever their time tag.
 var requests = map[string]func(s *Server, at wire.TimeTag, args []wire.Arg) error{
 	"/burble/hello":    (*Server).hello,
 	"/burble/bye":      (*Server).bye,
+	"/burble/sync":     (*Server).sync,
+	"/burble/restore":  (*Server).restore,
+	"/burble/line":     (*Server).line,
+	batchAddress:       func(*Server, wire.TimeTag, []wire.Arg) error { return errBatch },
 	"/burble/status":   (*Server).status,
 	"/burble/clock":    (*Server).clock,
 	"/burble/position": (*Server).position,

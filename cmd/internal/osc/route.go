@@ -143,6 +143,12 @@ func (r *router) add(verb engine.Verb, args []engine.Value, names ...string) err
 	for _, name := range names {
 		r.values = append(r.values, engine.Text(name))
 	}
+	if verb == engine.At && len(args) > 0 && args[0].IsText() { // the grid and its options may come as one string
+		for word := range strings.FieldsSeq(args[0].Text()) {
+			r.values = append(r.values, engine.Text(word))
+		}
+		args = args[1:]
+	}
 	r.values = append(r.values, args...)
 	message, err := engine.NewMessage(verb, r.values...)
 	if err == nil {

@@ -35,13 +35,14 @@ type Server struct {
 	positions chan positionRequest
 	giveUp    context.CancelFunc // on those
 
-	mu       sync.Mutex // held for a whole packet
-	sessions map[netip.AddrPort]*client
-	stranger client // whoever sent this packet, if they have no session
-	router   router
-	parsed   []wire.Message
-	args     []wire.Arg
-	values   []engine.Value
+	mu        sync.Mutex // held for a whole packet
+	sessions  map[netip.AddrPort]*client
+	stranger  client // whoever sent this packet, if they have no session
+	router    router
+	restoring []int // which of the router's messages are restores
+	parsed    []wire.Message
+	args      []wire.Arg
+	values    []engine.Value
 }
 
 // Serve answers on the sockets until Close, which closes them too.
@@ -103,20 +104,33 @@ func (s *Server) receive(packet []byte, socket *net.UDPConn, from netip.AddrPort
 	if c := s.sessions[from]; c != nil {
 		c.heard = time.Now()
 	}
+	if len(s.parsed) == 0 || string(s.parsed[0].Address) != batchAddress {
+		s.dispatch()
+	} else if err := s.receiveBatch(packet); err != nil {
+		s.refuse(err)
+	}
+	s.flush(s.sender())
+}
 
+// dispatch handles the messages that have been parsed.
+func (s *Server) dispatch() {
 	// Messages for one moment must reach the engine together, even with another bundle between them.
 	slices.SortStableFunc(s.parsed, func(a, b wire.Message) int { return cmp.Compare(a.Time, b.Time) })
 	s.router.budget = matchBudget
 	for i, message := range s.parsed {
 		if err := s.handle(message); err != nil {
-			c := s.sender()
-			s.host.Refuse(c.session.Name, err)
-			c.refuse(err)
+			s.refuse(err)
 		}
 		if i+1 == len(s.parsed) || s.parsed[i+1].Time != message.Time {
 			s.apply(message.Time)
 		}
 	}
+}
+
+func (s *Server) refuse(cause error) {
+	c := s.sender()
+	s.host.Refuse(c.session.Name, cause)
+	c.refuse(cause)
 }
 
 // sender returns the client whose packet is being handled.
@@ -151,7 +165,13 @@ func (s *Server) apply(at wire.TimeTag) {
 		frame = s.host.FrameAt(at.Time(time.Now()))
 	}
 	c := s.sender()
-	for _, err := range c.session.Apply(frame, messages...) {
+	refusals := c.session.Apply(frame, messages...)
+	if refusals != nil {
+		// What fails a second time has been reported with the first.
+		c.session.Apply(frame, salvage(messages, refusals, s.restoring)...)
+	}
+	s.restoring = s.restoring[:0]
+	for _, err := range refusals {
 		if err != nil {
 			c.refuse(err)
 		}

@@ -3,6 +3,7 @@ package osc
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -17,12 +18,15 @@ const (
 	longestLease  = 86400
 )
 
-var errHello = errors.New("write /burble/hello NAME [LEASE_SECONDS] [basic 1]")
+var errHello = errors.New("write /burble/hello NAME [LEASE_SECONDS] [basic 1] [reliable ATTEMPT clock SECONDS]")
 
 type greeting struct {
 	name  string
 	lease time.Duration
 	basic bool
+
+	attempt int32 // not 0 if the session is to be reliable
+	clock   float64
 }
 
 func readGreeting(args []wire.Arg) (greeting, error) {
@@ -42,10 +46,17 @@ func readGreeting(args []wire.Arg) (greeting, error) {
 		g.lease, values = time.Duration(seconds*float64(time.Second)), values[1:]
 	}
 	for ; len(values) > 0; values = values[2:] {
-		if values[0].Text() != "basic" || len(values) < 2 || values[1].IsText() {
-			return greeting{}, fmt.Errorf("unexpected %.60q; %w", values[0].Text(), errHello)
+		numeric := len(values) >= 2 && !values[1].IsText() && math.Abs(values[1].Number()) <= math.MaxFloat64
+		switch option := values[0].Text(); {
+		case option == "basic" && numeric:
+			g.basic = values[1].Number() != 0
+		case option == "reliable" && numeric:
+			g.attempt = int32(values[1].Number())
+		case option == "clock" && numeric:
+			g.clock = values[1].Number()
+		default:
+			return greeting{}, fmt.Errorf("unexpected %.60q; %w", option, errHello)
 		}
-		g.basic = values[1].Number() != 0
 	}
 	return g, nil
 }
@@ -57,7 +68,7 @@ func (s *Server) hello(at wire.TimeTag, args []wire.Arg) error {
 		return err
 	}
 	c := s.sender()
-	if c == &s.stranger || c.session.Name != g.name || c.basic != g.basic {
+	if c == &s.stranger || c.session.Name != g.name || c.basic != g.basic || c.attempt != g.attempt {
 		session, err := s.host.Open(g.name)
 		if err != nil {
 			return err
@@ -66,14 +77,22 @@ func (s *Server) hello(at wire.TimeTag, args []wire.Arg) error {
 		c = &client{
 			socket: s.stranger.socket, address: s.stranger.address, session: session, errors: newErrorLimit(), basic: g.basic,
 			key:   rand.Int32N(1 << 24), // exact as a float
-			timer: time.NewTimer(g.lease),
+			timer: time.NewTimer(g.lease), attempt: g.attempt,
+		}
+		if g.attempt != 0 {
+			c.link = &link{out: outbox{key: c.key, write: c.write}}
+			c.link.clock.observe(g.clock, time.Now())
 		}
 		s.sessions[c.address] = c
 		s.tenders.Go(func() { s.tend(c) })
 	}
 	c.lease, c.heard = g.lease, time.Now()
 	c.timer.Reset(c.lease)
-	c.reply("/burble/hello/reply").text(g.name).number(c.lease.Seconds()).integer(c.key).send()
+	r := c.reply("/burble/hello/reply").text(g.name).number(c.lease.Seconds()).integer(c.key)
+	if c.link != nil {
+		r.integer(c.attempt)
+	}
+	r.send()
 	return nil
 }
 
@@ -97,6 +116,14 @@ func (s *Server) end(c *client, reason string) {
 	c.session.Close()
 }
 
+// flush sends a reliable client's new notifications. One that confirms none loses its session, and
+// not some of them unawares. It needs s.mu.
+func (s *Server) flush(c *client) {
+	if c.flush() && c.reason == "" {
+		s.end(c, "unread")
+	}
+}
+
 // tend sends a session's notifications and watches its lease, until it ends.
 func (s *Server) tend(c *client) {
 	var notifications []engine.Notification
@@ -108,6 +135,11 @@ func (s *Server) tend(c *client) {
 			notifications = c.session.Notifications(notifications[:0])
 			for _, n := range notifications {
 				c.notify(n, s.host.Output.TimeOf(n.Due))
+			}
+			if c.flush() {
+				s.mu.Lock()
+				s.flush(c)
+				s.mu.Unlock()
 			}
 		}
 	}
