@@ -51,6 +51,12 @@ func (d *served) processorTime() (total time.Duration) {
 	return total
 }
 
+func ownProcessorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 func (d *served) residentMB() float64 {
 	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", d.cmd.Process.Pid))
 	must(d.t, err)
@@ -61,12 +67,13 @@ func (d *served) residentMB() float64 {
 
 // measure calls second once for each iteration, and reports what that cost the daemon.
 func (d *served) measure(b *testing.B, second func()) {
-	underruns, before := d.status().Underruns, d.processorTime()
+	underruns, before, ownBefore := d.status().Underruns, d.processorTime(), ownProcessorTime(b)
 	for b.Loop() {
 		second()
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(100*float64(d.processorTime()-before)/float64(b.Elapsed()), "%core")
+	b.ReportMetric(100*float64(ownProcessorTime(b)-ownBefore)/float64(b.Elapsed()), "%core-client")
 	b.ReportMetric(d.residentMB(), "MB-resident")
 	b.ReportMetric(float64(d.status().Underruns-underruns), "underruns")
 }

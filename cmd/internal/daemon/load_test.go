@@ -4,10 +4,13 @@ package daemon_test
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
 	"google.golang.org/grpc"
 
 	pb "burble/proto/burble/v1"
@@ -123,21 +126,31 @@ func BenchmarkIntake(b *testing.B) {
 			must(d.t, g.stream.SendMsg(encoded[ids[0]]))
 		}
 	})
+	sets := func(ids []string) (packets [][]byte) {
+		for _, id := range ids {
+			packets = append(packets, packet("/burble/set", id, "freq", nextPitch()))
+		}
+		return packets
+	}
+	// Each set reaches the daemon as a packet of its own, which is the costly way. The kernel cuts
+	// them from one write, because a write for each can take this client most of a core.
 	run("OSC", 50_000, func(d *served) func([]string) {
 		startShared(d)
-		p, encoded := d.peer(), map[string][2][]byte{}
-		for i := range voices {
-			id := strconv.Itoa(i)
-			encoded[id] = [2][]byte{packet("/burble/set", id, "freq", nextPitch()), packet("/burble/set", id, "freq", nextPitch())}
-		}
-		sent := 0
-		return func(ids []string) {
-			for _, id := range ids { // a packet each, which is the costly way
-				if _, err := p.conn.Write(encoded[id][sent/voices%2]); err != nil {
-					d.t.Fatal(err)
-				}
-				sent++
-			}
-		}
+		p := d.peer()
+		p.cutWrites(len(sets([]string{"0"})[0])) // IDs of up to three digits are padded to one size
+		return func(ids []string) { p.write(slices.Concat(sets(ids)...)) }
 	})
+	run("bundles", 50_000, func(d *served) func([]string) {
+		startShared(d)
+		p := d.peer()
+		return func(ids []string) { p.write(bundle(sets(ids)...)) }
+	})
+}
+
+// cutWrites makes each write go out as packets of one size.
+func (p *peer) cutWrites(size int) {
+	raw, err := p.conn.(syscall.Conn).SyscallConn()
+	must(p.t, err)
+	must(p.t, raw.Control(func(fd uintptr) { err = unix.SetsockoptInt(int(fd), unix.SOL_UDP, unix.UDP_SEGMENT, size) }))
+	must(p.t, err)
 }
