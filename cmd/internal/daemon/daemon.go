@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/netip"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -49,6 +50,7 @@ type Daemon struct {
 // Start returns once the sound is running and both servers listen.
 func Start(config Config) (*Daemon, error) {
 	tuneRuntime()
+	defer debug.SetGCPercent(debug.SetGCPercent(startingGCPercent))
 	signal.Ignore(syscall.SIGPIPE) // the sound goes on when whoever read the log has gone
 
 	d := &Daemon{config: config, log: slog.New(slog.NewTextHandler(config.Log, nil))}

@@ -16,6 +16,9 @@ import (
 	"google.golang.org/grpc/reflection/grpc_reflection_v1"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"burble/internal/testrig"
 	pb "burble/proto/burble/v1"
@@ -238,8 +241,14 @@ func TestReflectionAndHealth(t *testing.T) {
 	must(t, stream.Send(fromJSON(t, `{"file_containing_symbol": "burble.v1.Burble"}`, &grpc_reflection_v1.ServerReflectionRequest{})))
 	response, err := stream.Recv()
 	must(t, err)
-	files := response.GetFileDescriptorResponse().GetFileDescriptorProto()
-	if want := 1 + pb.File_burble_v1_burble_proto.Imports().Len(); len(files) != want {
-		t.Errorf("reflection gives %d files, want %d", len(files), want)
+	var sent descriptorpb.FileDescriptorSet
+	for _, encoded := range response.GetFileDescriptorResponse().GetFileDescriptorProto() {
+		file := &descriptorpb.FileDescriptorProto{}
+		must(t, proto.Unmarshal(encoded, file))
+		sent.File = append(sent.File, file)
 	}
+	files, err := protodesc.NewFiles(&sent) // fails if an import is missing
+	must(t, err)
+	_, err = files.FindDescriptorByName("burble.v1.Burble.Session")
+	must(t, err)
 }
