@@ -18,7 +18,6 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/types/descriptorpb"
-	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"burble/internal/testrig"
 	pb "burble/proto/burble/v1"
