@@ -1,0 +1,271 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	pb "burble/proto/burble/v1"
+)
+
+const (
+	// patience is how long a daemon may take over an answer before it counts as gone.
+	patience = 5 * time.Second
+	// maxUnsent is how many bytes of batches may wait for a daemon that has stopped reading.
+	maxUnsent   = 32 << 20
+	maxResponse = 32 << 20 // bytes; the analysis of a long song is the largest
+	window      = 1 << 20  // bytes; a fixed one spares a ping after each response
+
+	syncPeriod     = time.Second
+	positionPeriod = 200 * time.Millisecond // while music plays
+	syncsKept      = 8
+)
+
+var errBacklog = errors.New("it has stopped reading")
+
+// A link is one session on one connection. Its goroutines do all the waiting.
+type link struct {
+	client *Client
+	api    pb.BurbleClient
+	stream pb.Burble_SessionClient
+	ctx    context.Context
+	fail   context.CancelCauseFunc
+
+	key   string // of the session, once keyed is closed
+	keyed chan struct{}
+	poll  chan struct{} // asks for the pieces' positions now
+	syncs []clockSync
+	best  atomic.Pointer[clockSync]
+
+	mu       sync.Mutex
+	unsent   [][]byte // a nil batch ends the session
+	backlog  int
+	recycled []byte
+	wake     chan struct{}
+}
+
+// A clockSync pairs a time here with the same on the daemon's clock.
+type clockSync struct {
+	here  time.Time
+	there int64
+	trip  time.Duration
+}
+
+// serveLink runs a session until it fails or ctx ends, and says why. It calls ready once connected.
+func serveLink(ctx context.Context, c *Client, address string, ready func(*link)) error {
+	connection, err := grpc.NewClient("passthrough:///"+address,
+		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(),
+		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponse)))
+	if err != nil {
+		return fmt.Errorf("cannot use the address %q: %w", address, err)
+	}
+	defer connection.Close()
+	l := &link{
+		client: c, api: pb.NewBurbleClient(connection),
+		keyed: make(chan struct{}), poll: make(chan struct{}, 1), wake: make(chan struct{}, 1),
+	}
+	l.ctx, l.fail = context.WithCancelCause(ctx)
+	defer l.fail(nil)
+	description, err := l.greet()
+	if err != nil {
+		return fmt.Errorf("no Burble daemon answers at %s: %w", address, plainError(err))
+	}
+	l.post(func() { c.connected(l, description) })
+	ready(l)
+
+	var running sync.WaitGroup
+	for _, job := range []func() error{l.read, l.write, l.keepTime} {
+		running.Go(func() { l.fail(job()) })
+	}
+	running.Wait()
+	return fmt.Errorf("lost the Burble daemon at %s: %w", address, plainError(context.Cause(l.ctx)))
+}
+
+func plainError(err error) error {
+	if errors.Is(err, io.EOF) {
+		return errors.New("it ended the session")
+	}
+	return errors.New(status.Convert(err).Message())
+}
+
+func (l *link) greet() (*pb.DescribeResponse, error) {
+	ctx, cancel := context.WithTimeout(l.ctx, patience)
+	defer cancel()
+	description, err := l.api.Describe(ctx, &pb.DescribeRequest{})
+	for i := 0; i < 3 && err == nil; i++ {
+		err = l.syncClock(ctx)
+	}
+	if err == nil {
+		l.stream, err = l.api.Session(l.ctx)
+	}
+	if err == nil {
+		err = l.stream.Send(&pb.SessionRequest{Name: l.client.name})
+	}
+	return description, err
+}
+
+// post hands news to the game's next Update.
+func (l *link) post(news func()) {
+	select {
+	case l.client.inbox <- news:
+	case <-l.ctx.Done():
+	}
+}
+
+func (l *link) read() error {
+	for {
+		response, err := l.stream.Recv()
+		if err != nil {
+			return err
+		}
+		if response.SessionKey != "" && l.key == "" {
+			l.key = response.SessionKey
+			close(l.keyed)
+		}
+		l.post(func() { l.client.responded(l, response) })
+	}
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// spare returns an empty buffer for a batch, if one has been sent and is free.
+func (l *link) spare() (buffer []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	buffer, l.recycled = l.recycled[:0], nil
+	return buffer
+}
+
+// send queues an encoded SessionRequest.
+func (l *link) send(request []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.backlog += len(request); l.backlog > maxUnsent {
+		l.fail(errBacklog)
+		return
+	}
+	l.unsent = append(l.unsent, request)
+	signal(l.wake)
+}
+
+// write leaves it to read to say why a stream has ended.
+func (l *link) write() error {
+	var requests [][]byte
+	var carrier pb.SessionRequest // its unknown fields are sent as they stand
+	for {
+		select {
+		case <-l.wake:
+		case <-l.ctx.Done():
+			return nil
+		}
+		l.mu.Lock()
+		requests, l.unsent = l.unsent, requests[:0]
+		l.mu.Unlock()
+		for i, request := range requests {
+			carrier.ProtoReflect().SetUnknown(request)
+			if request == nil || l.stream.Send(&carrier) != nil {
+				_ = l.stream.CloseSend() // never fails
+				<-l.ctx.Done()
+				return nil
+			}
+			l.mu.Lock()
+			l.backlog, l.recycled, requests[i] = l.backlog-len(request), request, nil
+			l.mu.Unlock()
+		}
+	}
+}
+
+// finish ends the session after all that is queued.
+func (l *link) finish() {
+	l.send(nil)
+	timeout := time.After(closeWait)
+	for {
+		select {
+		case <-l.client.inbox:
+		case <-l.ctx.Done():
+			return
+		case <-timeout:
+			return
+		}
+	}
+}
+
+// nudge has the pieces' positions fetched soon.
+func (l *link) nudge() {
+	if l != nil {
+		signal(l.poll)
+	}
+}
+
+// keepTime follows the daemon's clock and its pieces, and so also notices a daemon that hangs.
+func (l *link) keepTime() error {
+	const landing = 15 * time.Millisecond // for the batch that prompted a nudge
+	for synced := time.Now(); ; {
+		ctx, cancel := context.WithTimeout(l.ctx, patience)
+		response, err := l.api.Position(ctx, &pb.PositionRequest{})
+		if err == nil && time.Since(synced) >= syncPeriod {
+			synced, err = time.Now(), l.syncClock(ctx)
+		}
+		cancel()
+		if err != nil {
+			return err
+		}
+		if len(l.client.inbox) < inboxSize/4 { // a game that is not updating has no use for it
+			l.post(func() { l.client.located(l, response) })
+		}
+		period := syncPeriod
+		if len(response.Pieces) > 0 {
+			period = positionPeriod
+		}
+		select {
+		case <-l.poll:
+			time.Sleep(landing)
+		case <-time.After(period):
+		case <-l.ctx.Done():
+			return nil
+		}
+	}
+}
+
+// syncClock reads the daemon's clock, and trusts the quickest of the recent readings.
+func (l *link) syncClock(ctx context.Context) error {
+	before := time.Now()
+	response, err := l.api.SyncClock(ctx, &pb.SyncClockRequest{})
+	if err != nil {
+		return err
+	}
+	trip := time.Since(before)
+	best := clockSync{before.Add(trip / 2), response.UnixNanos, trip}
+	// If the answer lies within the trip, the two clocks agree as far as anyone can tell.
+	if into := time.Duration(response.UnixNanos - before.UnixNano()); into >= 0 && into <= trip {
+		best.here = before.Add(into)
+	}
+	l.syncs = append(l.syncs[max(len(l.syncs)-syncsKept+1, 0):], best)
+	for _, s := range l.syncs {
+		if s.trip < best.trip {
+			best = s
+		}
+	}
+	l.best.Store(&best)
+	return nil
+}
+
+// local converts a time on the daemon's clock.
+func (l *link) local(unixNanos int64) time.Time {
+	s := l.best.Load()
+	return s.here.Add(time.Duration(unixNanos - s.there))
+}
