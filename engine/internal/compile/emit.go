@@ -219,7 +219,7 @@ func (w *wiring) release(signals []unit.Signal, user *op) {
 func (w *wiring) connect(o *op) program.Op {
 	out := program.Op{Kind: o.kind, Kernel: o.kernel, Ins: uint8(len(o.in)), Outs: uint8(len(o.out)), Index: int32(o.index)}
 	if o.state != nil {
-		out.Index = int32(w.place(o.state))
+		out.State = w.place(o.state)
 	}
 	for i, s := range o.in {
 		out.Refs[i] = w.ref(s)

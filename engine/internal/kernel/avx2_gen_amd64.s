@@ -81,6 +81,117 @@ TEXT ·avx2NonZero(SB), NOSPLIT, $0-12
 	VZEROUPPER
 	RET
 
+// func avx2BlockPeak(left *byte, right *byte) uint32
+// Requires: AVX, AVX2
+TEXT ·avx2BlockPeak(SB), NOSPLIT, $0-20
+	MOVQ         left+0(FP), AX
+	MOVQ         right+8(FP), CX
+	VMOVUPS      all7fffffff<>+0(SB), Y0
+	VPAND        (AX), Y0, Y1
+	VPAND        (CX), Y0, Y2
+	VPAND        32(AX), Y0, Y3
+	VPMAXSD      Y3, Y1, Y1
+	VPAND        32(CX), Y0, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPAND        64(AX), Y0, Y3
+	VPMAXSD      Y3, Y1, Y1
+	VPAND        64(CX), Y0, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPAND        96(AX), Y0, Y3
+	VPMAXSD      Y3, Y1, Y1
+	VPAND        96(CX), Y0, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPAND        128(AX), Y0, Y3
+	VPMAXSD      Y3, Y1, Y1
+	VPAND        128(CX), Y0, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPAND        160(AX), Y0, Y3
+	VPMAXSD      Y3, Y1, Y1
+	VPAND        160(CX), Y0, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPAND        192(AX), Y0, Y3
+	VPMAXSD      Y3, Y1, Y1
+	VPAND        192(CX), Y0, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPAND        224(AX), Y0, Y3
+	VPMAXSD      Y3, Y1, Y1
+	VPAND        224(CX), Y0, Y0
+	VPMAXSD      Y0, Y2, Y2
+	VPMAXSD      Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPMAXSD      X0, X1, X1
+	VPSHUFD      $0x4e, X1, X0
+	VPMAXSD      X0, X1, X1
+	VPSHUFD      $0xb1, X1, X0
+	VPMAXSD      X0, X1, X1
+	VMOVD        X1, AX
+	MOVL         AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+DATA all7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA all7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA all7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA all7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL all7fffffff<>(SB), RODATA|NOPTR, $32
+
+// func avx2Interleave(to *byte, left *byte, right *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2Interleave(SB), NOSPLIT, $0-24
+	MOVQ      to+0(FP), AX
+	MOVQ      left+8(FP), CX
+	MOVQ      right+16(FP), DX
+	VPERMPD   $0xd8, (CX), Y0
+	VPERMPD   $0xd8, (DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, (AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 32(AX)
+	VPERMPD   $0xd8, 32(CX), Y0
+	VPERMPD   $0xd8, 32(DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, 64(AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 96(AX)
+	VPERMPD   $0xd8, 64(CX), Y0
+	VPERMPD   $0xd8, 64(DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, 128(AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 160(AX)
+	VPERMPD   $0xd8, 96(CX), Y0
+	VPERMPD   $0xd8, 96(DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, 192(AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 224(AX)
+	VPERMPD   $0xd8, 128(CX), Y0
+	VPERMPD   $0xd8, 128(DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, 256(AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 288(AX)
+	VPERMPD   $0xd8, 160(CX), Y0
+	VPERMPD   $0xd8, 160(DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, 320(AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 352(AX)
+	VPERMPD   $0xd8, 192(CX), Y0
+	VPERMPD   $0xd8, 192(DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, 384(AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 416(AX)
+	VPERMPD   $0xd8, 224(CX), Y0
+	VPERMPD   $0xd8, 224(DX), Y1
+	VUNPCKLPS Y1, Y0, Y2
+	VMOVUPS   Y2, 448(AX)
+	VUNPCKHPS Y1, Y0, Y0
+	VMOVUPS   Y0, 480(AX)
+	VZEROUPPER
+	RET
+
 // func avx2AddAlong(a *byte)
 // Requires: AVX, CMOV
 TEXT ·avx2AddAlong(SB), NOSPLIT, $0-8
@@ -1237,12 +1348,6 @@ frame:
 	JG      frame
 	VZEROUPPER
 	RET
-
-DATA all7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
-DATA all7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
-DATA all7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
-DATA all7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL all7fffffff<>(SB), RODATA|NOPTR, $32
 
 // func avx2AbsWide8(a *byte)
 // Requires: AVX

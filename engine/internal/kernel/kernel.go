@@ -116,6 +116,10 @@ type Set struct {
 	Light *Set
 	// NonZero returns a bit for each lane whose bits are not all 0.
 	NonZero func(*Row) uint32
+	// Peak returns the greatest size in a block of stereo, as bits. Infinity and NaN are above any number.
+	Peak func(left, right *[Block]float32) uint32
+	// Interleave writes a block of stereo, left and right in turn.
+	Interleave func(to *[2 * Block]float32, left, right *[Block]float32)
 	// Transpose copies rows × columns values so that rows become columns. Both counts are
 	// multiples of Vector, and strides are in bytes.
 	Transpose func(to *float32, toStride uintptr, from *float32, fromStride uintptr, rows, columns int)

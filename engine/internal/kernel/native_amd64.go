@@ -6,11 +6,12 @@ func nativeSets() []*Set {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	avx2 := &Set{Name: "avx2", Kernels: avx2Kernels, NonZero: avx2NonZero, Transpose: avx2Transpose}
+	avx2 := &Set{Name: "avx2", Kernels: avx2Kernels, NonZero: avx2NonZero, Peak: avx2BlockPeak, Interleave: avx2Interleave, Transpose: avx2Transpose}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512VL {
 		return []*Set{avx2}
 	}
-	avx512 := &Set{Name: "avx512", Kernels: avx2Kernels, Light: avx2, NonZero: avx2NonZero, Transpose: widestTranspose}
+	avx512 := new(*avx2)
+	avx512.Name, avx512.Light, avx512.Transpose = "avx512", avx2, widestTranspose
 	for id, shapes := range avx512Kernels {
 		for shape, loop := range shapes {
 			if loop != nil {
@@ -31,6 +32,9 @@ func widestTranspose(to *float32, toStride uintptr, from *float32, fromStride ui
 
 // flushBits are MXCSR's flush-to-zero and denormals-are-zero.
 const flushBits = 1<<15 | 1<<6
+
+func avx2BlockPeak(left, right *[Block]float32) uint32
+func avx2Interleave(to *[2 * Block]float32, left, right *[Block]float32)
 
 func floatMode() uint64
 func setFloatMode(mode uint64)

@@ -2,7 +2,7 @@ package kernel
 
 // Every arm64 processor has NEON.
 func nativeSets() []*Set {
-	return []*Set{{Name: "neon", Kernels: neonKernels, NonZero: neonNonZero, Transpose: neonTranspose}}
+	return []*Set{{Name: "neon", Kernels: neonKernels, NonZero: neonNonZero, Peak: peak, Interleave: interleave, Transpose: neonTranspose}}
 }
 
 // flushBits is FPCR's flush-to-zero.

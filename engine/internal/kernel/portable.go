@@ -6,7 +6,20 @@ import (
 )
 
 // Portable runs anywhere, and specifies what the other sets compute.
-var Portable = &Set{Name: "portable", Kernels: portableKernels, NonZero: nonZero, Transpose: transpose}
+var Portable = &Set{Name: "portable", Kernels: portableKernels, NonZero: nonZero, Peak: peak, Interleave: interleave, Transpose: transpose}
+
+func peak(left, right *[Block]float32) (size uint32) {
+	for frame := range Block {
+		size = max(size, bits(left[frame])<<1, bits(right[frame])<<1)
+	}
+	return size >> 1
+}
+
+func interleave(to *[2 * Block]float32, left, right *[Block]float32) {
+	for frame := range Block {
+		to[2*frame], to[2*frame+1] = left[frame], right[frame]
+	}
+}
 
 func nonZero(r *Row) (lanes uint32) {
 	for lane, bits := range r.Bits() {

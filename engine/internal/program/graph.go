@@ -74,7 +74,7 @@ const (
 	Recursive                // any other Kernel
 	Ramp                     // (end, slope) as a line that reaches end with the block; Index is the stage that makes it
 	Input                    // channel Index of the ports
-	Keep                     // (in) leaves its latest value in the row Index
+	Keep                     // (in) leaves its latest value in the row State
 	Delay                    // (in, frames) on the line Index
 	DelayRead                // (frames), before the same line's DelayWrite
 	DelayWrite               // (in)
@@ -89,7 +89,8 @@ type Op struct {
 	Kind      OpKind
 	Kernel    kernel.ID
 	Ins, Outs uint8
-	Index     int32                   // for a kernel, its first row of state
+	Index     int32
+	State     Ref                     // a kernel's first row of state
 	Refs      [kernel.MaxOperands]Ref // inputs, then outputs
 }
 

@@ -24,7 +24,8 @@ type busState struct {
 	complainAt Frame
 	ghost      *instance // of a bus that a reload has removed
 
-	watched          bool // another bus ducks under it
+	sound            *signal // of the block that has just been rendered
+	watched          bool    // another bus ducks under it
 	sounding         bool
 	gathering        [2][2]kernel.Row // the Meter kernel's state, for each side
 	peak, meanSquare [2]float64
@@ -88,6 +89,14 @@ func (r *Renderer) measureReach() {
 	}
 }
 
+// lastBlock returns what a bus gave in the block that has just been rendered.
+func (in *instance) lastBlock() *signal {
+	if in.group.mode != live {
+		return &silentBlock
+	}
+	return in.bus.sound
+}
+
 // tendBuses meters the block that has just been rendered, and moves the ducks on.
 func (r *Renderer) tendBuses(turn int) {
 	for _, bus := range r.stage.buses {
@@ -95,8 +104,8 @@ func (r *Renderer) tendBuses(turn int) {
 			continue
 		}
 		state := bus.bus
-		for side := range state.gathering {
-			r.worker.args.State, r.worker.args.Operands[0] = &state.gathering[side][0], asLanes(&bus.group.outs[0][side][0])
+		for side := 0; side < 2 && bus.lastBlock().peak > 0; side++ {
+			r.worker.args.State, r.worker.args.Operands[0] = &state.gathering[side][0], asLanes(&state.sound.port[side][0])
 			r.worker.call(kernel.Meter, kernel.Wide8, Block/kernel.Vector)
 		}
 		if state.watched {

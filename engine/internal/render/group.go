@@ -34,9 +34,6 @@ func (l lanes) each() iter.Seq[int] {
 	}
 }
 
-// port is a block of stereo, with room for a kernel to run over its end.
-type port [2][Block + kernel.Stretch]float32
-
 // crowd is the instances of one event that have the same destination and mode. Between blocks all
 // its groups but the last are full.
 type crowd struct {
@@ -53,8 +50,8 @@ type group struct {
 	event *eventState
 	mode  mode
 	rows  []kernel.Row
-	outs  []port // one for each of the event's mixes
-	count int    // lanes from here on are unused; some before may be vacant until the block ends
+	outs  []signal // one for each of the event's mixes
+	count int      // lanes from here on are unused; some before may be vacant until the block ends
 
 	active   lanes
 	restless lanes // their rows are rewritten on each block
@@ -117,7 +114,7 @@ func (e *eventState) width() int {
 }
 
 func (e *eventState) groupBytes() int {
-	return arena.Size[kernel.Row](len(e.Initial)) + arena.Size[port](len(e.Mixes))
+	return arena.Size[kernel.Row](len(e.Initial)) + arena.Size[signal](len(e.Mixes))
 }
 
 // room returns a group with a lane to spare, rendered up to the present frame, or nil.
@@ -145,7 +142,7 @@ func (r *Renderer) room(e *eventState, dest destination, m mode) *group {
 	}
 	g.event, g.mode, g.crowd, g.previous, c.last = e, m, c, c.last, g
 	g.memory, g.rows = memory, unsafe.Slice((*kernel.Row)(memory.Data), len(e.Initial))
-	g.outs = unsafe.Slice((*port)(unsafe.Add(memory.Data, arena.Size[kernel.Row](len(e.Initial)))), len(e.Mixes))
+	g.outs = unsafe.Slice((*signal)(unsafe.Add(memory.Data, arena.Size[kernel.Row](len(e.Initial)))), len(e.Mixes))
 	g.index, r.groups[m] = len(r.groups[m]), append(r.groups[m], g)
 	if g.done, g.ticked = r.now, r.now; m == live {
 		g.ticked += r.restOfBlock()

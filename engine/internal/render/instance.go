@@ -57,7 +57,7 @@ type holdings struct {
 	players            []player
 	decks              []deck
 	conditions         []bool // of each `when`, as last seen
-	ports              []port
+	ports              []inlet
 }
 
 type family struct {
@@ -168,9 +168,9 @@ func (p *population) removeHost(in *instance) {
 	}
 }
 
-func (parent *instance) adopt(child *instance) {
-	child.parent, child.nextSibling = parent, parent.firstChild
-	if parent.firstChild = child; child.nextSibling != nil {
+func (in *instance) adopt(child *instance) {
+	child.parent, child.nextSibling = in, in.firstChild
+	if in.firstChild = child; child.nextSibling != nil {
 		child.nextSibling.previousSibling = child
 	}
 }
@@ -190,14 +190,15 @@ func (in *instance) leaveFamily() {
 func (r *Renderer) furnish(in *instance) bool {
 	e := in.event
 	memory, ok := r.arena.TakeZeroed(arena.Size[cell](len(e.Cells)) + arena.Size[line](len(e.Lines)) +
-		arena.Size[player](len(e.Players)) + arena.Size[deck](len(e.Decks)) + arena.Size[bool](len(e.Whens)) + arena.Size[port](e.ports) + 8)
+		arena.Size[player](len(e.Players)) + arena.Size[deck](len(e.Decks)) + arena.Size[bool](len(e.Whens)) + arena.Size[inlet](e.ports) + 8)
 	if in.memory, in.cells = memory, nil; !ok {
 		return false
 	}
 	next := memory.Data
+	in.ports = arena.Carve[inlet](&next, e.ports) // first, to start on a cache line
 	in.cells, in.lines = arena.Carve[cell](&next, len(e.Cells)), arena.Carve[line](&next, len(e.Lines))
 	in.players, in.decks = arena.Carve[player](&next, len(e.Players)), arena.Carve[deck](&next, len(e.Decks))
-	in.conditions, in.ports = arena.Carve[bool](&next, len(e.Whens)), arena.Carve[port](&next, e.ports)
+	in.conditions = arena.Carve[bool](&next, len(e.Whens))
 	for i := range e.Cells {
 		initial := &e.Cells[i].Default
 		if in.cells[i].target = initial.Number; initial.IsText && !r.takeText(&in.cells[i], initial.Text) {

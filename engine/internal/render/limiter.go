@@ -19,6 +19,7 @@ const (
 // limiter keeps the output under the ceiling. It looks no way ahead, so it adds no delay: its gain
 // drops on the very frame that would be too loud.
 type limiter struct {
+	limited              port
 	gains                [Block]float32
 	gain, slope, release float32
 	held, hold           int
@@ -37,17 +38,15 @@ func newLimiter(rate int) limiter {
 // FadeOut fades the output to silence for good.
 func (r *Renderer) FadeOut() { r.limiter.closing.Store(true) }
 
-func (l *limiter) apply(w *worker, in *port, out *[2 * Block]float32) {
-	peak := math.Float32frombits(w.peak(in, 0, Block))
-	if l.gain < 1 || peak > ceiling {
-		l.limit(w, in, peak)
+func (l *limiter) apply(w *worker, in *signal, out *[2 * Block]float32) {
+	sound := &in.port
+	if l.gain < 1 || in.peak > 0.99*ceiling {
+		if peak := w.peak(sound); l.gain < 1 || peak > ceiling {
+			l.limit(w, sound, peak)
+			sound = &l.limited
+		}
 	}
-	for frame := 0; frame < Block; frame += 4 {
-		left, right := (*[4]float32)(in[0][frame:]), (*[4]float32)(in[1][frame:])
-		to := (*[8]float32)(out[2*frame:])
-		to[0], to[2], to[4], to[6] = left[0], left[1], left[2], left[3]
-		to[1], to[3], to[5], to[7] = right[0], right[1], right[2], right[3]
-	}
+	w.kernels.Interleave(out, sound.side(0), sound.side(1))
 	if l.closing.Load() {
 		for frame := range Block {
 			l.closed = min(l.closed+l.closeStep, 1)
@@ -72,8 +71,7 @@ func (l *limiter) limit(w *worker, p *port, peak float32) {
 			if size := math.Float32frombits(max(sizeOf(p[0][frame]), sizeOf(p[1][frame]))); size*l.gain > ceiling {
 				l.gain = ceiling / size
 			}
-			p[0][frame] *= l.gain
-			p[1][frame] *= l.gain
+			l.limited[0][frame], l.limited[1][frame] = p[0][frame]*l.gain, p[1][frame]*l.gain
 		}
 		return
 	}
@@ -82,7 +80,7 @@ func (l *limiter) limit(w *worker, p *port, peak float32) {
 	operands[0], operands[1], operands[2], operands[3] = flatNumber(&l.slope), kernel.Series(&untilEnd.along[0]), flatNumber(&l.gain), gains
 	w.call(kernel.MulAdd, kernel.Along, Block)
 	for side := range p {
-		operands[0], operands[1], operands[2] = kernel.Series(&p[side][0]), gains, kernel.Series(&p[side][0])
+		operands[0], operands[1], operands[2] = kernel.Series(&p[side][0]), gains, kernel.Series(&l.limited[side][0])
 		w.call(kernel.Mul, kernel.Along, Block)
 	}
 }

@@ -43,7 +43,11 @@ func (w *worker) mixDown() {
 	}
 	g.priming = 0
 	for i := range e.Mixes {
-		if w.mix(&signals, &e.Mixes[i], &g.outs[i]); !w.isSound(&g.outs[i]) {
+		out := &g.outs[i]
+		if w.mix(&signals, &e.Mixes[i], &out.port); w.alone && w.frames < Block {
+			out.clear(w.from+w.frames, Block) // where the kernel has run over
+		}
+		if out.peak = w.peak(&out.port); !(out.peak <= loudest) {
 			w.rescue(&signals)
 			return
 		}
@@ -94,29 +98,17 @@ func asLanes(first *float32) kernel.Operand {
 	return kernel.Operand{Data: unsafe.Pointer(first), Stride: 4 * kernel.Vector}
 }
 
-// peak gives the greatest sizeOf in a stretch of a port.
-func (w *worker) peak(p *port, from, frames int) (peak uint32) {
-	peaks, whole := (*[kernel.Vector]uint32)(w.scratch.Bits()[:]), frames/kernel.Vector
-	*peaks, w.args.State = [kernel.Vector]uint32{}, &w.scratch
-	for side := range p {
-		if whole > 0 {
-			w.args.Operands[0] = asLanes(&p[side][from])
-			w.call(kernel.Peak, kernel.Wide8, whole)
-		}
-		for _, x := range p[side][from+whole*kernel.Vector : from+frames] {
-			peak = max(peak, sizeOf(x))
-		}
-	}
-	return max(peak, peaks[0], peaks[1], peaks[2], peaks[3], peaks[4], peaks[5], peaks[6], peaks[7])
+// peak gives the greatest size in a port's block. What lies beyond the piece is from an earlier block, so it is sound.
+func (w *worker) peak(p *port) float32 {
+	return math.Float32frombits(w.kernels.Peak(p.side(0), p.side(1)))
 }
-
-func (w *worker) isSound(p *port) bool { return w.peak(p, w.from, w.frames) <= sizeOf(loudest) }
 
 // rescue finds the lanes that have blown up, and mixes the piece again without them.
 func (w *worker) rescue(signals *[2]kernel.Operand) {
 	g := w.g
 	for pass := range 2 {
 		for i, mix := range g.event.Mixes {
+			g.outs[i].clear(w.from, Block)
 			for side, signal := range signals {
 				gain := w.operand(mix.Gain[side])
 				for frame := range w.frames {
@@ -127,54 +119,12 @@ func (w *worker) rescue(signals *[2]kernel.Operand) {
 							g.blown |= 1 << lane
 						}
 					}
-					g.outs[i][side][w.from+frame] = total
+					g.outs[i].port[side][w.from+frame], g.outs[i].peak = total, kernel.Lanes*loudest
 				}
 			}
 		}
 	}
 	for lane := range g.blown.each() {
 		g.rows[program.RowMask][lane], g.jumped = 0, allStages
-	}
-}
-
-// pour adds what a group has rendered since the last time to the ports that it feeds.
-func (r *Renderer) pour(g *group) {
-	from, to := int(r.poured-r.block), int(r.now-r.block)
-	for i := range g.outs {
-		dest := g.crowd.dest
-		if bus := g.event.Mixes[i].Bus; bus != program.OwnBus {
-			dest = destination{host: g.event.stage.buses[bus]}
-		}
-		if into := r.portOf(dest); into != nil {
-			r.worker.add(into[0][from:to], g.outs[i][0][from:to])
-			r.worker.add(into[1][from:to], g.outs[i][1][from:to])
-		}
-	}
-}
-
-func (r *Renderer) portOf(dest destination) *port {
-	host := dest.host
-	switch {
-	case host == nil:
-		return &r.output
-	case host.bus != nil && host.group == nil: // a reload has removed the bus
-		if host = host.bus.ghost; host == nil || host.source != host || host.event != dest.host.event {
-			host = r.stage.master()
-		}
-	}
-	if dest.port >= len(host.ports) {
-		return nil
-	}
-	return &host.ports[dest.port]
-}
-
-func (w *worker) add(sum, term []float32) {
-	whole := len(sum) &^ (kernel.Stretch - 1)
-	if whole > 0 {
-		w.args.Operands[0], w.args.Operands[1], w.args.Operands[2] = kernel.Series(&sum[0]), kernel.Series(&term[0]), kernel.Series(&sum[0])
-		w.call(kernel.Add, kernel.Along, whole)
-	}
-	for i := whole; i < len(sum); i++ {
-		sum[i] += term[i]
 	}
 }

@@ -33,6 +33,8 @@ type eventState struct {
 	watches   bool          // it has a `when`, or a row that a formula computes
 	watched   program.Reads // what those read
 	readsPose bool          // its signals read a built-in cell
+	plain     bool          // it is a bus with no effects or sends
+	running   stages        // the stage that runs on every block, if it has anything to do
 	crowds    *crowd
 	decks     []deck
 
@@ -78,6 +80,9 @@ func (s *Stage) stateOf(event *program.Event) eventState {
 	e := eventState{Event: event, stage: s, ports: event.Ports, decks: make([]deck, len(event.Decks))}
 	e.watches = len(event.Whens)+len(event.Derived) > 0
 	e.readsPose = slices.ContainsFunc(event.CellRows, func(s program.Source) bool { return s.Index < program.BuiltinCells })
+	if e.plain = isPlain(event); len(event.Stages[program.StageRunning].Ops)+len(event.Stages[program.StageRunning].Ramps) > 0 {
+		e.running = always
+	}
 	for _, when := range event.Whens {
 		if e.watched |= when.Condition.Reads; when.Risen != 0 {
 			e.watched |= program.ReadsSignals

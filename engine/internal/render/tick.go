@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"burble/engine/internal/kernel"
@@ -27,8 +28,10 @@ func (w *worker) tick(g *group) {
 		return
 	}
 	w.retouch(g)
-	due := w.refresh(g, end) | always
-	w.compute(g, due, due|g.sloped, kernel.Slope) // the ramps of a stage that has come to rest must be stopped
+	due := w.refresh(g, end) | g.event.running
+	if due|g.sloped != 0 {
+		w.compute(g, due, due|g.sloped, kernel.Slope) // the ramps of a stage that has come to rest must be stopped
+	}
 	if g.sloped = due; g.uneven {
 		g.fill(program.RowFrames, Block)
 		g.uneven = false
@@ -117,16 +120,14 @@ func (w *worker) refresh(g *group, frame Frame) (due stages) {
 	return due
 }
 
-// compute runs some stages, and a kernel on the ramps of some.
+// compute runs some stages, and a kernel on the ramps of those and more.
 func (w *worker) compute(g *group, due, ramped stages, ramps kernel.ID) {
 	shape := kernel.ShapeFor(g.count)
-	for i := range g.event.Stages {
+	for rest := ramped; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros8(uint8(rest))
 		stage := &g.event.Stages[i]
 		if due>>i&1 != 0 && len(stage.Ops) > 0 {
 			w.stage(g, stage.Ops, ramps != kernel.Jump)
-		}
-		if ramped>>i&1 == 0 {
-			continue
 		}
 		for _, ramp := range stage.Ramps {
 			w.args.State, w.args.Operands[0] = &g.rows[ramp.State], kernel.Flat(&g.rows[ramp.Value])
@@ -146,7 +147,7 @@ func (w *worker) stage(g *group, ops []program.Op, timePasses bool) {
 			if !timePasses {
 				continue
 			}
-			w.args.State = &g.rows[op.Index]
+			w.args.State = &g.rows[op.State]
 		}
 		for j, ref := range op.Refs[:op.Ins+op.Outs] { // with one frame, the strides do not matter
 			w.args.Operands[j].Data = unsafe.Add(spaces[ref.Space()], uintptr(ref.Index())*rowBytes)

@@ -83,8 +83,7 @@ func (w *worker) render(g *group) {
 	w.tick(g)
 	if g.done = r.now; g.active == 0 {
 		for i := range g.outs {
-			clear(g.outs[i][0][from:to])
-			clear(g.outs[i][1][from:to])
+			g.outs[i].clear(from, to)
 		}
 		return
 	}
@@ -131,62 +130,61 @@ func (w *worker) call(id kernel.ID, shape kernel.Shape, frames int) {
 }
 
 func (w *worker) run(ops []program.Op) {
+	operands := &w.args.Operands
 	for i := range ops {
 		op := &ops[i]
-		if op.Kind == program.Ramp && w.g.sloped>>op.Index&1 == 0 {
+		if op.Kind == program.Ramp && w.g.sloped>>(op.Index&7)&1 == 0 {
 			w.signals[op.Refs[2].Wire()] = kernel.Operand{Data: rowAt(w.rows, op.Refs[0])}
 			continue
 		}
 		var strides uintptr
 		for j, ref := range op.Refs[:op.Ins] {
 			in := w.operand(ref)
-			w.args.Operands[j], strides = in, strides|in.Stride
+			operands[j], strides = in, strides|in.Stride
 		}
-		switch op.Kind {
-		case program.Pure:
-			if strides != 0 {
-				w.wholePiece(op, w.pure)
-				break
-			}
-			for j := op.Ins; j < op.Ins+op.Outs; j++ {
-				flat := kernel.Flat(&w.flats[op.Refs[j].Wire()])
-				w.args.Operands[j], w.signals[op.Refs[j].Wire()] = flat, flat
-			}
-			w.call(op.Kernel, w.wide, 1)
-		case program.Counting:
-			if w.args.State = &w.g.rows[op.Index]; w.args.Operands[0].Stride == 0 {
-				w.wholePiece(op, w.pure)
-			} else {
-				w.wholePiece(op, w.stateful)
-			}
-		case program.Settling:
-			if w.args.State = &w.g.rows[op.Index]; strides == 0 {
-				w.untilSettled(op)
-			} else {
-				w.wholePiece(op, w.stateful)
-			}
-		case program.Recursive:
-			w.args.State = &w.g.rows[op.Index]
-			w.wholePiece(op, w.stateful)
-		case program.Ramp:
-			w.ramp(op)
-		case program.Input:
-			w.input(op)
-		case program.Keep:
-			w.keep(&w.g.rows[op.Index], w.args.Operands[0])
-		case program.SkipSample:
-			w.skipSamples(op)
-		default:
-			w.eachVoice(op)
+		shape := w.stateful
+		switch w.args.State = (*kernel.Row)(rowAt(w.rows, op.State)); {
+		case op.Kind == program.Pure && strides == 0:
+			w.onRows(op)
+			continue
+		case op.Kind == program.Pure, op.Kind == program.Counting && operands[0].Stride == 0:
+			shape = w.pure
+		case op.Kind == program.Settling && strides == 0:
+			w.untilSettled(op)
+			continue
+		case op.Kind > program.Recursive:
+			w.runSpecial(op)
+			continue
 		}
+		for j := op.Ins; j < op.Ins+op.Outs; j++ {
+			operands[j] = w.output(op.Refs[j])
+		}
+		w.call(op.Kernel, shape, w.frames)
 	}
 }
 
-func (w *worker) wholePiece(op *program.Op, shape kernel.Shape) {
+// onRows runs a kernel with no state whose inputs all stand still, so that its outputs do too.
+func (w *worker) onRows(op *program.Op) {
 	for j := op.Ins; j < op.Ins+op.Outs; j++ {
-		w.args.Operands[j] = w.output(op.Refs[j])
+		flat := kernel.Flat(&w.flats[op.Refs[j].Wire()])
+		w.args.Operands[j], w.signals[op.Refs[j].Wire()] = flat, flat
 	}
-	w.call(op.Kernel, shape, w.frames)
+	w.call(op.Kernel, w.wide, 1)
+}
+
+func (w *worker) runSpecial(op *program.Op) {
+	switch op.Kind {
+	case program.Ramp:
+		w.ramp(op)
+	case program.Input:
+		w.input(op)
+	case program.Keep:
+		w.keep(w.args.State, w.args.Operands[0])
+	case program.SkipSample:
+		w.skipSamples(op)
+	default:
+		w.eachVoice(op)
+	}
 }
 
 // untilSettled runs an envelope whose inputs stand still. If it does too, one frame is enough.
@@ -198,9 +196,13 @@ func (w *worker) untilSettled(op *program.Op) {
 	w.call(op.Kernel, w.stateful, 1)
 	switch {
 	case op.Outs == 0:
-	case !w.any(&w.g.rows[int(op.Index)+op.Kernel.Info().States-1]):
+	case !w.any(&w.g.rows[int(op.State)+op.Kernel.Info().States-1]):
 		settled := &w.flats[op.Refs[op.Ins].Wire()]
-		*settled, w.signals[op.Refs[op.Ins].Wire()] = *(*kernel.Row)(out.Data), kernel.Flat(settled)
+		if w.signals[op.Refs[op.Ins].Wire()] = kernel.Flat(settled); w.alone {
+			settled[0] = *(*float32)(out.Data)
+		} else {
+			*settled = *(*kernel.Row)(out.Data)
+		}
 	case w.frames > 1:
 		out.Data = unsafe.Add(out.Data, out.Stride)
 		w.call(op.Kernel, w.stateful, w.frames-1)
@@ -229,9 +231,11 @@ func (w *worker) input(op *program.Op) {
 	if host.source != nil {
 		host = host.source
 	}
-	if w.signals[op.Refs[0].Wire()] = kernel.Flat(&silence); int(op.Index/2) < len(host.ports) {
-		w.signals[op.Refs[0].Wire()] = kernel.Series(&host.ports[op.Index/2][op.Index%2][w.from])
+	in := kernel.Flat(&silence)
+	if index := int(op.Index / 2); index < len(host.ports) && host.ports[index].sound != nil {
+		in = kernel.Series(&host.ports[index].sound.port[op.Index%2][w.from])
 	}
+	w.signals[op.Refs[0].Wire()] = in
 }
 
 // keep copies a signal's last frame into a row.

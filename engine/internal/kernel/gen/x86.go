@@ -45,6 +45,8 @@ func x86(set x86Set, kernels []*form.Kernel) []byte {
 	f := &x86File{Context: build.NewContext(), x86Set: set, constants: map[string]operand.Mem{}}
 	if f.transpose(); set == avx2 {
 		f.nonZero()
+		f.blockPeak()
+		f.interleave()
 	}
 	for _, k := range kernels {
 		for _, shape := range shapesOf(k) {

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"burble/engine/internal/kernel/form"
 )
 
 // transposeFours loads four values from each of a vector's worth of rows, and gives the four columns.
@@ -87,6 +89,53 @@ func (f *x86File) nonZero() {
 	}
 	f.NOTL(lanes)
 	f.Store(lanes, f.ReturnIndex(0))
+	f.VZEROUPPER()
+	f.RET()
+}
+
+func (f *x86File) blockPeak() {
+	f.function("BlockPeak", "(left, right *byte) uint32")
+	sides, unsigned, peaks := [2]reg.Register{f.param("left"), f.param("right")}, f.YMM(), [2]reg.VecVirtual{f.YMM(), f.YMM()}
+	f.VMOVUPS(f.constant(1<<31-1), unsigned)
+	for offset := 0; offset < 4*form.BlockFrames; offset += f.vectorBytes() {
+		for i, side := range sides {
+			size := peaks[i]
+			if offset > 0 {
+				size = f.YMM()
+			}
+			if f.VPAND(operand.Mem{Base: side, Disp: offset}, unsigned, size); offset > 0 {
+				f.VPMAXSD(size, peaks[i], peaks[i])
+			}
+		}
+	}
+	peak, other, result := peaks[0].AsX(), f.XMM(), f.GP32()
+	f.VPMAXSD(peaks[1], peaks[0], peaks[0])
+	f.VEXTRACTI128(operand.U8(1), peaks[0], other)
+	for _, swap := range []uint8{0b01001110, 0b10110001} { // halves, then neighbours
+		f.VPMAXSD(other, peak, peak)
+		f.VPSHUFD(operand.U8(swap), peak, other)
+	}
+	f.VPMAXSD(other, peak, peak)
+	f.VMOVD(peak, result)
+	f.Store(result, f.ReturnIndex(0))
+	f.VZEROUPPER()
+	f.RET()
+}
+
+func (f *x86File) interleave() {
+	f.function("Interleave", "(to, left, right *byte)")
+	to, left, right := f.param("to"), f.param("left"), f.param("right")
+	const middlesSwapped = 0b11011000
+	for offset := 0; offset < 4*form.BlockFrames; offset += f.vectorBytes() {
+		lefts, rights := f.YMM(), f.YMM()
+		f.VPERMPD(operand.U8(middlesSwapped), operand.Mem{Base: left, Disp: offset}, lefts)
+		f.VPERMPD(operand.U8(middlesSwapped), operand.Mem{Base: right, Disp: offset}, rights)
+		for half, unpack := range []func(...operand.Op){f.VUNPCKLPS, f.VUNPCKHPS} {
+			pairs := f.YMM()
+			unpack(rights, lefts, pairs)
+			f.VMOVUPS(pairs, operand.Mem{Base: to, Disp: 2*offset + half*f.vectorBytes()})
+		}
+	}
 	f.VZEROUPPER()
 	f.RET()
 }
