@@ -84,7 +84,9 @@ func inspect(t *testing.T, e *Event) {
 		signals = append(signals, send.Level)
 	}
 	for _, watch := range slices.Concat(e.Whens, e.Everys) {
-		signals, bodies = append(signals, watch.Value), append(bodies, watch.Body)
+		if bodies = append(bodies, watch.Body); watch.Value != nil {
+			signals = append(signals, watch.Value)
+		}
 	}
 	for _, n := range signals {
 		in.node(n, false)

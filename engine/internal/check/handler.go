@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"burble/engine/internal/diag"
+	"burble/engine/internal/music"
 	"burble/engine/internal/program"
 	"burble/engine/internal/syntax"
 )
@@ -27,6 +28,11 @@ func (b *builder) watch(w *syntax.Watch) {
 		b.event.Whens = append(b.event.Whens, Watch{condition, b.statements(steps, w.Body)})
 		return
 	}
+	if name, ok := w.Value.(*syntax.Name); ok && b.namesGrid(name.Text) {
+		timed := Timed{Grid: b.grid(*name, music.EveryBar), Within: b.constant(b.top.at(name), program.Unlimited).node, Body: b.statements(steps, w.Body)}
+		b.event.Everys = append(b.event.Everys, Watch{Body: []Statement{timed}})
+		return
+	}
 	// In `every random(1s, 3s)` each round draws the time until the next.
 	var redraws []Statement
 	period := b.scalar(b.top.inner(mode{redraws: &redraws}), w.Value, duration, "the period of `every`")
@@ -34,6 +40,12 @@ func (b *builder) watch(w *syntax.Watch) {
 		b.fail(b.top.at(w.Value), "the period of `every` must be above 0", "write a time such as 100ms")
 	}
 	b.event.Everys = append(b.event.Everys, Watch{period, append(redraws, b.statements(steps, w.Body)...)})
+}
+
+// namesGrid reports whether `every NAME` means the music's lines, and not a period of the patch's own.
+func (b *builder) namesGrid(name string) bool {
+	_, isGlobal := b.top.patch.layer.globals[name]
+	return (name == "beat" || name == "bar") && !isGlobal && b.top.names[name] == nil
 }
 
 func (b *builder) statements(s *scope, body []syntax.Statement) (built []Statement) {

@@ -48,7 +48,7 @@ type Send struct {
 
 // Watch is a `when` or an `every`.
 type Watch struct {
-	Value *Node
+	Value *Node // nil for an `every` on a grid, whose body is one Timed
 	Body  []Statement
 }
 

@@ -21,7 +21,12 @@ func (g *graph) logic() {
 		to.Whens = append(to.Whens, when)
 	}
 	for _, watch := range from.Everys {
-		to.Everys = append(to.Everys, program.Every{Period: g.formula(watch.Value), Body: g.statements(watch.Body)})
+		every := program.Every{OnLines: watch.Value == nil}
+		if !every.OnLines {
+			every.Period = g.formula(watch.Value)
+		}
+		every.Body = g.statements(watch.Body)
+		to.Everys = append(to.Everys, every)
 	}
 	for _, deck := range from.Decks {
 		to.Decks = append(to.Decks, program.Deck(deck))

@@ -19,10 +19,11 @@ type When struct {
 	Body      []Statement
 }
 
-// Every runs its body on a period in seconds.
+// Every runs its body on a period in seconds, or else on each line of a grid.
 type Every struct {
-	Period Formula
-	Body   []Statement
+	Period  Formula
+	Body    []Statement
+	OnLines bool // the body is one Timed statement, which has the grid
 }
 
 // Deck is the memory of one `shuffle`. A shared one belongs to the event, not to each instance.

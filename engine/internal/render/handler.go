@@ -87,7 +87,7 @@ func (r *Renderer) perform(c *context, s *program.Statement) {
 	case program.Goto, program.Finish:
 		r.request(in, s)
 	case program.After:
-		r.after(c, r.frames(r.result(f, 0).Number), s.Bodies[0])
+		r.after(c, r.frames(r.result(f, 0).Number), s)
 	}
 }
 

@@ -42,6 +42,7 @@ func (r *Renderer) reload(next *Stage) {
 	}
 	slices.SortStableFunc(r.hosts, func(a, b *instance) int { return cmp.Compare(a.hostOrder(), b.hostOrder()) })
 	r.spreadPauses()
+	r.restartEverys()
 	r.measureReach()
 	r.mayBench, r.rankDue = true, true
 }
@@ -154,6 +155,7 @@ func (r *Renderer) renew(in *instance, next *eventState, dest destination) bool 
 	if !r.hasRoomFor(next) {
 		return false
 	}
+	r.carryTimers(in, next)
 	in.become(next, dest)
 	r.transfer(in, in.group.mode)
 	for i := range next.Cells {
@@ -182,7 +184,7 @@ func (r *Renderer) rebuild(in *instance, next *eventState, dest destination) boo
 	if len(in.players) == len(fresh.players) {
 		kept = copy(players[:], in.players)
 	}
-	r.cancelTimers(in, true)
+	r.carryTimers(in, next)
 	r.removeHost(in)
 	if r.haunt(in); in.group != nil {
 		r.vacate(in.group, in.lane)
@@ -214,7 +216,6 @@ func (r *Renderer) rebuild(in *instance, next *eventState, dest destination) boo
 	if *in.row(program.RowFade) = 0; in.switchAt == 0 {
 		r.fadeOver(in, r.frames(crossfadeSeconds))
 	}
-	r.startEverys(in)
 	for i := range next.Whens {
 		r.hasRisen(in, i) // what holds already has not just risen
 	}

@@ -17,7 +17,7 @@ func (r *Renderer) lineFor(w *wait, from Frame) Frame {
 	case w.grid.Kind == music.Now:
 		return from
 	}
-	return w.piece.line(w.grid, from)
+	return w.piece.line(w.grid, max(from, w.notBefore))
 }
 
 func (r *Renderer) clockFor(w *wait) *piece {

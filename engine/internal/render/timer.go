@@ -14,9 +14,8 @@ type timer struct {
 	at   Frame // in its instance's time
 	next *timer
 
-	body  []program.Statement
-	stage *Stage // that the body was compiled with
-	args  *arguments
+	step *program.Statement // of an `after`
+	args *arguments
 
 	every  int     // the index of an `every`, from 1
 	exact  float64 // its frame before rounding, so that it does not drift
@@ -77,7 +76,7 @@ func (r *Renderer) fire(in *instance) {
 	t := in.timers
 	if in.timers = t.next; t.every == 0 {
 		in.pending--
-		r.handle(context{in: in, stage: t.stage, args: t.args}, t.body)
+		r.handle(context{in: in, stage: in.event.stage, args: t.args}, t.step.Bodies[0])
 	} else if !t.idle {
 		r.handle(context{in: in, stage: in.event.stage}, in.event.Everys[t.every-1].Body)
 	}
@@ -120,21 +119,45 @@ func (r *Renderer) takeTimer(in *instance, args *arguments) *timer {
 	return t
 }
 
-func (r *Renderer) after(c *context, frames Frame, body []program.Statement) {
+func (r *Renderer) after(c *context, frames Frame, step *program.Statement) {
 	if t := r.takeTimer(c.in, c.args); t != nil {
-		t.at, t.body, t.stage = c.in.clock(r.now)+frames, body, c.stage
+		t.at, t.step = c.in.clock(r.now)+frames, step
 		c.in.pending++
 		r.arm(c.in, t)
 	}
 }
 
+// startEverys sets an instance's `every`s going. One that has come through a reload keeps its
+// place in its round, unless a new round would be over sooner.
 func (r *Renderer) startEverys(in *instance) {
 	for i := 0; i < len(in.event.Everys) && !in.dying; i++ {
-		if t := r.takeTimer(in, nil); t != nil {
+		if every := &in.event.Everys[i]; every.OnLines {
+			r.bookRound(in, &every.Body[0], r.now)
+		} else if t := r.takeTimer(in, nil); t != nil {
 			t.every, t.exact = i+1, float64(in.clock(r.now))
-			r.nextRound(in, t)
+			kept := in.unlink(func(other *timer) bool { return other.every == t.every })
+			if r.nextRound(in, t); kept == nil {
+				continue
+			}
+			if kept.at <= t.at && !kept.idle {
+				in.unlink(func(other *timer) bool { return other == t })
+				r.arm(in, kept)
+				kept = t
+			}
+			r.discard(kept)
 		}
 	}
+}
+
+// unlink takes the first timer that passes a test out of an instance's list, or returns nil.
+func (in *instance) unlink(test func(*timer) bool) *timer {
+	for link := &in.timers; *link != nil; link = &(*link).next {
+		if t := *link; test(t) {
+			*link = t.next
+			return t
+		}
+	}
+	return nil
 }
 
 func (r *Renderer) nextRound(in *instance, t *timer) {
@@ -149,8 +172,8 @@ func (r *Renderer) nextRound(in *instance, t *timer) {
 
 // cancelTimers ends an instance's `every`s, and if asked its `after`s and `at`s.
 func (r *Renderer) cancelTimers(in *instance, afters bool) {
-	if afters && in.timed > 0 {
-		r.cancelWaits("", func(w *wait) bool { return w.in == in })
+	if in.timed > 0 {
+		r.cancelWaits("", func(w *wait) bool { return w.in == in && (afters || w.repeats) })
 	}
 	for link := &in.timers; *link != nil; {
 		t := *link

@@ -22,17 +22,19 @@ type wait struct {
 	told, toldAt Frame // the due frame that its client last heard, and when
 
 	in      *instance
-	stage   *Stage
 	step    *program.Statement
 	args    arguments
 	hasArgs bool
+
+	repeats   bool // it is a round of an `every`, which does not keep its instance from ending
+	notBefore Frame
 }
 
 // timetable holds the waits.
 type timetable struct {
-	waits     []*wait // in the order in which they came
-	claims    []*wait // those with a priority, the highest first
-	waitPool  pool[wait]
+	waits     []*wait    // in the order in which they came
+	claims    []*wait    // those with a priority, the highest first
+	waitPool  pool[wait] // with one for the wait that is being fired, which may book others
 	tickets   uint64
 	firstWait Frame // no wait is due before this
 	retimeDue bool
@@ -41,7 +43,7 @@ type timetable struct {
 
 func newTimetable() timetable {
 	return timetable{
-		waits: make([]*wait, 0, MaxTimed), claims: make([]*wait, 0, MaxRanked), waitPool: newPool[wait](MaxTimed), firstWait: never,
+		waits: make([]*wait, 0, MaxTimed), claims: make([]*wait, 0, MaxRanked), waitPool: newPool[wait](MaxTimed + 1), firstWait: never,
 	}
 }
 
@@ -58,7 +60,7 @@ func (r *Renderer) postpone(o *Order) {
 
 // postponeStep makes the body of an `at` wait. The statement's formula has been evaluated.
 func (r *Renderer) postponeStep(c *context, s *program.Statement) {
-	w := wait{in: c.in, stage: c.stage, step: s, grid: s.Grid, ranked: len(s.Formula.Results) > 1, hasArgs: c.args != nil}
+	w := wait{in: c.in, step: s, grid: s.Grid, ranked: len(s.Formula.Results) > 1, hasArgs: c.args != nil}
 	if w.ranked {
 		w.priority = r.result(&s.Formula, 1).Number
 	}
@@ -66,6 +68,11 @@ func (r *Renderer) postponeStep(c *context, s *program.Statement) {
 		w.args = *c.args
 	}
 	r.book(&w, r.result(&s.Formula, 0).Number)
+}
+
+// bookRound makes an `every` wait for its first line from a frame on.
+func (r *Renderer) bookRound(in *instance, s *program.Statement, from Frame) {
+	r.book(&wait{in: in, step: s, grid: s.Grid, repeats: true, notBefore: from}, program.Unlimited)
 }
 
 // book enters a wait in the timetable. It returns nil if the wait has lapsed at once.
@@ -88,7 +95,7 @@ func (r *Renderer) book(asked *wait, within float64) *wait {
 	}
 	w := r.waitPool.take()
 	if *w, r.waits = *asked, append(r.waits, w); w.in != nil {
-		w.in.pending++
+		w.in.pending += int(number(!w.repeats))
 		w.in.timed++
 	} else {
 		r.orders.Add(1)
@@ -136,7 +143,10 @@ func (r *Renderer) fireWait(w *wait) {
 		r.carryOut(w.order)
 		r.firing = 0
 	} else {
-		c := context{in: w.in, stage: w.stage}
+		if w.repeats {
+			r.bookRound(w.in, w.step, r.now+1)
+		}
+		c := context{in: w.in, stage: w.in.event.stage}
 		if w.hasArgs {
 			c.args = &w.args
 		}
@@ -148,7 +158,7 @@ func (r *Renderer) fireWait(w *wait) {
 func (r *Renderer) unbook(w *wait) {
 	isIt := func(other *wait) bool { return other == w }
 	if r.waits, r.claims = slices.DeleteFunc(r.waits, isIt), slices.DeleteFunc(r.claims, isIt); w.in != nil {
-		w.in.pending--
+		w.in.pending -= int(number(!w.repeats))
 		w.in.timed--
 	} else {
 		r.orders.Add(-1)
