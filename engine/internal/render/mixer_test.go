@@ -93,3 +93,16 @@ func TestFadeOut(t *testing.T) {
 	k.until(0.2).wantSilence(7200, toTheEnd)
 	near(t, "the largest step", largestStep(k.left), 0, 0.001)
 }
+
+// A bus with no effects is skipped while its gain is 1, and must not be otherwise.
+func TestAPlainBusStillHasItsGain(t *testing.T) {
+	for out, want := range map[string][2]float64{
+		"input": {0.4, 0.2}, "input * [1, 0.5]": {0.4, 0.1}, "[input[1], input[0]]": {0.2, 0.4}, "input * (age > 0.01) * 0.5": {0.2, 0.1},
+	} {
+		k := play(t, "bus b { out = "+out+" }\nevent e { bus b; out = [0.4, 0.2] }", "0 play e; 0.1 set bus.b gain=0.5; 0.2 set bus.b gain=1", 0.3)
+		for frame, gain := range map[int]float64{4000: 1, 5040: 0.75, 9000: 0.5, 14000: 1} {
+			near(t, out+", left", k.left[frame], want[0]*gain, 1e-6)
+			near(t, out+", right", k.right[frame], want[1]*gain, 1e-6)
+		}
+	}
+}

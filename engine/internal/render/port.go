@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
@@ -88,15 +90,15 @@ func (r *Renderer) passThrough(host *instance) *signal {
 
 // isPlain reports whether a bus has nothing but its two inputs and the ramps of its gain.
 func isPlain(e *program.Event) bool {
-	if !e.IsBus || len(e.Mixes) != 1 || len(e.Audio) != 4 || len(e.Out) != 2 {
+	if !e.IsBus || len(e.Mixes) != 1 || len(e.Audio) < 2 || len(e.Out) != 2 {
 		return false
 	}
 	for side, op := range e.Audio[:2] {
-		if op.Kind != program.Input || int(op.Index) != side || op.Refs[0] != e.Out[side] || e.Audio[2+side].Kind != program.Ramp {
+		if op.Kind != program.Input || int(op.Index) != side || op.Refs[0] != e.Out[side] {
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(e.Audio[2:], func(op program.Op) bool { return op.Kind != program.Ramp })
 }
 
 func (r *Renderer) pourAll(g *group) {
