@@ -16,6 +16,7 @@ const (
 	busyPeriod   = 8 * time.Millisecond // after a notice
 	busyPolls    = 4
 	livePeriod   = 15 * time.Millisecond // while anything plays or waits
+	listenPeriod = 4 * time.Millisecond  // while a bus is analysed
 	idlePeriod   = 100 * time.Millisecond
 )
 
@@ -49,6 +50,9 @@ func (c *courier) start(e *Engine) {
 			default:
 				period = idlePeriod
 			}
+			if e.hub.Listening() {
+				period = min(period, listenPeriod)
+			}
 			timer.Reset(period)
 		}
 	})
@@ -79,5 +83,6 @@ func (e *Engine) deliver() (busy bool) {
 		e.hub.Deliver(&e.courier.notice)
 		busy = true
 	}
+	e.hub.Listen()
 	return e.hub.Retry() || busy
 }

@@ -8,7 +8,7 @@ import (
 
 // Message is one request from a game. Its fields are Verb; ID; Event (start, play); Params
 // (start, play, set); Command (send); Args (send, and X Y [Z] of move); Now (stop); Tag (cue,
-// cancel); Foresight (forecast); and At, which makes it wait for the music.
+// cancel, unsubscribe); Foresight (forecast); Subscription (subscribe); and At, which makes it wait for the music.
 // Its String method gives the line that ParseMessage reads.
 type Message = control.Message
 
@@ -19,6 +19,11 @@ type Timing = control.Timing
 // Foresight asks for notifications ahead of time. Its fields are Ahead (seconds; 0 ends it); Beats,
 // Bars and Sections, of which none stands for all; and Everyone, for other sessions' pieces too.
 type Foresight = control.Foresight
+
+// Subscription asks for notifications about the message's ID. Its fields are Tag; Topic ("beats",
+// "onsets", "segments", "features" or "levels"); Ahead (seconds); Beat (from 1), Odd or Even for
+// beats; Band and Above (the least strength) for onsets; and Every (seconds) for features and levels.
+type Subscription = control.Subscription
 
 // Param is one name=value of a message. Its fields are Name and Value.
 type Param = control.Param
@@ -45,6 +50,9 @@ const (
 	Cue      = control.Cue
 	Cancel   = control.Cancel
 	Forecast = control.Forecast
+
+	Subscribe   = control.Subscribe
+	Unsubscribe = control.Unsubscribe
 )
 
 // Verbs lists every verb.
@@ -87,6 +95,13 @@ func ReadScore(name string, r io.Reader) ([]ScoreLine, error) { return control.R
 //	scheduled  Ticket (which numbers the messages with a Timing), Tag, Verb and Command
 //	dropped    Reason, and the same if it was such a message
 //	cue        Tag and Ticket
+//	onset      Onset, which points to a BandOnset
+//	segment    Segment, to a SongSegment
+//	features   Features, to a SongFeatures
+//	levels     Levels, to a BusLevels
+//
+// Subscription is the tag of the one that asked for it. With Withdrawn it takes back all of that
+// one's forecasts from Due on, and those four are nil.
 //
 // Forecast marks a scheduled, or a beat or section that is told ahead of time. Due is then the frame
 // foreseen, and otherwise Frame. A forecast is sent again if it changes, and with Withdrawn if it no
@@ -97,6 +112,20 @@ type Notification = control.Notification
 // Beat, Section, SectionBar, Tempo (quarter notes a minute), BeatsPerBar and BeatUnit, and
 // SongSeconds, which points to the time of the beat in the piece's song if it plays one.
 type MusicPosition = control.MusicPosition
+
+// BandOnset is the start of a note or a hit. Its fields are Band, Strength (0 to 1) and SongSeconds.
+type BandOnset = control.BandOnset
+
+// SongSegment is the segment that a song has come to. Its fields are Index and those of an analysis.Segment.
+type SongSegment = control.SongSegment
+
+// SongFeatures holds a song's curves at one time. Its fields are SongSeconds, Loudness, Centroid, BPM,
+// Intensity, IntensitySegment, IntensityAhead, Chroma, and Bands (the energy of each, in dBFS).
+type SongFeatures = control.SongFeatures
+
+// BusLevels describes the last 20 ms of a bus. Its fields are Level, Peak, Centroid, Bands and
+// Spectrum, as in an analysis.Reading.
+type BusLevels = control.BusLevels
 
 // NotificationType says what a notification reports. Its text is the type's name in JSON.
 type NotificationType = control.NotificationType
@@ -112,4 +141,8 @@ const (
 	Section   = control.Section
 	Scheduled = control.Scheduled
 	Cued      = control.Cued
+	Onset     = control.Onset
+	Segment   = control.Segment
+	Features  = control.Features
+	Levels    = control.Levels
 )

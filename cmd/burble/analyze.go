@@ -106,6 +106,9 @@ func (a *analyzeCmd) cacheDir() string {
 	return filepath.Join(home, "burble")
 }
 
+// analysisCache is the cache of the commands that play a project's songs.
+func analysisCache() string { return (&analyzeCmd{Cache: os.Getenv("BURBLE_CACHE")}).cacheDir() }
+
 func (a *analyzeCmd) job() survey.Job {
 	return survey.Job{
 		Song: a.Song, JSON: a.Output, Plot: a.Plot, Click: a.Click, Audacity: a.Audacity, SonicVisualiser: a.SonicVisualiser,

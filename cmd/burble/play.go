@@ -64,7 +64,7 @@ func (p *playCmd) Run(ctx context.Context, c console) (err error) {
 	if err != nil {
 		return err
 	}
-	player, err := perform.Open(project, engine.Options{Seed: p.Seed, Threads: p.Threads}, p.config())
+	player, err := perform.Open(project, engine.Options{Seed: p.Seed, Threads: p.Threads, CacheDir: analysisCache()}, p.config())
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func (r *renderCmd) Run(ctx context.Context, c console) error {
 		fmt.Fprintf(c.err, "warning: %s has no messages\n", r.Score)
 	}
 	logged, err := bounce.Run(ctx, bounce.Job{
-		Project: project, Options: engine.Options{Rate: r.Rate, Seed: r.Seed, Threads: r.Threads},
+		Project: project, Options: engine.Options{Rate: r.Rate, Seed: r.Seed, Threads: r.Threads, CacheDir: analysisCache()},
 		Score: score, ScoreName: r.Score, From: r.From, Seconds: r.Seconds,
 		Output: r.Output, Events: r.Events, Plot: r.Plot, Log: c.err,
 	})

@@ -31,7 +31,7 @@ func (s serveCmd) Run(ctx context.Context, c console) error {
 	}
 	d, err := daemon.Start(daemon.Config{
 		Path: s.Project.Path, OSC: s.OSC, GRPC: s.GRPC, Log: c.err,
-		Engine: engine.Options{Seed: s.Engine.Seed, Threads: s.Engine.Threads},
+		Engine: engine.Options{Seed: s.Engine.Seed, Threads: s.Engine.Threads, CacheDir: analysisCache()},
 		Output: s.Sound.config(),
 	})
 	if err != nil {

@@ -190,7 +190,7 @@ func TestEveryWayToAskForThePosition(t *testing.T) {
 	p := d.peer()
 	p.send("/burble/position", 5)
 	p.next("/burble/position/piece")
-	if got := p.next("/burble/position/piece"); got[0] != "slow" || slices.Concat(got[5:14], got[15:]).String() != "0|0|only|0|2|4|4|2|0|other|C major|0|1" {
+	if got := p.next("/burble/position/piece"); got[0] != "slow" || slices.Concat(got[5:14], got[15:]).String() != "0|0|only|0|2|4|4|2|0|other|C major|0|1|0" {
 		t.Errorf("the dirge is at %v", got)
 	}
 	if done := p.next("/burble/position/done"); done.String() != "5|2" {

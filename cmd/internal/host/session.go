@@ -44,12 +44,12 @@ func (s *Session) Close() {
 	delete(s.host.names, s.Number())
 }
 
-var errNeedsSession = errors.New("forecast needs a session, since the shared namespace gets no notifications; open one with /burble/hello or the Session call")
+var errNeedsSession = errors.New("needs a session, since the shared namespace gets no notifications; open one with /burble/hello or the Session call")
 
 // Admit refuses a verb that is of no use to this session.
 func (s *Session) Admit(verb engine.Verb) error {
-	if verb == engine.Forecast && s.shared {
-		return errNeedsSession
+	if s.shared && (verb == engine.Forecast || verb == engine.Subscribe) {
+		return fmt.Errorf("%s %w", verb, errNeedsSession)
 	}
 	return nil
 }

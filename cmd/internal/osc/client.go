@@ -60,7 +60,9 @@ func (c *client) notify(n engine.Notification, heard time.Time) {
 			r.value(arg)
 		}
 	case engine.Beat:
-		r.position(n.MusicPosition, n.Foreign).outlook(n)
+		r.position(n.MusicPosition, n.Foreign).outlook(n).text(n.Subscription).songSeconds(n.MusicPosition)
+	case engine.Onset, engine.Segment, engine.Features, engine.Levels:
+		r.outlook(n).text(n.Subscription).finding(n)
 	case engine.Section:
 		r.text(n.Name).position(n.MusicPosition, n.Foreign).outlook(n)
 	case engine.Scheduled:

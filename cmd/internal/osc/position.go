@@ -43,7 +43,7 @@ func (s *Server) answerPositions(ctx context.Context) {
 			for _, p := range pieces {
 				c.reply("/burble/position/piece").header(p.ID, frame, heard, p.Event, p.Child).
 					position(p.MusicPosition, p.Session != c.session.Number()).
-					number(p.Fraction).text(p.Next).text(p.Key).flag(p.Paused).flag(p.Leads).send()
+					number(p.Fraction).text(p.Next).text(p.Key).flag(p.Paused).flag(p.Leads).songSeconds(p.MusicPosition).send()
 			}
 			c.reply("/burble/position/done").integer(request.serial).integer(int32(len(pieces))).send()
 		}

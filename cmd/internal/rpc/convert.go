@@ -11,7 +11,7 @@ import (
 func notification(n engine.Notification, heard time.Time) *pb.Notification {
 	out := &pb.Notification{
 		Frame: n.Frame, HeardUnixNanos: heard.UnixNano(), Id: host.ValidText(n.ID), Event: n.Event, Child: n.Child,
-		Forecast: n.Forecast, Withdrawn: n.Withdrawn, Due: n.Due,
+		Forecast: n.Forecast, Withdrawn: n.Withdrawn, Due: n.Due, Subscription: host.ValidText(n.Subscription),
 	}
 	tag, ticket, verb, command := host.ValidText(n.Tag), int64(n.Ticket), string(n.Verb), host.ValidText(n.Command)
 	switch n.Type {
@@ -33,6 +33,14 @@ func notification(n engine.Notification, heard time.Time) *pb.Notification {
 		out.Type = &pb.Notification_Scheduled{Scheduled: &pb.Scheduled{Tag: tag, Ticket: ticket, Verb: verb, Command: command}}
 	case engine.Cued:
 		out.Type = &pb.Notification_Cue{Cue: &pb.Cued{Tag: tag, Ticket: ticket}}
+	case engine.Onset:
+		out.Type = &pb.Notification_Onset{Onset: onset(n.Onset)}
+	case engine.Segment:
+		out.Type = &pb.Notification_Segment{Segment: segmentStart(n.Segment)}
+	case engine.Features:
+		out.Type = &pb.Notification_Features{Features: features(n.Features)}
+	case engine.Levels:
+		out.Type = &pb.Notification_Levels{Levels: levels(n.Levels)}
 	}
 	return out
 }

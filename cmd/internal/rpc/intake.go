@@ -125,6 +125,10 @@ func (in *intake) translateVerb(message *pb.Message) (engine.Message, error) {
 		f := m.Forecast
 		foresight := &engine.Foresight{Ahead: f.Ahead, Beats: f.Beats, Bars: f.Bars, Sections: f.Sections, Everyone: f.Everyone}
 		return engine.Message{Verb: engine.Forecast, Foresight: foresight}, nil
+	case *pb.Message_Subscribe:
+		return engine.Message{Verb: engine.Subscribe, ID: m.Subscribe.Id, Subscription: subscription(m.Subscribe)}, nil
+	case *pb.Message_Unsubscribe:
+		return engine.Message{Verb: engine.Unsubscribe, Tag: m.Unsubscribe.Tag}, nil
 	}
 	return engine.Message{}, errNoVerb
 }

@@ -52,6 +52,7 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 	}
 	full := c.hub.submit(&p.Batch)
 	if full == nil {
+		c.hub.ears = append(c.hub.ears, p.ears...)
 		c.hub.parcels.keep(p, onlySets)
 		return refusals
 	}
@@ -74,12 +75,12 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 	return refusals
 }
 
-func (c *Client) notify(n *render.Notice) {
+func (c *Client) enqueue(n Notification) {
 	if len(c.queue) >= MaxNotifications && !c.hub.lossless {
 		c.hub.Unread.Add(1)
 		return
 	}
-	c.queue = append(c.queue, notificationOf(n))
+	c.queue = append(c.queue, n)
 	select {
 	case c.ready <- struct{}{}:
 	default:
@@ -133,6 +134,11 @@ func (c *Client) Close() {
 	}
 	h.leaving = append(h.leaving, c.number)
 	h.retry()
+	for _, e := range h.ears {
+		if e.client == c {
+			e.Tap.Ended.Store(true) // its order may never land
+		}
+	}
 	if c != h.shared {
 		c.retire()
 	}

@@ -15,6 +15,7 @@ const (
 	arguments
 	optionalNow
 	foresight
+	subscription
 )
 
 // grammar is the shape of one verb's message: an ID, an event, a command, a tag, and then the tail.
@@ -37,6 +38,8 @@ var grammars = []grammar{
 	{verb: Cue, usage: "cue TAG", tag: true},
 	{verb: Cancel, usage: "cancel TAG", tag: true},
 	{verb: Forecast, usage: "forecast SECONDS [beats] [bars] [sections] [everyone]", tail: foresight},
+	{verb: Subscribe, usage: subscribeUsage, tail: subscription},
+	{verb: Unsubscribe, usage: "unsubscribe TAG", tag: true},
 }
 
 // Verbs lists every verb.
@@ -87,6 +90,8 @@ func (g *grammar) takeTail(m *Message, values []Value) (err error) {
 	case len(values) == 0:
 	case g.tail == foresight:
 		m.Foresight, err = readForesight(values)
+	case g.tail == subscription:
+		err = readSubscription(m, values)
 	case g.tail == arguments:
 		m.Args = slices.Clone(values)
 	case g.tail == params:
@@ -122,6 +127,8 @@ func (g *grammar) checkCounts(m *Message) error {
 		return fmt.Errorf("the tag has %d bytes; the limit is %d", len(m.Tag), MaxID)
 	case g.tail == foresight && m.Foresight == nil:
 		return g.misuse("forecast is incomplete")
+	case g.tail == subscription && m.Subscription == nil:
+		return g.misuse("subscribe is incomplete")
 	case g.verb == Set && len(m.Params) == 0:
 		return g.misuse("nothing to set")
 	case g.verb == Move && (len(m.Args) < 2 || len(m.Args) > 3):

@@ -20,19 +20,21 @@ type Hub struct {
 
 	submit   func(*render.Batch) error
 	lossless bool
+	rate     int
 	shared   *Client
 
 	mu      sync.Mutex // also makes the hub submit's one caller
 	catalog *catalog
 	parcels parcels
 	clients map[render.Client]*Client
+	ears    []*ear
 	newest  render.Client
 	leaving []render.Client // closed, but the renderer has had no room to hear of it
 }
 
 // NewHub makes a hub that hands its orders to submit. A lossless one queues notifications without limit.
 func NewHub(project *program.Project, submit func(*render.Batch) error, lossless bool) *Hub {
-	h := &Hub{submit: submit, lossless: lossless, catalog: newCatalog(project), clients: map[render.Client]*Client{}}
+	h := &Hub{submit: submit, lossless: lossless, rate: project.Rate, catalog: newCatalog(project), clients: map[render.Client]*Client{}}
 	h.shared = h.add(0)
 	return h
 }
@@ -91,7 +93,7 @@ func (h *Hub) Deliver(n *render.Notice) {
 		c.live.settle(n)
 	}
 	if n.Kind != render.Merged {
-		c.notify(n)
+		c.enqueue(notificationOf(n))
 	}
 }
 

@@ -8,5 +8,6 @@ const (
 	MaxLine          = 1 << 16 // bytes in one line of a score
 	MaxClients       = 1024    // open at once, beside the shared one
 	MaxNotifications = 16384   // unread by one live client; later ones are counted and dropped
+	MaxEars          = 32      // subscriptions to buses, of all clients
 	maxScoreErrors   = 20      // reported before the reader gives up
 )

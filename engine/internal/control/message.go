@@ -26,6 +26,9 @@ const (
 	Cue      Verb = "cue"
 	Cancel   Verb = "cancel"
 	Forecast Verb = "forecast"
+
+	Subscribe   Verb = "subscribe"
+	Unsubscribe Verb = "unsubscribe"
 )
 
 // Param is one name=value of a message.
@@ -37,16 +40,17 @@ type Param struct {
 // Message is one request from a game. A field that its verb does not use is ignored.
 type Message struct {
 	Verb    Verb
-	ID      string  // start, set, move, send, stop, pause and resume
+	ID      string  // start, set, move, send, stop, pause, resume and subscribe
 	Event   string  // start and play
 	Params  []Param // start, play and set
 	Command string  // send
 	Args    []Value // send, and X Y [Z] of move
 	Now     bool    // stop
-	Tag     string  // cue and cancel
+	Tag     string  // cue, cancel and unsubscribe
 
-	Foresight *Foresight // forecast
-	At        *Timing    // any but forecast
+	Foresight    *Foresight    // forecast
+	Subscription *Subscription // subscribe
+	At           *Timing       // any but forecast, subscribe and unsubscribe
 }
 
 // NewMessage builds a message from the values that follow its verb, where a name=value is two
@@ -124,6 +128,8 @@ func (m Message) String() string {
 	switch {
 	case g.tail == foresight && m.Foresight != nil:
 		words = append(words, m.Foresight.words()...)
+	case g.tail == subscription && m.Subscription != nil:
+		words = append(words, m.Subscription.words(m.ID)...)
 	case g.tail == params:
 		for _, p := range m.Params {
 			words = append(words, quoteIfNeeded(p.Name)+"="+p.Value.String())

@@ -22,6 +22,10 @@ const (
 	Section   NotificationType = "section"
 	Scheduled NotificationType = "scheduled"
 	Cued      NotificationType = "cue"
+	Onset     NotificationType = "onset"
+	Segment   NotificationType = "segment"
+	Features  NotificationType = "features"
+	Levels    NotificationType = "levels"
 )
 
 // Notification tells a client what happened on a frame.
@@ -44,6 +48,13 @@ type Notification struct {
 	Ticket  uint64 `json:"ticket,omitempty"` // numbers such messages, from 1
 	Verb    Verb   `json:"verb,omitempty"`
 	Command string `json:"command,omitempty"` // of a send
+
+	// Of a subscription. The one that its type names is set, unless it is Withdrawn.
+	Subscription string        `json:"subscription,omitempty"` // its tag
+	Onset        *BandOnset    `json:"onset,omitempty"`
+	Segment      *SongSegment  `json:"segment,omitempty"`
+	Features     *SongFeatures `json:"features,omitempty"`
+	Levels       *BusLevels    `json:"levels,omitempty"`
 
 	Forecast  bool  `json:"forecast,omitempty"` // it is yet to happen, and may change
 	Withdrawn bool  `json:"withdrawn,omitempty"`
@@ -96,6 +107,7 @@ func (n Notification) MarshalJSON() ([]byte, error) {
 var notificationTypes = [...]NotificationType{
 	render.Started: Started, render.Ended: Ended, render.Dropped: Dropped, render.Emitted: Emit, render.Failed: Error,
 	render.Beat: Beat, render.Section: Section, render.Scheduled: Scheduled, render.Cued: Cued, render.Lapsed: Dropped,
+	render.Onset: Onset, render.Segment: Segment, render.Features: Features,
 }
 
 var orderVerbs = [...]Verb{
@@ -106,7 +118,10 @@ var orderVerbs = [...]Verb{
 func notificationOf(n *render.Notice) Notification {
 	out := Notification{
 		Type: notificationTypes[n.Kind], Frame: int64(n.Frame), Due: int64(n.Frame), ID: n.ID, Event: n.Event, Child: n.Child,
-		Tag: n.Tag, Ticket: n.Ticket, Forecast: n.Forecast || n.Kind == render.Scheduled,
+		Tag: n.Tag, Ticket: n.Ticket, Forecast: n.Forecast || n.Kind == render.Scheduled, Subscription: n.Subscription,
+	}
+	if n.Song != nil {
+		out.describeSong(n)
 	}
 	if out.Forecast {
 		out.Due, out.Withdrawn = int64(n.Due), n.Withdrawn

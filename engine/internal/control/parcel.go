@@ -13,6 +13,7 @@ const mostKeptOrders = 1 << 14
 type parcel struct {
 	render.Batch
 	settings []render.Setting
+	ears     []*ear // of its subscriptions to buses
 }
 
 // take hands out the settings of one order.

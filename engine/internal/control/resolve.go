@@ -2,10 +2,14 @@ package control
 
 import (
 	"fmt"
+	"slices"
 
 	"burble/engine/internal/program"
 	"burble/engine/internal/render"
 )
+
+// mostAmendments is how many more params a start can be given while it waits.
+const mostAmendments = 32
 
 // resolve checks a message and fills in its order. It changes nothing else.
 func (c *Client) resolve(order *render.Order, m *Message, frame render.Frame, room *parcel) error {
@@ -31,6 +35,10 @@ func (c *Client) resolve(order *render.Order, m *Message, frame render.Frame, ro
 		order.Verb, order.Tag = render.Cue, canonicalID(m.Tag)
 	case m.Verb == Cancel:
 		order.Verb, order.Tag = render.Cancel, canonicalID(m.Tag)
+	case m.Verb == Subscribe:
+		err = c.resolveSubscription(order, m, room)
+	case m.Verb == Unsubscribe:
+		order.Verb, order.Tag = render.Subscribe, canonicalID(m.Tag)
 	case m.Verb == Forecast:
 		order.Verb = render.Foresee
 		order.Foresight, err = m.Foresight.resolve()
@@ -49,6 +57,9 @@ func (c *Client) resolveAddressed(order *render.Order, m *Message, frame render.
 	switch m.Verb {
 	case Start, Play:
 		order.Verb, order.Settings = render.Start, room.take(len(m.Params))
+		if m.Verb == Start && frame != render.Immediately {
+			order.Settings = slices.Grow(order.Settings, min(len(t.cells), mostAmendments))
+		}
 		err = t.set(order.Settings, m.Params)
 	case Set:
 		order.Verb, order.Settings = render.Set, room.take(len(m.Params))

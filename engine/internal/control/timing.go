@@ -154,8 +154,8 @@ func (t *Timing) resolve(verb Verb) (*render.Timing, error) {
 	}
 	switch {
 	case err != nil:
-	case verb == Forecast:
-		err = errors.New("forecast cannot wait for the music")
+	case verb == Forecast || verb == Subscribe || verb == Unsubscribe:
+		err = fmt.Errorf("%s cannot wait for the music", verb)
 	case t.Within != nil && !fitsSignal(resolved.Within):
 		err = fmt.Errorf("within: %w", notFinite(resolved.Within))
 	case resolved.Within < 0:

@@ -32,6 +32,14 @@ func NewSong(sound *audiofile.Sound, found *analysis.Song) *Song {
 	return s
 }
 
+// Onsets returns those of a band that the song has, or with no name the overall ones.
+func (s *Song) Onsets(band string) (seconds []float64, strengths []float32) {
+	if found := s.Band(band); found != nil {
+		return found.Onsets, found.Strengths
+	}
+	return s.Analysis.Onsets, s.Analysis.Strengths
+}
+
 // Band returns the band with a name, or nil.
 func (s *Song) Band(name string) *analysis.BandResult {
 	for i := range s.Analysis.Bands {

@@ -27,12 +27,14 @@ type conductor struct {
 	changed    program.Reads // of the music, since patches were last told
 
 	uploads
+	audience
 	timetable
 	foresight
 }
 
 func (r *Renderer) hireConductor() {
 	r.pieces, r.piecePool, r.musicDue = make([]*piece, 0, MaxPieces), newPool[piece](MaxPieces), never
+	r.followers = make([]follower, 0, MaxSubscriptions)
 	r.timetable, r.metronome = newTimetable(), &piece{r: r, viewedAt: -1}
 	r.metronome.player.Start(&music.Score{Style: music.Style{Meter: music.CommonTime, Key: music.CMajor}}, r.metronome, music.Cue{Rate: int(r.rate)}, 0)
 }
@@ -132,6 +134,7 @@ func (r *Renderer) conduct() {
 		r.musicDue = r.now
 		return
 	}
+	r.tellFollowers()
 	for i := 0; i < len(r.pieces); i++ { // a note may be a piece itself
 		if p := r.pieces[i]; p.due() <= r.now {
 			p.run()
@@ -143,7 +146,7 @@ func (r *Renderer) conduct() {
 	for _, p := range r.pieces {
 		r.musicDue = min(r.musicDue, p.due())
 	}
-	if r.musicDue = min(r.musicDue, r.firstWait); r.retimeDue {
+	if r.musicDue = min(r.musicDue, r.firstWait, r.tellFollowers()); r.retimeDue {
 		r.musicDue = r.now
 	}
 }

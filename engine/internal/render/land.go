@@ -45,7 +45,7 @@ func (r *Renderer) address(o *Order) {
 	}
 	cancelled := o.Verb == Stop && r.withdraw(o.Client, o.ID)
 	if in == nil {
-		if !cancelled {
+		if !cancelled && !r.amend(o) {
 			r.counts.UnknownIDs++
 		}
 		return
@@ -64,6 +64,7 @@ func (r *Renderer) address(o *Order) {
 
 func (r *Renderer) leave(client Client) {
 	r.subscribe(client, nil)
+	r.dismissFollowers(func(f *follower) bool { return f.client == client })
 	r.withdraw(client, "")
 	for _, in := range r.all {
 		if in.client == client && in.parent == nil {

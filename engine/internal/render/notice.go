@@ -34,6 +34,11 @@ const (
 	// Lapsed ends an order with At that will never land, other than a Start, which gets Dropped. Both
 	// have the fields of Scheduled, and withdraw it. Reason: too far off, outranked, cancelled or too many waiting.
 	Lapsed
+
+	// These answer a Subscription, as a Beat can. Each is of the moment Seconds in Song.
+	Onset   // number Index of the band Name
+	Segment // number Index
+	Features
 )
 
 // Notice tells the control side what happened on a frame.
@@ -56,6 +61,11 @@ type Notice struct {
 	Ticket    uint64 // numbers the orders with At, from 1
 	Verb      Verb
 	Tag       string
+
+	Subscription string // its tag
+	Song         *program.Song
+	Index        int
+	Seconds      float64
 }
 
 // Place is a beat of a piece: an instance with a tempo, a meter, a key, tracks or sections.

@@ -18,17 +18,18 @@ type Verb uint8
 
 // The verbs.
 const (
-	Start   Verb = iota // Event with Settings; an empty ID makes it a `play`
-	Set                 // Settings on the Target
-	Send                // Command with Args, to an instance or a bus
-	Stop                // ring out, or fade at once if Now
-	Pause               // an instance or a bus
-	Resume              // an instance or a bus
-	Leave               // fade all of Client's instances and withdraw its waiting orders
-	Reload              // go over to Stage
-	Cue                 // only notify, with Tag. Without At it does so at once.
-	Cancel              // withdraw all of Client's orders with this Tag that wait for a line; there may be none
-	Foresee             // replace Client's Foresight. Leave ends it.
+	Start     Verb = iota // Event with Settings; an empty ID makes it a `play`
+	Set                   // Settings on the Target
+	Send                  // Command with Args, to an instance or a bus
+	Stop                  // ring out, or fade at once if Now
+	Pause                 // an instance or a bus
+	Resume                // an instance or a bus
+	Leave                 // fade all of Client's instances and withdraw its waiting orders
+	Reload                // go over to Stage
+	Cue                   // only notify, with Tag. Without At it does so at once.
+	Cancel                // withdraw all of Client's orders with this Tag that wait for a line; there may be none
+	Foresee               // replace Client's Foresight. Leave ends it.
+	Subscribe             // replace Client's Subscription with this Tag, or with none end it. Leave ends them all.
 )
 
 // Target says what kind of thing an order's ID names.
@@ -61,14 +62,17 @@ type Order struct {
 	ID     string
 	// Event is the event or bus that the order was checked against; nil if the ID was not known then.
 	Event    *program.Event
-	Settings []Setting
+	Settings []Setting // a Start that may wait has room to spare, for those that come meanwhile
 	Command  string
 	Args     []program.Value // as sent: the renderer fills in defaults
 	Stage    *Stage
 
-	At        *Timing // makes a Start, Set, Send, Stop, Pause, Resume, Cue or Cancel wait for the music
-	Tag       string  // of a Cue or a Cancel
-	Foresight *Foresight
+	At           *Timing // makes a Start, Set, Send, Stop, Pause, Resume, Cue or Cancel wait for the music
+	Tag          string  // of a Cue or a Cancel
+	Foresight    *Foresight
+	Subscription *Subscription
+
+	paused bool // a Start that was paused while it waited
 }
 
 // Timing makes an order wait, from the frame of its batch, for the next line of a grid. The order is

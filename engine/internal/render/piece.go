@@ -120,15 +120,37 @@ func (p *piece) run() {
 	}
 }
 
-// conclude lets the instance end once its tails have.
+// isStinger reports whether a piece only borrows the clock of the one that played it.
+func (p *piece) isStinger() bool {
+	if p.in == nil || p.gone || p.event.Piece.HasTempo {
+		return false
+	}
+	in := p.in.parent
+	for in != nil && in.piece == nil {
+		in = in.parent
+	}
+	return in != nil
+}
+
+// conclude lets the instance end once its tails have, and stops the children that would play for ever.
 func (p *piece) conclude() {
 	r, in := p.r, p.in
 	p.hold(false)
 	r.unkey(in)
 	r.cancelTimers(in, false)
+	for child := in.firstChild; child != nil; child = child.nextSibling {
+		if child.voice.Strand == 0 && !child.event.Oneshot && child.piece == nil { // nothing else would end it
+			r.stop(child, false)
+		}
+	}
 	r.touch(in)
 	*in.row(program.RowGate) = 0
 	in.beginEnding()
+	for child := in.firstChild; child != nil; child = child.nextSibling {
+		if child.voice.Strand == 0 && !child.event.Oneshot && !(child.piece != nil && child.piece.player.MustEnd()) {
+			r.stop(child, false)
+		}
+	}
 }
 
 // halt ends the music at once, and lets its notes ring.

@@ -14,6 +14,8 @@ func (r *Renderer) pulse(o *Order) bool {
 		r.cancelWaits("cancelled", func(w *wait) bool { return r.precedes(w, o.Client) && w.tag() == o.Tag && o.Tag != "" })
 	case Foresee:
 		r.subscribe(o.Client, o.Foresight)
+	case Subscribe:
+		r.enlistFollower(o.Client, o.Tag, o.Subscription)
 	default:
 		return false
 	}

@@ -61,7 +61,7 @@ type Renderer struct {
 	worker   *worker
 	crew     crew
 
-	output  port
+	output  inlet
 	limiter limiter
 	counts  Counters
 	tally   tally
@@ -127,7 +127,7 @@ func (r *Renderer) Render(out *[2 * Block]float32) {
 	}
 	r.now = end
 	r.renderAll()
-	r.limiter.apply(r.worker, &r.output, out)
+	r.limiter.apply(r.worker, r.output.heard(), out)
 	r.block = end
 	r.betweenBlocks()
 }
@@ -157,31 +157,13 @@ func (r *Renderer) catchUp(g *group) {
 	}
 }
 
-// renderAll brings everything up to the present frame: first the voices, then what they feed.
-func (r *Renderer) renderAll() {
-	r.crew.render(r)
-	for _, g := range r.groups[live] {
-		if g.event.ports == 0 {
-			r.pour(g)
-		}
-	}
-	for _, host := range r.hosts {
-		if g := host.group; g.mode == live {
-			r.worker.render(g)
-			r.pour(g)
-		}
-	}
-	r.poured = r.now
-}
-
 // betweenBlocks does what belongs to the 64-frame grid.
 func (r *Renderer) betweenBlocks() {
 	turn := int(r.block / Block % slowBlocks)
-	r.plays, r.output = 0, port{}
-	for _, host := range r.hosts {
-		clear(host.ports)
-	}
+	r.plays = 0
+	r.drainInlets()
 	r.listen()
+	r.feedTaps()
 	r.tendBuses(turn)
 	for i := 0; i < len(r.groups[live]); i++ {
 		r.poll(r.groups[live][i])
