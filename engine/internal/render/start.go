@@ -28,7 +28,9 @@ func (r *Renderer) start(o *Order) {
 	}
 	if in := r.conceive(e, nil, o.Client, o.ID, mix(seed, uint64(r.now))); in != nil {
 		r.applySettings(in, o)
-		r.launch(in)
+		if r.launch(in) && o.paused && !in.dying {
+			r.pause(in, true)
+		}
 	}
 }
 
