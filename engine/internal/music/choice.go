@@ -44,6 +44,11 @@ func (c *course) choose(choice *Choice, v Stage, luck uint64, deal bool) int {
 
 func (c *course) draw(choice *Choice, chance float64, deal bool) int {
 	d, all := c.decks[choice.Deck], uint64(math.MaxUint64)>>(64-len(choice.Options))
+	for i := range choice.Options { // the section that leads to a fresh deck has had its turn
+		if option := &choice.Options[i]; d.last == 0 && option.Kind == Fixed && option.Section == c.section {
+			d = deck{1 << i, 1 << i}
+		}
+	}
 	if all&^d.drawn == 0 {
 		d.drawn = 0
 	}

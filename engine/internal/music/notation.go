@@ -23,6 +23,7 @@ type step struct {
 	word         string
 	line, offset int
 	steps        []step
+	marks        string // the velocity and chance of a [ ]
 	stacked      bool
 	repeats      int
 }
@@ -124,7 +125,9 @@ func (r *notationReader) step(depth int) step {
 		} else if len(s.steps) == 0 {
 			r.fail(s.offset, "these brackets are empty", "write `~` for a rest")
 		}
-		r.take(1)
+		if r.take(1); strings.IndexAny(r.text, "@?") == 0 {
+			s.marks = r.word()
+		}
 	} else if s.word = r.word(); s.word == "" {
 		r.fail(s.offset, "a note is missing here", "a comma stands between the notes of a chord: C4,E4,G4")
 	}
@@ -150,6 +153,7 @@ type placed struct {
 	*step
 	bar        int
 	start, end Tick
+	groups     []*step // those around it that have marks
 }
 
 func (p placed) fail(message, hint string) {
@@ -158,9 +162,10 @@ func (p placed) fail(message, hint string) {
 
 // layout gives the words of some bars their times, and joins each `_` to what it holds.
 type layout struct {
-	words []placed
-	bar   int
-	steps int
+	words  []placed
+	bar    int
+	steps  int
+	groups []*step
 }
 
 // layOut returns the words in order of time, and the length. With a pickup, the first bar is that long and lies before 0.
@@ -184,9 +189,13 @@ func layOut(texts []string, bar, pickup Tick) ([]placed, Tick) {
 // place takes the words that sound up to start, and returns those that sound up to end.
 func (l *layout) place(s *step, start, end Tick, open []int) []int {
 	share := func(from, to Tick, i, count int) Tick { return from + (to-from)*Tick(i)/Tick(count) }
+	if outer := l.groups; s.marks != "" {
+		l.groups = append(slices.Clip(outer), s)
+		defer func() { l.groups = outer }()
+	}
 	for round := range s.repeats {
 		from, to := share(start, end, round, s.repeats), share(start, end, round+1, s.repeats)
-		here := placed{s, l.bar, from, to}
+		here := placed{s, l.bar, from, to, l.groups}
 		if l.steps += 1 + len(open); l.steps > 8*MaxNotes || len(l.words) >= MaxNotes {
 			here.fail(fmt.Sprintf("there are more notes than the limit of %d", MaxNotes), "split the part")
 		}

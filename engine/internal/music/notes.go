@@ -26,31 +26,38 @@ func ParseNotes(texts []string, bar, pickup Tick) (notes []Note, length Tick, er
 	return notes, length, nil
 }
 
-// noteOf reads a pitch, then `@` with a velocity and `?` with a chance in either order.
-func noteOf(p placed) Note {
-	note := Note{Start: p.start, Length: max(p.end-p.start, 1), Velocity: 1, Chance: 1}
-	name := p.word
+// applyMarks scales a note by each `@` with a velocity and `?` with a chance, and returns what stands before them.
+func applyMarks(note *Note, p placed, name string) string {
 	for {
 		mark := strings.LastIndexAny(name, "@?")
 		if mark < 0 {
-			break
+			return name
 		}
 		x, unit, err := quantity.Parse(name[mark+1:])
 		plain := err == nil && (unit == quantity.None || unit == quantity.Percent || unit == quantity.Decibels) && 0 <= x && x <= 1
 		switch {
 		case name[mark:] == "?":
-			note.Chance = 0.5
+			note.Chance *= 0.5
 		case name[mark] == '?' && plain:
-			note.Chance = float32(x)
+			note.Chance *= float32(x)
 		case name[mark] == '?':
 			p.fail("a chance must be from 0 to 1", "write C4?0.25 or C4?25%; C4? is an even chance")
 		case plain:
-			note.Velocity = float32(x)
+			note.Velocity *= float32(x)
 		default:
 			p.fail("a velocity must be from 0 to 1", "write C4@0.6 or C4@60%")
 		}
 		name = name[:mark]
 	}
+}
+
+// noteOf reads a pitch with its marks, and those of the groups around it.
+func noteOf(p placed) Note {
+	note := Note{Start: p.start, Length: max(p.end-p.start, 1), Velocity: 1, Chance: 1}
+	for _, group := range p.groups {
+		applyMarks(&note, placed{step: group, bar: p.bar}, group.marks)
+	}
+	name := applyMarks(&note, p, p.word)
 	key, ok := quantity.Note(name)
 	if number, err := strconv.Atoi(name); err == nil {
 		key, ok = number, true
@@ -88,6 +95,9 @@ func ParseChords(texts []string, bar Tick) (chords Progression, err *NotationErr
 		chord, ok := parseChord(word.word)
 		if !ok && word.word != "~" {
 			word.fail(fmt.Sprintf("`%.40s` is not a chord", word.word), "write symbols such as C, F#m, G7, Bbmaj7, Dm7b5, Asus4 or Edim")
+		}
+		if len(word.groups) > 0 {
+			word.fail("a chord symbol has no velocity or chance", "remove what follows the `]`")
 		}
 		if i > 0 && word.start == words[i-1].start {
 			word.fail("two chords cannot sound at once", "put a space between them, not a comma")

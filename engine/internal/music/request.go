@@ -141,3 +141,27 @@ func (p *Player) Reload(frame int64, score *Score) {
 	}
 	p.populate()
 }
+
+// Ending reports whether an ending is playing, or a transition that leads to one.
+func (p *Player) Ending() bool {
+	isEnding := func(section int) bool { return section >= 0 && p.score.Sections[section].Ending }
+	return isEnding(p.section) || p.onward.set && isEnding(p.onward.section)
+}
+
+// MustEnd reports whether the piece is over, or its sections lead straight to a stop.
+func (p *Player) MustEnd() bool {
+	section := p.section
+	for range p.score.Sections {
+		if section < 0 {
+			break
+		}
+		then := p.score.Sections[section].Then
+		if then == nil || then.Kind != Fixed {
+			break
+		}
+		if section = then.Section; section == Stop {
+			return true
+		}
+	}
+	return p.over
+}

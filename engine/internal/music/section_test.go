@@ -85,7 +85,7 @@ func TestSharedShuffleDealsEverySectionAndNeverRepeats(t *testing.T) {
 		if len(slices.Compact(slices.Clone(path))) != 41 {
 			t.Fatalf("a section repeats in %v", path)
 		}
-		for deal := range slices.Chunk(path[1:], 4) {
+		for deal := range slices.Chunk(path[:40], 4) {
 			if orders[strings.Join(deal, "")] = true; strings.Join(slices.Sorted(slices.Values(deal)), "") != "abcd" {
 				t.Fatalf("%v is no deal", deal)
 			}

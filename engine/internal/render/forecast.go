@@ -97,7 +97,7 @@ func (r *Renderer) forecast(p *piece) {
 // foresee makes a piece's forecasts again, a second further ahead than anyone has asked.
 func (r *Renderer) foresee(p *piece) {
 	reach, fresh := Block+r.farthest+r.frames(1), r.fresh[:0]
-	if p.forecastStale, p.forecastAt, p.forecastUntil = false, r.now, r.now+reach; !p.gone && !p.paused {
+	if p.forecastStale, p.forecastAt, p.forecastUntil = false, r.now, r.now+reach; !p.gone && !p.paused && !p.isStinger() {
 		marks := p.player.Foresee(r.marks[:0], p.time()+int64(reach))
 		for i := range marks {
 			fresh = append(fresh, p.forecastOf(&marks[i]))

@@ -155,6 +155,9 @@ func (p *piece) Mark(m music.Mark) {
 		return
 	}
 	p.view() // for the expressions of the notes that follow
+	if p.isStinger() {
+		return
+	}
 	f := p.forecastOf(&m)
 	p.r.confirm(p, &f)
 	n := p.about

@@ -17,7 +17,7 @@ func (r *Renderer) request(in *instance, s *program.Statement) {
 		p.player.Finish(p.time(), s.Grid, r.result(f, 0).Number, r.result(f, 1).Number)
 	} else if name := r.result(f, 0); p.event.Piece.Score.Section(name.Text) < 0 {
 		r.fail(in, s.Name, "", name)
-	} else {
+	} else if !p.player.Ending() { // a `when` that comes late must not revive the music
 		bar := int(math.Floor(min(r.result(f, 1).Number, music.MaxBars)))
 		p.player.Goto(p.time(), p.event.Piece.Score.Section(name.Text), bar, s.Grid, r.result(f, 2).Number)
 	}
