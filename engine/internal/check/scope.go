@@ -159,6 +159,7 @@ func (b *builder) lookup(at site, name string) value {
 	}
 	switch name {
 	case "start":
+		b.finishes = true // it may strike a resonator
 		return number(b.source(at, Trigger, program.CommandStart), bare)
 	case "stop":
 		return number(b.source(at, Trigger, program.CommandStop), bare)

@@ -34,6 +34,7 @@ type value struct {
 	rows   *rows // where it is kept, unless it is on a wire
 	offset int
 	free   bool // it goes on changing by itself, as an oscillator does
+	aging  bool // it depends on `age`
 }
 
 // rows is a run of rows. They get their place when a program first uses them, so unused ones cost nothing.
@@ -79,6 +80,8 @@ type graph struct {
 	roots     []*op // ops that are kept for their effect
 	bearing   *bearing
 	lowering
+
+	hasEnvelope bool
 }
 
 func newGraph(c *compiler, checked *check.Event, event *program.Event) *graph {
@@ -125,7 +128,7 @@ func (g *graph) PerSample(s unit.Signal) bool { return g.values[s].rate == perSa
 func (g *graph) fixedRow(row program.Ref, r rate) unit.Signal {
 	s, known := g.fixed[row]
 	if !known {
-		s = g.add(value{rate: r, rows: &rows{1, row}})
+		s = g.add(value{rate: r, rows: &rows{1, row}, aging: row == program.RowAge})
 		g.fixed[row] = s
 	}
 	return s
@@ -139,15 +142,17 @@ func (g *graph) BlockPhase(step unit.Signal) unit.Signal {
 
 // finish gives an op its outputs.
 func (g *graph) finish(o *op, outputs int, free bool) *op {
+	aging := false
+	g.hasEnvelope = g.hasEnvelope || isEnvelope(o)
 	for _, in := range o.in {
 		v := &g.values[in]
-		o.rate, free = max(o.rate, v.rate), free || v.free
+		o.rate, free, aging = max(o.rate, v.rate), free || v.free, aging || v.aging
 		if v.op != nil && v.rate == perSample {
 			o.depth = max(o.depth, v.op.depth+1)
 		}
 	}
 	for range outputs {
-		v := value{rate: o.rate, op: o, free: free}
+		v := value{rate: o.rate, op: o, free: free, aging: aging}
 		if o.rate != perSample {
 			v.rows = newRows(1)
 		}

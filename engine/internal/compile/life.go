@@ -53,10 +53,21 @@ func (g *graph) dies(signals []unit.Signal, stopped bool) bool {
 	return true
 }
 
+// fadesWithAge reports whether a signal is taken for an envelope written from `age`: an exponential
+// of it, or any formula of it in an event that has nothing else to wait for.
+func (g *graph) fadesWithAge(s unit.Signal) bool {
+	v, e := g.values[s], g.event
+	alone := e.ShortestLife == 0 && len(e.Players) == 0 && !g.hasEnvelope
+	return v.aging && !v.free && (v.op.kernel == kernel.Exp2 || alone)
+}
+
 func (g *graph) diesWith(s unit.Signal, stopped bool, dies func(unit.Signal) bool) bool {
 	v, o := g.values[s], g.values[s].op
 	if o == nil {
 		return g.is(s, 0) || stopped && v.rows != nil && v.rows.first == program.RowGate
+	}
+	if g.fadesWithAge(s) {
+		return true
 	}
 	switch o.kind {
 	case program.Input:
