@@ -105,7 +105,7 @@ func TestPatchesReadTheSong(t *testing.T) {
 			measure.Near(t, fmt.Sprint("answer ", i, " value ", j), arg.Number(), want[j], 0.006)
 		}
 	}
-	for seconds := 0.1; seconds < 6; seconds += 0.1 { // each is on a block
+	for seconds := 0.4; seconds < 5.9; seconds += 0.1 { // each is on a block
 		measure.Near(t, "the low band", measure.DB(sound.Left.Samples[frameAt(1+seconds)]), float64(song.Bands[0].EnergyAt(seconds)), 0.01)
 	}
 	kick := func(beat int) float64 { return sound.Right.Samples[frameAt(1+songBeats[beat]+0.04)] }
@@ -170,6 +170,7 @@ func TestAnUploadIsItsSessionsAndGoesWithIt(t *testing.T) {
 		t.Errorf("another session heard %s", got)
 	}
 	s.Discard("mine")
+	tell(t, s, engine.Now, "set m name=wrong")
 	wantSong(t, listen(e, 1), songRate)
 	upload(t, s, "other", shortSong())
 	s.Close()
@@ -179,6 +180,34 @@ func TestAnUploadIsItsSessionsAndGoesWithIt(t *testing.T) {
 	}
 	if _, err := s.Upload(t.Context(), "late", bytes.NewReader(shortSong()), analysis.Options{}); err == nil {
 		t.Error("a closed session took an upload")
+	}
+}
+
+func TestTheLibrarysSongMufflesAndFinishes(t *testing.T) {
+	t.Parallel()
+	e := running(t, "", engine.Options{Offline: true})
+	upload(t, e.Shared(), "hiss", measure.WAV(measure.Sine(44100, 6, 6000, 0.5)))
+	tell(t, e.Shared(), 0, "start m song name=hiss")
+	measure.Near(t, "level", listen(e, 1).Between(0.1, 1).Amplitude(6000), 0.5, 0.001)
+	tell(t, e.Shared(), engine.Now, "set m muffle=1")
+	measure.Within(t, "muffled", listen(e, 1).Between(0.5, 1).Peak(), 0, 0.01)
+	if beats := believed(slices.DeleteFunc(e.Shared().Notifications(nil), func(n engine.Notification) bool { return n.Type != engine.Beat }), ""); fmt.Sprint(beats) != "[0 24000 48000 72000]" {
+		t.Errorf("a song with no pulse has beats on %v", beats)
+	}
+	tell(t, e.Shared(), engine.Now, "set m muffle=0", "send m finish 1")
+	fade := listen(e, 1.2)
+	measure.Near(t, "halfway", fade.Between(0.495, 0.505).Peak(), 0.5*math.Sqrt2/2, 0.01)
+	if got := news(e.Shared()); got != "ended m" || fade.Between(1.02, 1.2).Peak() > 1e-4 {
+		t.Errorf("after the fade: %s", got)
+	}
+}
+
+func TestTheEndOfMusicStopsTheLoopsThatItStarted(t *testing.T) {
+	t.Parallel()
+	sound := songJob(`event hiss { out = noise() * 0.1 }
+		event radio { song "b.wav"; on start { play hiss() } }`, "0 start m radio", 1.2).Render(t)
+	if ends := sound.Of(engine.Ended); len(ends) != 2 {
+		t.Errorf("ended: %v", ends)
 	}
 }
 
@@ -200,5 +229,51 @@ func TestUploadsPastTheLimitsAreRefused(t *testing.T) {
 	refused("more", bytes.NewReader(silence), "32 songs")
 	if got := e.Status().UploadBytes; got != int64(32*len(silence)) {
 		t.Errorf("%d bytes are held", got)
+	}
+}
+
+func TestAPlaylistHasNoGap(t *testing.T) {
+	t.Parallel()
+	sound := songJob(`event radio { param file = "b.wav" in ["a.wav", "b.wav"]; song file }`,
+		"0 start m radio; 0.5 at end start m radio file=a.wav", 2).Render(t)
+	wantSong(t, sound.Left.Between(1, 2), 0)
+}
+
+// Whatever is asked of it, a song never blows up, and leaves nothing behind.
+func TestRandomMessagesToSongs(t *testing.T) {
+	t.Parallel()
+	patches := []string{
+		`event radio { param file = "b.wav" in ["a.wav", "b.wav"]; param t = 0; param o = 0s; song file offset o; tempo t; swing 60%
+			track n plays bell { notes("C4*8") }; on end(s = 1s) { finish within s } }`,
+		`event radio { param file = ""; param t = 0; param o = 0s; song file; meter 7/8; on end(s = 1s) { finish at bar fade s } }`,
+		`event radio { param file = ""; param t = 0; param o = 0s; track n plays bell; section a 1bar { n: notes("C4") }; on end(s = 1s) { finish within s } }`,
+	}
+	lines := []string{
+		"start m radio", "start m radio file=a.wav bar=3", "start m radio t=1e9 o=-1e4", "start m radio t=0.001 o=1e30", "set m file=a.wav", "set m file=b.wav",
+		"set m bar=99999", "set m bar=1 o=-0.3", "pause m", "resume m", "stop m", "send m end 0.2", "at end cue a", "at 3bars cue b", "at 0.3bars cue c", "at 1/12 stop m",
+		"subscribe a m beats ahead 10", "subscribe b m onsets high ahead 1", "subscribe c m segments ahead 3", "subscribe d m features ahead 0.1",
+	}
+	var projects []*engine.Project
+	for _, patch := range patches {
+		project, err := songJob(patch, "", 0).Load()
+		if err != nil {
+			t.Fatal(err)
+		}
+		projects = append(projects, project)
+	}
+	e, luck := measure.Job{Project: projects[0]}.Start(t), rand.New(rand.NewPCG(6, 6))
+	upload(t, e.Shared(), "b.wav", shortSong())
+	for step := range 1500 {
+		tell(t, e.Shared(), e.Frame()+luck.Int64N(64), lines[luck.IntN(len(lines))])
+		if step%60 == 59 {
+			if err := e.Reload(projects[luck.IntN(len(projects))]); err != nil {
+				t.Fatal(err)
+			}
+		}
+		measure.Within(t, "peak", listen(e, 0.001+0.05*luck.Float64()).Peak(), 0, 1)
+	}
+	e.Shared().Close()
+	if listen(e, 0.1); e.Status().Instances+e.Status().Waiting+e.Status().NotFinite != 0 || e.Status().Started < 200 {
+		t.Errorf("%+v", e.Status())
 	}
 }

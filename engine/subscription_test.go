@@ -215,6 +215,7 @@ func TestSubscriptionsReadBackAndAreChecked(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
 	}
+	tell(t, e.Shared(), engine.Now, "unsubscribe t")
 	for i := range 33 {
 		if err := try(fmt.Sprint("subscribe ", i, " bus.sfx levels")); (err != nil) != (i == 32) {
 			t.Errorf("subscription %d to a bus: %v", i, err)

@@ -109,9 +109,13 @@ func (p *piece) followSong() {
 	if p.jumps = false; jumps {
 		bar = int(p.in.cells[p.event.Piece.BarCell].target)
 	}
-	if p.askedSong() != p.songName {
-		p.restart(p.pickSong(), bar)
-	} else if jumps {
+	if name := p.askedSong(); name != p.songName {
+		song := p.findSong(name)
+		if p.songName, jumps = name, song != program.NoSong; jumps { // after a wrong name the old song plays on
+			p.song = song
+		}
+	}
+	if jumps {
 		p.songCue = p.cueOf(p.song)
 		p.restart(p.songCue, bar)
 	}

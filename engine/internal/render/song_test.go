@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"burble/engine/internal/control"
@@ -24,6 +25,7 @@ func TestSongsAndSubscriptionsAllocateNothing(t *testing.T) {
 	var block [2 * render.Block]float32
 	for version := range 3 {
 		k.reload(patch(version))
+		runtime.GC() // of what the analysis left, since the collector allocates too
 		warm := true
 		if allocations := testing.AllocsPerRun(1, func() {
 			for i := 0; i < 1000 && !warm; i++ {
