@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
@@ -50,8 +51,8 @@ func (l *listener) vector(first int, frame Frame) vector { return vectorAt(l.cel
 
 func (r *Renderer) setListener(settings []Setting) {
 	l, frames := &r.listener, smoothly
-	first := l.until == 0 || l.until == r.now+1
-	if first { // it does not glide to where it first stands
+	first := (l.until == 0 || l.until == r.now+1) && !slices.ContainsFunc(r.all, r.isHeardInPlace)
+	if first { // it does not glide to where it first stands, unless a jump would be heard
 		frames = 0
 		r.renderAll() // while its rows still say where it was
 	}
@@ -74,6 +75,10 @@ func (r *Renderer) setListener(settings []Setting) {
 			r.rankDue = true
 		}
 	}
+}
+
+func (r *Renderer) isHeardInPlace(in *instance) bool {
+	return in.placed && in.born < r.now && in.group.mode == live && len(in.event.Mixes) > 0
 }
 
 // listen moves the listener on to the end of the next block.

@@ -85,3 +85,11 @@ func TestMovesAtSixtyASecondAreSmooth(t *testing.T) {
 		t.Errorf("the largest step is %g, and the peak %g", step, peak(k.left))
 	}
 }
+
+func TestTheListenersFirstMoveDoesNotClick(t *testing.T) {
+	for _, change := range []string{"move listener 10 0", "set listener fz=1"} {
+		k := play(t, "event e { out = 0.5 }", "0 start a e x=5; 0.1025 "+change, 0.2)
+		near(t, change, k.left[9000], 0.5, 0.001)
+		near(t, "the largest step", max(largestStep(k.left), largestStep(k.right)), 0, 0.01)
+	}
+}
