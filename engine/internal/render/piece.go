@@ -138,16 +138,11 @@ func (p *piece) conclude() {
 	p.hold(false)
 	r.unkey(in)
 	r.cancelTimers(in, false)
-	for child := in.firstChild; child != nil; child = child.nextSibling {
-		if child.voice.Strand == 0 && !child.event.Oneshot && child.piece == nil { // nothing else would end it
-			r.stop(child, false)
-		}
-	}
 	r.touch(in)
 	*in.row(program.RowGate) = 0
 	in.beginEnding()
 	for child := in.firstChild; child != nil; child = child.nextSibling {
-		if child.voice.Strand == 0 && !child.event.Oneshot && !(child.piece != nil && child.piece.player.MustEnd()) {
+		if child.voice.Strand == 0 && !child.event.Oneshot && (child.piece == nil || !child.piece.player.MustEnd()) {
 			r.stop(child, false)
 		}
 	}
