@@ -114,10 +114,15 @@ func (p filePattern) hole(name string) (string, bool) {
 
 // nearest returns a hint for a file that is not there.
 func (a audioFiles) nearest(name string) string {
-	entries, _ := fs.ReadDir(a.fsys, path.Dir(name))
+	entries, err := fs.ReadDir(a.fsys, path.Dir(name))
+	inFolder := err == nil
+	for err != nil && path.Dir(name) != "." { // it is a folder that is missing
+		name = path.Dir(name)
+		entries, err = fs.ReadDir(a.fsys, path.Dir(name))
+	}
 	var names []string
 	for _, entry := range entries[:min(len(entries), mostCandidates)] {
-		if audiofile.IsAudio(entry.Name()) {
+		if inFolder && audiofile.IsAudio(entry.Name()) || !inFolder && entry.IsDir() {
 			names = append(names, entry.Name())
 		}
 	}

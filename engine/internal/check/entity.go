@@ -18,6 +18,7 @@ type entity struct {
 	brokenCells map[int]bool
 	played      bool
 	outline     outline
+	adaptation
 }
 
 var instanceCells, busCells = program.InstanceCells(), program.BusCells()
@@ -125,6 +126,8 @@ func (c *checker) declare(e *entity) {
 				b.setting(s, seen)
 			}
 		}
+		clear(seen)
+		b.eachOverride(func(s *syntax.Setting) { b.setting(s, seen) })
 	})
 }
 
@@ -146,15 +149,20 @@ func (c *checker) define(e *entity) {
 			case *syntax.Watch:
 				b.watch(s)
 			case *syntax.Setting:
-				if s.Clauses[0].Word.Text == "send" {
-					b.send(s.Clauses[0])
-				}
+				b.sendOf(s)
 			}
 		}
+		b.eachOverride(b.sendOf)
 		if b.problems.Err() == nil && len(b.doubtful) == 0 && c.problems.Err() == nil {
 			b.warn()
 		}
 	})
+}
+
+func (b *builder) sendOf(s *syntax.Setting) {
+	if s.Clauses[0].Word.Text == "send" {
+		b.send(s.Clauses[0])
+	}
 }
 
 func (b *builder) out() (channels []*Node) {
@@ -213,5 +221,14 @@ func (b *builder) warn() {
 	case e.Oneshot && !b.finishes && e.Piece == nil && len(e.Out) > 0:
 		b.problems.Warn(e.Pos, fmt.Sprintf("the oneshot `%s` has nothing to finish, so it ends at once", e.Name),
 			"give it an envelope, as in `* decay(start, 200ms)`, or remove `oneshot`")
+	case len(e.Out) > 0 && e.Piece == nil && !e.block.IsBus && b.sources[source{Gate, 0}] == nil && b.soundsAfterStop():
+		b.problems.Warn(e.Pos, fmt.Sprintf("`%s` does not read `gate`, so a stop fades it in 5 ms and what follows is not heard", e.Name),
+			"let it ring out, as in `* adsr(gate, 0s, 0s, 1, 500ms)`, or `play` the last sound from `on stop`")
 	}
+}
+
+// soundsAfterStop reports whether a patch triggers something at the stop, or glides from there.
+func (b *builder) soundsAfterStop() bool {
+	glides := func(s Statement) bool { a, ok := s.(Assign); return ok && a.Over != nil }
+	return b.sources[source{Trigger, program.CommandStop}] != nil || slices.ContainsFunc(b.event.Handlers[program.CommandStop], glides)
 }

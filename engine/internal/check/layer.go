@@ -67,6 +67,9 @@ func (c *checker) collect(l *layer) {
 				continue
 			}
 			e := newEntity(p, decl)
+			if decl.From.Text != "" {
+				c.adapt(e)
+			}
 			l.events[decl.Name.Text], l.eventOrder = e, append(l.eventOrder, e)
 		} else if l.builtin {
 			c.problems.Add(statement.Position(), "built-in patches hold only events and defs", "move this into a project")

@@ -39,6 +39,7 @@ type (
 		Doc        string
 		IsBus      bool
 		Name, Into Name
+		From       Name        // the library event that it adapts
 		Body       []Statement // *Param, *Var, *Assign, *Setting, *On, *Watch, *Track and *Section
 	}
 

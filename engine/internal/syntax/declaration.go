@@ -40,6 +40,9 @@ func (p *parser) eventOrBus() *Block {
 	if b.IsBus && p.acceptOnLine("into") {
 		b.Into = p.name("write `bus steps into sfx`")
 	}
+	if !b.IsBus && p.acceptOnLine("from") {
+		b.From = p.name("write `event taxi from car { bus sfx }`")
+	}
 	if !b.IsBus || p.is("{") {
 		if p.is("(") {
 			example = "declare what the game can set inside the braces: `param speed = 0`"
