@@ -165,3 +165,8 @@ func (p *Player) MustEnd() bool {
 	}
 	return p.over
 }
+
+// StopsBy reports whether the piece is planned to be over by a frame.
+func (p *Player) StopsBy(frame int64) bool {
+	return p.planned.section == Stop && p.clock.frameOf(p.planned.at) <= frame
+}

@@ -43,6 +43,8 @@ func TestEveryBarKeepsToTheLines(t *testing.T) {
 	k.until(2.1).wantLog(control.Emit, "0 b 0 0, 12000 b 0 1, 24000 line, 24000 b 1 0, 48000 b 1 1")
 	k = play(t, patch, "0 start m m; 0.1 pause m; 1.1 resume m", 1.3)
 	k.wantLog(control.Emit, "0 b 0 0, 60000 b 0 1")
+	k = play(t, "event m { tempo 960; section a 2beats then stop {}; every beat { emit b(beat) } }", "0 play m", 0.3)
+	k.wantLog(control.Emit, "0 b 0, 3000 b 1")
 }
 
 func TestAFullTimetableCanBookAsItFires(t *testing.T) {

@@ -115,6 +115,7 @@ func everything(version int) string {
 		on hit { play pad(freq: in_key(500Hz)) at bar within 1s priority 1; after 50ms { at end { emit late(section) } } }
 		when beat == 1 { emit second(chord[0]) }
 		every 3beats { play tick() }
+		every beat { after 20ms { play tick() } }
 	}`, [...]string{"", "meter 3/4; track extra; var v = random()", "section first 1bar then a"}[version%3], 10+version%2, 1+version%4) + probe
 }
 

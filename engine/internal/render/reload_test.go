@@ -62,7 +62,7 @@ func TestRandomMessagesAndReloads(t *testing.T) {
 			bus b%d into world { duck under talk }
 			bus talk
 			event tap { oneshot; limit 5; send world; out = noise().comb(%dms) * decay(start, 20ms) * 0.1 }
-			event nest { limit 6 steal farthest; distance 1..9; param f = 1; on hit { play tap(); play fm() }; on stop { play tap() }; every 9ms { play tap() } }
+			event nest { limit 6 steal farthest; distance 1..9; param f = 1; on hit { play tap(); play fm() }; on stop { play tap() }; every 9ms { play tap() }; every beat { play tap() } }
 			event logic { param f = 1; param s%d = "x"; on hit { after 5ms { play nest(f: f) } }; when f > 300 { stop } }
 			`, 2000+version%2, version/2, 1+version%3, version%2)
 		for _, name := range []string{"subtractive", "fm", "sample", "feedback"} {

@@ -75,6 +75,13 @@ func (r *Renderer) bookRound(in *instance, s *program.Statement, from Frame) {
 	r.book(&wait{in: in, step: s, grid: s.Grid, repeats: true, notBefore: from}, program.Unlimited)
 }
 
+// repeat books an `every`'s next round, and reports whether this one runs: the end of a piece is no beat.
+func (r *Renderer) repeat(w *wait) bool {
+	runs := !w.piece.player.StopsBy(w.piece.time())
+	r.bookRound(w.in, w.step, r.now+1)
+	return runs
+}
+
 // book enters a wait in the timetable. It returns nil if the wait has lapsed at once.
 func (r *Renderer) book(asked *wait, within float64) *wait {
 	r.tickets++
@@ -142,10 +149,7 @@ func (r *Renderer) fireWait(w *wait) {
 		r.firing = w.ticket
 		r.carryOut(w.order)
 		r.firing = 0
-	} else {
-		if w.repeats {
-			r.bookRound(w.in, w.step, r.now+1)
-		}
+	} else if !w.repeats || r.repeat(w) {
 		c := context{in: w.in, stage: w.in.event.stage}
 		if w.hasArgs {
 			c.args = &w.args
