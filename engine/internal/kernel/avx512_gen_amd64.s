@@ -4934,8 +4934,7 @@ steady:
 	VFNMADD213PS Z5, Z2, Z10
 	VMAXPS       Z6, Z10, Z10
 	VFMADD213PS  Z7, Z10, Z10
-	VANDPS       Z8, Z9, Z11
-	VXORPS       Z11, Z10, Z10
+	VPTERNLOGD   $0x78, Z8, Z9, Z10
 	VFMADD231PS  Z3, Z9, Z10
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      Z10, (AX)
@@ -4977,8 +4976,7 @@ frame:
 	VFNMADD132PS (DX), Z4, Z9
 	VMAXPS       Z5, Z9, Z9
 	VFMADD213PS  Z6, Z9, Z9
-	VANDPS       Z7, Z8, Z10
-	VXORPS       Z10, Z9, Z9
+	VPTERNLOGD   $0x78, Z7, Z8, Z9
 	VFMADD231PS  Z2, Z8, Z9
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      Z9, (BX)
@@ -5040,8 +5038,7 @@ steady:
 	VFNMADD213PS Z5, Z2, Z10
 	VMAXPS       Z6, Z10, Z10
 	VFMADD213PS  Z7, Z10, Z10
-	VANDPS       Z8, Z9, Z11
-	VXORPS       Z11, Z10, Z10
+	VPTERNLOGD   $0x78, Z8, Z9, Z10
 	VFMADD231PS  Z3, Z9, Z10
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      Z10, (BX)
@@ -5073,8 +5070,7 @@ frame:
 	VFNMADD132PS (SI), Z3, Z8
 	VMAXPS       Z4, Z8, Z8
 	VFMADD213PS  Z5, Z8, Z8
-	VANDPS       Z6, Z7, Z9
-	VXORPS       Z9, Z8, Z8
+	VPTERNLOGD   $0x78, Z6, Z7, Z8
 	VFMADD231PS  Z1, Z7, Z8
 	VPADDD       (BX), Z0, Z0
 	VMOVUPS      Z8, (DI)
@@ -5126,10 +5122,8 @@ steady:
 	VMAXPS       Z9, Z15, Z15
 	VFMADD213PS  Z10, Z14, Z14
 	VFMADD213PS  Z10, Z15, Z15
-	VANDPS       Z11, Z12, Z16
-	VANDPS       Z11, Z13, Z17
-	VXORPS       Z16, Z14, Z14
-	VXORPS       Z17, Z15, Z15
+	VPTERNLOGD   $0x78, Z11, Z12, Z14
+	VPTERNLOGD   $0x78, Z11, Z13, Z15
 	VFMADD231PS  Z6, Z12, Z14
 	VFMADD231PS  Z6, Z13, Z15
 	VPADDD       Z2, Z0, Z0
@@ -5170,10 +5164,8 @@ frame:
 	VMAXPS       Z5, Z11, Z11
 	VFMADD213PS  Z6, Z10, Z10
 	VFMADD213PS  Z6, Z11, Z11
-	VANDPS       Z7, Z8, Z12
-	VANDPS       Z7, Z9, Z13
-	VXORPS       Z12, Z10, Z10
-	VXORPS       Z13, Z11, Z11
+	VPTERNLOGD   $0x78, Z7, Z8, Z10
+	VPTERNLOGD   $0x78, Z7, Z9, Z11
 	VFMADD231PS  Z2, Z8, Z10
 	VFMADD231PS  Z2, Z9, Z11
 	VPADDD       (BX), Z0, Z0
@@ -5239,8 +5231,7 @@ steady:
 	VFNMADD213PS Z5, Z2, Z10
 	VMAXPS       Z6, Z10, Z10
 	VFMADD213PS  Z7, Z10, Z10
-	VANDPS       Z8, Z9, Z11
-	VXORPS       Z11, Z10, Z10
+	VPTERNLOGD   $0x78, Z8, Z9, Z10
 	VFMADD231PS  Z3, Z9, Z10
 	VMOVUPS      (BX), Z9
 	VFMADD132PS  (DX), Z9, Z10
@@ -5300,8 +5291,7 @@ frame:
 	VFNMADD132PS (DX), Z4, Z9
 	VMAXPS       Z5, Z9, Z9
 	VFMADD213PS  Z6, Z9, Z9
-	VANDPS       Z7, Z8, Z10
-	VXORPS       Z10, Z9, Z9
+	VPTERNLOGD   $0x78, Z7, Z8, Z9
 	VFMADD231PS  Z2, Z8, Z9
 	VMOVUPS      (SI), Z8
 	VFMADD132PS  (BX), Z8, Z9
@@ -5351,8 +5341,7 @@ steady:
 	VFNMADD213PS Z5, Z2, Z10
 	VMAXPS       Z6, Z10, Z10
 	VFMADD213PS  Z7, Z10, Z10
-	VANDPS       Z8, Z9, Z11
-	VXORPS       Z11, Z10, Z10
+	VPTERNLOGD   $0x78, Z8, Z9, Z10
 	VFMADD231PS  Z3, Z9, Z10
 	VMOVUPS      (SI), Z9
 	VFMADD132PS  (BX), Z9, Z10
@@ -5391,8 +5380,7 @@ frame:
 	VFNMADD132PS (SI), Z3, Z8
 	VMAXPS       Z4, Z8, Z8
 	VFMADD213PS  Z5, Z8, Z8
-	VANDPS       Z6, Z7, Z9
-	VXORPS       Z9, Z8, Z8
+	VPTERNLOGD   $0x78, Z6, Z7, Z8
 	VFMADD231PS  Z1, Z7, Z8
 	VMOVUPS      (R8), Z7
 	VFMADD132PS  (DI), Z7, Z8
@@ -5452,10 +5440,8 @@ steady:
 	VMAXPS       Z9, Z15, Z15
 	VFMADD213PS  Z10, Z14, Z14
 	VFMADD213PS  Z10, Z15, Z15
-	VANDPS       Z11, Z12, Z16
-	VANDPS       Z11, Z13, Z17
-	VXORPS       Z16, Z14, Z14
-	VXORPS       Z17, Z15, Z15
+	VPTERNLOGD   $0x78, Z11, Z12, Z14
+	VPTERNLOGD   $0x78, Z11, Z13, Z15
 	VFMADD231PS  Z6, Z12, Z14
 	VFMADD231PS  Z6, Z13, Z15
 	VMOVUPS      (SI), Z12
@@ -5505,10 +5491,8 @@ frame:
 	VMAXPS       Z5, Z11, Z11
 	VFMADD213PS  Z6, Z10, Z10
 	VFMADD213PS  Z6, Z11, Z11
-	VANDPS       Z7, Z8, Z12
-	VANDPS       Z7, Z9, Z13
-	VXORPS       Z12, Z10, Z10
-	VXORPS       Z13, Z11, Z11
+	VPTERNLOGD   $0x78, Z7, Z8, Z10
+	VPTERNLOGD   $0x78, Z7, Z9, Z11
 	VFMADD231PS  Z2, Z8, Z10
 	VFMADD231PS  Z2, Z9, Z11
 	VMOVUPS      (R8), Z8
@@ -5582,16 +5566,14 @@ steady:
 	VFNMADD213PS Z4, Z2, Z13
 	VMAXPS       Z3, Z13, Z13
 	VFMADD213PS  Z8, Z13, Z13
-	VANDPS       Z9, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z9, Z12, Z13
 	VFMADD231PS  Z6, Z12, Z13
 	VCVTDQ2PS    Z0, Z12
 	VANDPS       Z7, Z12, Z14
 	VFNMADD213PS Z4, Z2, Z14
 	VMAXPS       Z3, Z14, Z14
 	VFMADD213PS  Z8, Z14, Z14
-	VANDPS       Z9, Z12, Z15
-	VXORPS       Z15, Z14, Z14
+	VPTERNLOGD   $0x78, Z9, Z12, Z14
 	VFMADD231PS  Z6, Z12, Z14
 	VSUBPS       Z14, Z13, Z12
 	VFMADD213PS  Z8, Z10, Z11
@@ -5654,16 +5636,14 @@ frame:
 	VFNMADD213PS Z3, Z13, Z12
 	VMAXPS       Z2, Z12, Z12
 	VFMADD213PS  Z7, Z12, Z12
-	VANDPS       Z8, Z11, Z14
-	VXORPS       Z14, Z12, Z12
+	VPTERNLOGD   $0x78, Z8, Z11, Z12
 	VFMADD231PS  Z5, Z11, Z12
 	VCVTDQ2PS    Z0, Z11
 	VANDPS       Z6, Z11, Z14
 	VFNMADD213PS Z3, Z13, Z14
 	VMAXPS       Z2, Z14, Z13
 	VFMADD213PS  Z7, Z13, Z13
-	VANDPS       Z8, Z11, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z8, Z11, Z13
 	VFMADD231PS  Z5, Z11, Z13
 	VSUBPS       Z13, Z12, Z11
 	VFMADD213PS  Z7, Z9, Z10
@@ -5740,16 +5720,14 @@ steady:
 	VFNMADD213PS Z4, Z2, Z13
 	VMAXPS       Z3, Z13, Z13
 	VFMADD213PS  Z8, Z13, Z13
-	VANDPS       Z9, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z9, Z12, Z13
 	VFMADD231PS  Z6, Z12, Z13
 	VCVTDQ2PS    Z0, Z12
 	VANDPS       Z7, Z12, Z14
 	VFNMADD213PS Z4, Z2, Z14
 	VMAXPS       Z3, Z14, Z14
 	VFMADD213PS  Z8, Z14, Z14
-	VANDPS       Z9, Z12, Z15
-	VXORPS       Z15, Z14, Z14
+	VPTERNLOGD   $0x78, Z9, Z12, Z14
 	VFMADD231PS  Z6, Z12, Z14
 	VSUBPS       Z14, Z13, Z12
 	VFMADD213PS  Z8, Z10, Z11
@@ -5797,16 +5775,14 @@ frame:
 	VFNMADD213PS Z2, Z12, Z11
 	VMAXPS       Z1, Z11, Z11
 	VFMADD213PS  Z6, Z11, Z11
-	VANDPS       Z7, Z10, Z13
-	VXORPS       Z13, Z11, Z11
+	VPTERNLOGD   $0x78, Z7, Z10, Z11
 	VFMADD231PS  Z4, Z10, Z11
 	VCVTDQ2PS    Z0, Z10
 	VANDPS       Z5, Z10, Z13
 	VFNMADD213PS Z2, Z12, Z13
 	VMAXPS       Z1, Z13, Z12
 	VFMADD213PS  Z6, Z12, Z12
-	VANDPS       Z7, Z10, Z13
-	VXORPS       Z13, Z12, Z12
+	VPTERNLOGD   $0x78, Z7, Z10, Z12
 	VFMADD231PS  Z4, Z10, Z12
 	VSUBPS       Z12, Z11, Z10
 	VFMADD213PS  Z6, Z8, Z9
@@ -5880,10 +5856,8 @@ steady:
 	VMAXPS       Z6, Z19, Z19
 	VFMADD213PS  Z11, Z18, Z18
 	VFMADD213PS  Z11, Z19, Z19
-	VANDPS       Z12, Z16, Z20
-	VANDPS       Z12, Z17, Z21
-	VXORPS       Z20, Z18, Z18
-	VXORPS       Z21, Z19, Z19
+	VPTERNLOGD   $0x78, Z12, Z16, Z18
+	VPTERNLOGD   $0x78, Z12, Z17, Z19
 	VFMADD231PS  Z9, Z16, Z18
 	VFMADD231PS  Z9, Z17, Z19
 	VCVTDQ2PS    Z0, Z16
@@ -5896,10 +5870,8 @@ steady:
 	VMAXPS       Z6, Z21, Z21
 	VFMADD213PS  Z11, Z20, Z20
 	VFMADD213PS  Z11, Z21, Z21
-	VANDPS       Z12, Z16, Z22
-	VANDPS       Z12, Z17, Z23
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z23, Z21, Z21
+	VPTERNLOGD   $0x78, Z12, Z16, Z20
+	VPTERNLOGD   $0x78, Z12, Z17, Z21
 	VFMADD231PS  Z9, Z16, Z20
 	VFMADD231PS  Z9, Z17, Z21
 	VSUBPS       Z20, Z18, Z16
@@ -5967,10 +5939,8 @@ frame:
 	VMAXPS       Z2, Z15, Z15
 	VFMADD213PS  Z7, Z14, Z14
 	VFMADD213PS  Z7, Z15, Z15
-	VANDPS       Z8, Z12, Z18
-	VANDPS       Z8, Z13, Z19
-	VXORPS       Z18, Z14, Z14
-	VXORPS       Z19, Z15, Z15
+	VPTERNLOGD   $0x78, Z8, Z12, Z14
+	VPTERNLOGD   $0x78, Z8, Z13, Z15
 	VFMADD231PS  Z5, Z12, Z14
 	VFMADD231PS  Z5, Z13, Z15
 	VCVTDQ2PS    Z0, Z12
@@ -5983,10 +5953,8 @@ frame:
 	VMAXPS       Z2, Z19, Z17
 	VFMADD213PS  Z7, Z16, Z16
 	VFMADD213PS  Z7, Z17, Z17
-	VANDPS       Z8, Z12, Z18
-	VANDPS       Z8, Z13, Z19
-	VXORPS       Z18, Z16, Z16
-	VXORPS       Z19, Z17, Z17
+	VPTERNLOGD   $0x78, Z8, Z12, Z16
+	VPTERNLOGD   $0x78, Z8, Z13, Z17
 	VFMADD231PS  Z5, Z12, Z16
 	VFMADD231PS  Z5, Z13, Z17
 	VSUBPS       Z16, Z14, Z12
@@ -6075,16 +6043,14 @@ steady:
 	VFNMADD213PS Z4, Z2, Z13
 	VMAXPS       Z3, Z13, Z13
 	VFMADD213PS  Z8, Z13, Z13
-	VANDPS       Z9, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z9, Z12, Z13
 	VFMADD231PS  Z6, Z12, Z13
 	VCVTDQ2PS    Z0, Z12
 	VANDPS       Z7, Z12, Z14
 	VFNMADD213PS Z4, Z2, Z14
 	VMAXPS       Z3, Z14, Z14
 	VFMADD213PS  Z8, Z14, Z14
-	VANDPS       Z9, Z12, Z15
-	VXORPS       Z15, Z14, Z14
+	VPTERNLOGD   $0x78, Z9, Z12, Z14
 	VFMADD231PS  Z6, Z12, Z14
 	VSUBPS       Z14, Z13, Z12
 	VFMADD213PS  Z8, Z10, Z11
@@ -6165,16 +6131,14 @@ frame:
 	VFNMADD213PS Z3, Z13, Z12
 	VMAXPS       Z2, Z12, Z12
 	VFMADD213PS  Z7, Z12, Z12
-	VANDPS       Z8, Z11, Z14
-	VXORPS       Z14, Z12, Z12
+	VPTERNLOGD   $0x78, Z8, Z11, Z12
 	VFMADD231PS  Z5, Z11, Z12
 	VCVTDQ2PS    Z0, Z11
 	VANDPS       Z6, Z11, Z14
 	VFNMADD213PS Z3, Z13, Z14
 	VMAXPS       Z2, Z14, Z13
 	VFMADD213PS  Z7, Z13, Z13
-	VANDPS       Z8, Z11, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z8, Z11, Z13
 	VFMADD231PS  Z5, Z11, Z13
 	VSUBPS       Z13, Z12, Z11
 	VFMADD213PS  Z7, Z9, Z10
@@ -6239,16 +6203,14 @@ steady:
 	VFNMADD213PS Z4, Z2, Z13
 	VMAXPS       Z3, Z13, Z13
 	VFMADD213PS  Z8, Z13, Z13
-	VANDPS       Z9, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z9, Z12, Z13
 	VFMADD231PS  Z6, Z12, Z13
 	VCVTDQ2PS    Z0, Z12
 	VANDPS       Z7, Z12, Z14
 	VFNMADD213PS Z4, Z2, Z14
 	VMAXPS       Z3, Z14, Z14
 	VFMADD213PS  Z8, Z14, Z14
-	VANDPS       Z9, Z12, Z15
-	VXORPS       Z15, Z14, Z14
+	VPTERNLOGD   $0x78, Z9, Z12, Z14
 	VFMADD231PS  Z6, Z12, Z14
 	VSUBPS       Z14, Z13, Z12
 	VFMADD213PS  Z8, Z10, Z11
@@ -6301,16 +6263,14 @@ frame:
 	VFNMADD213PS Z2, Z12, Z11
 	VMAXPS       Z1, Z11, Z11
 	VFMADD213PS  Z6, Z11, Z11
-	VANDPS       Z7, Z10, Z13
-	VXORPS       Z13, Z11, Z11
+	VPTERNLOGD   $0x78, Z7, Z10, Z11
 	VFMADD231PS  Z4, Z10, Z11
 	VCVTDQ2PS    Z0, Z10
 	VANDPS       Z5, Z10, Z13
 	VFNMADD213PS Z2, Z12, Z13
 	VMAXPS       Z1, Z13, Z12
 	VFMADD213PS  Z6, Z12, Z12
-	VANDPS       Z7, Z10, Z13
-	VXORPS       Z13, Z12, Z12
+	VPTERNLOGD   $0x78, Z7, Z10, Z12
 	VFMADD231PS  Z4, Z10, Z12
 	VSUBPS       Z12, Z11, Z10
 	VFMADD213PS  Z6, Z8, Z9
@@ -6392,10 +6352,8 @@ steady:
 	VMAXPS       Z6, Z19, Z19
 	VFMADD213PS  Z11, Z18, Z18
 	VFMADD213PS  Z11, Z19, Z19
-	VANDPS       Z12, Z16, Z20
-	VANDPS       Z12, Z17, Z21
-	VXORPS       Z20, Z18, Z18
-	VXORPS       Z21, Z19, Z19
+	VPTERNLOGD   $0x78, Z12, Z16, Z18
+	VPTERNLOGD   $0x78, Z12, Z17, Z19
 	VFMADD231PS  Z9, Z16, Z18
 	VFMADD231PS  Z9, Z17, Z19
 	VCVTDQ2PS    Z0, Z16
@@ -6408,10 +6366,8 @@ steady:
 	VMAXPS       Z6, Z21, Z21
 	VFMADD213PS  Z11, Z20, Z20
 	VFMADD213PS  Z11, Z21, Z21
-	VANDPS       Z12, Z16, Z22
-	VANDPS       Z12, Z17, Z23
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z23, Z21, Z21
+	VPTERNLOGD   $0x78, Z12, Z16, Z20
+	VPTERNLOGD   $0x78, Z12, Z17, Z21
 	VFMADD231PS  Z9, Z16, Z20
 	VFMADD231PS  Z9, Z17, Z21
 	VSUBPS       Z20, Z18, Z16
@@ -6486,10 +6442,8 @@ frame:
 	VMAXPS       Z2, Z15, Z15
 	VFMADD213PS  Z7, Z14, Z14
 	VFMADD213PS  Z7, Z15, Z15
-	VANDPS       Z8, Z12, Z18
-	VANDPS       Z8, Z13, Z19
-	VXORPS       Z18, Z14, Z14
-	VXORPS       Z19, Z15, Z15
+	VPTERNLOGD   $0x78, Z8, Z12, Z14
+	VPTERNLOGD   $0x78, Z8, Z13, Z15
 	VFMADD231PS  Z5, Z12, Z14
 	VFMADD231PS  Z5, Z13, Z15
 	VCVTDQ2PS    Z0, Z12
@@ -6502,10 +6456,8 @@ frame:
 	VMAXPS       Z2, Z19, Z17
 	VFMADD213PS  Z7, Z16, Z16
 	VFMADD213PS  Z7, Z17, Z17
-	VANDPS       Z8, Z12, Z18
-	VANDPS       Z8, Z13, Z19
-	VXORPS       Z18, Z16, Z16
-	VXORPS       Z19, Z17, Z17
+	VPTERNLOGD   $0x78, Z8, Z12, Z16
+	VPTERNLOGD   $0x78, Z8, Z13, Z17
 	VFMADD231PS  Z5, Z12, Z16
 	VFMADD231PS  Z5, Z13, Z17
 	VSUBPS       Z16, Z14, Z12
@@ -6580,8 +6532,7 @@ steady:
 	VMULPS       Z10, Z13, Z13
 	VMULPS       Z13, Z14, Z13
 	VDIVPS       Z2, Z13, Z13
-	VANDPS       Z11, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z11, Z12, Z13
 	VSUBPS       Z13, Z12, Z12
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      Z12, (AX)
@@ -6634,8 +6585,7 @@ frame:
 	VMULPS       Z9, Z12, Z12
 	VMULPS       Z12, Z14, Z12
 	VDIVPS       Z13, Z12, Z12
-	VANDPS       Z10, Z11, Z13
-	VXORPS       Z13, Z12, Z12
+	VPTERNLOGD   $0x78, Z10, Z11, Z12
 	VSUBPS       Z12, Z11, Z11
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      Z11, (BX)
@@ -6707,8 +6657,7 @@ steady:
 	VMULPS       Z10, Z13, Z13
 	VMULPS       Z13, Z14, Z13
 	VDIVPS       Z2, Z13, Z13
-	VANDPS       Z11, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z11, Z12, Z13
 	VSUBPS       Z13, Z12, Z12
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      Z12, (BX)
@@ -6751,8 +6700,7 @@ frame:
 	VMULPS       Z8, Z11, Z11
 	VMULPS       Z11, Z13, Z11
 	VDIVPS       Z12, Z11, Z11
-	VANDPS       Z9, Z10, Z12
-	VXORPS       Z12, Z11, Z11
+	VPTERNLOGD   $0x78, Z9, Z10, Z11
 	VSUBPS       Z11, Z10, Z10
 	VPADDD       (BX), Z0, Z0
 	VMOVUPS      Z10, (DI)
@@ -6821,10 +6769,8 @@ steady:
 	VMULPS       Z18, Z20, Z18
 	VDIVPS       Z4, Z17, Z17
 	VDIVPS       Z5, Z18, Z18
-	VANDPS       Z14, Z15, Z19
-	VANDPS       Z14, Z16, Z20
-	VXORPS       Z19, Z17, Z17
-	VXORPS       Z20, Z18, Z18
+	VPTERNLOGD   $0x78, Z14, Z15, Z17
+	VPTERNLOGD   $0x78, Z14, Z16, Z18
 	VSUBPS       Z17, Z15, Z15
 	VSUBPS       Z18, Z16, Z16
 	VPADDD       Z2, Z0, Z0
@@ -6884,10 +6830,8 @@ frame:
 	VMULPS       Z14, Z18, Z14
 	VDIVPS       Z15, Z13, Z13
 	VDIVPS       Z16, Z14, Z14
-	VANDPS       Z10, Z11, Z15
-	VANDPS       Z10, Z12, Z16
-	VXORPS       Z15, Z13, Z13
-	VXORPS       Z16, Z14, Z14
+	VPTERNLOGD   $0x78, Z10, Z11, Z13
+	VPTERNLOGD   $0x78, Z10, Z12, Z14
 	VSUBPS       Z13, Z11, Z11
 	VSUBPS       Z14, Z12, Z12
 	VPADDD       (BX), Z0, Z0
@@ -6963,8 +6907,7 @@ steady:
 	VMULPS       Z10, Z13, Z13
 	VMULPS       Z13, Z14, Z13
 	VDIVPS       Z2, Z13, Z13
-	VANDPS       Z11, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z11, Z12, Z13
 	VSUBPS       Z13, Z12, Z12
 	VMOVUPS      (BX), Z13
 	VFMADD132PS  (DX), Z13, Z12
@@ -7035,8 +6978,7 @@ frame:
 	VMULPS       Z9, Z12, Z12
 	VMULPS       Z12, Z14, Z12
 	VDIVPS       Z13, Z12, Z12
-	VANDPS       Z10, Z11, Z13
-	VXORPS       Z13, Z12, Z12
+	VPTERNLOGD   $0x78, Z10, Z11, Z12
 	VSUBPS       Z12, Z11, Z11
 	VMOVUPS      (SI), Z12
 	VFMADD132PS  (BX), Z12, Z11
@@ -7096,8 +7038,7 @@ steady:
 	VMULPS       Z10, Z13, Z13
 	VMULPS       Z13, Z14, Z13
 	VDIVPS       Z2, Z13, Z13
-	VANDPS       Z11, Z12, Z14
-	VXORPS       Z14, Z13, Z13
+	VPTERNLOGD   $0x78, Z11, Z12, Z13
 	VSUBPS       Z13, Z12, Z12
 	VMOVUPS      (SI), Z13
 	VFMADD132PS  (BX), Z13, Z12
@@ -7147,8 +7088,7 @@ frame:
 	VMULPS       Z8, Z11, Z11
 	VMULPS       Z11, Z13, Z11
 	VDIVPS       Z12, Z11, Z11
-	VANDPS       Z9, Z10, Z12
-	VXORPS       Z12, Z11, Z11
+	VPTERNLOGD   $0x78, Z9, Z10, Z11
 	VSUBPS       Z11, Z10, Z10
 	VMOVUPS      (R8), Z11
 	VFMADD132PS  (DI), Z11, Z10
@@ -7225,10 +7165,8 @@ steady:
 	VMULPS       Z18, Z20, Z18
 	VDIVPS       Z4, Z17, Z17
 	VDIVPS       Z5, Z18, Z18
-	VANDPS       Z14, Z15, Z19
-	VANDPS       Z14, Z16, Z20
-	VXORPS       Z19, Z17, Z17
-	VXORPS       Z20, Z18, Z18
+	VPTERNLOGD   $0x78, Z14, Z15, Z17
+	VPTERNLOGD   $0x78, Z14, Z16, Z18
 	VSUBPS       Z17, Z15, Z15
 	VSUBPS       Z18, Z16, Z16
 	VMOVUPS      (SI), Z17
@@ -7297,10 +7235,8 @@ frame:
 	VMULPS       Z14, Z18, Z14
 	VDIVPS       Z15, Z13, Z13
 	VDIVPS       Z16, Z14, Z14
-	VANDPS       Z10, Z11, Z15
-	VANDPS       Z10, Z12, Z16
-	VXORPS       Z15, Z13, Z13
-	VXORPS       Z16, Z14, Z14
+	VPTERNLOGD   $0x78, Z10, Z11, Z13
+	VPTERNLOGD   $0x78, Z10, Z12, Z14
 	VSUBPS       Z13, Z11, Z11
 	VSUBPS       Z14, Z12, Z12
 	VMOVUPS      (R8), Z13
@@ -14498,6 +14434,64 @@ TEXT ·avx512MixMonoWide16(SB), NOSPLIT, $0-8
 	MOVQ    48(AX), DI
 	MOVQ    96(AX), R8
 	MOVQ    112(AX), AX
+	VMOVUPS evenSums<>+0(SB), Z3
+	VMOVUPS oddSums<>+0(SB), Z4
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS        (DX), Z0, Z5
+	VMULPS        Z1, Z5, Z6
+	VMULPS        Z2, Z5, Z5
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z5, Z6, Z7
+	VSHUFF64X2    $0xee, Z5, Z6, Z5
+	VADDPS        Z5, Z7, Z7
+	VANDPS        (DX), Z0, Z5
+	VMULPS        Z1, Z5, Z6
+	VMULPS        Z2, Z5, Z5
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z5, Z6, Z8
+	VSHUFF64X2    $0xee, Z5, Z6, Z5
+	VADDPS        Z5, Z8, Z8
+	VUNPCKLPD     Z8, Z7, Z5
+	VUNPCKHPD     Z8, Z7, Z8
+	VADDPS        Z8, Z5, Z5
+	VANDPS        (DX), Z0, Z6
+	VMULPS        Z1, Z6, Z7
+	VMULPS        Z2, Z6, Z6
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z6, Z7, Z8
+	VSHUFF64X2    $0xee, Z6, Z7, Z6
+	VADDPS        Z6, Z8, Z8
+	VANDPS        (DX), Z0, Z6
+	VMULPS        Z1, Z6, Z7
+	VMULPS        Z2, Z6, Z6
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z6, Z7, Z9
+	VSHUFF64X2    $0xee, Z6, Z7, Z6
+	VADDPS        Z6, Z9, Z9
+	VUNPCKLPD     Z9, Z8, Z6
+	VUNPCKHPD     Z9, Z8, Z9
+	VADDPS        Z9, Z6, Z6
+	VSHUFF64X2    $0x88, Z6, Z5, Z7
+	VSHUFF64X2    $0xdd, Z6, Z5, Z5
+	VADDPS        Z5, Z7, Z7
+	VPERMPS       Z7, Z3, Z5
+	VPERMPS       Z7, Z4, Z7
+	VADDPS        Y5, Y7, Y7
+	VMOVUPS       X7, (BX)
+	VEXTRACTF32X4 $0x01, Y7, (SI)
+	ADDQ          $0x10, BX
+	ADDQ          $0x10, SI
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           steadyByFours
+	TESTQ         CX, CX
+	JNZ           steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
@@ -14526,15 +14520,89 @@ steady:
 	RET
 
 general:
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 32(AX), R10
-	MOVQ 48(AX), R11
-	MOVQ 64(AX), R12
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS evenSums<>+0(SB), Z0
+	VMOVUPS oddSums<>+0(SB), Z1
+	CMPQ    CX, $0x04
+	JL      frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS       (BX), Z2
+	VANDPS        (DX), Z2, Z2
+	VMULPS        (SI), Z2, Z3
+	VMULPS        (DI), Z2, Z2
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z2, Z3, Z4
+	VSHUFF64X2    $0xee, Z2, Z3, Z2
+	VADDPS        Z2, Z4, Z4
+	VMOVUPS       (BX), Z2
+	VANDPS        (DX), Z2, Z2
+	VMULPS        (SI), Z2, Z3
+	VMULPS        (DI), Z2, Z2
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z2, Z3, Z5
+	VSHUFF64X2    $0xee, Z2, Z3, Z2
+	VADDPS        Z2, Z5, Z5
+	VUNPCKLPD     Z5, Z4, Z2
+	VUNPCKHPD     Z5, Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMOVUPS       (BX), Z3
+	VANDPS        (DX), Z3, Z3
+	VMULPS        (SI), Z3, Z4
+	VMULPS        (DI), Z3, Z3
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z3, Z4, Z5
+	VSHUFF64X2    $0xee, Z3, Z4, Z3
+	VADDPS        Z3, Z5, Z5
+	VMOVUPS       (BX), Z3
+	VANDPS        (DX), Z3, Z3
+	VMULPS        (SI), Z3, Z4
+	VMULPS        (DI), Z3, Z3
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z3, Z4, Z6
+	VSHUFF64X2    $0xee, Z3, Z4, Z3
+	VADDPS        Z3, Z6, Z6
+	VUNPCKLPD     Z6, Z5, Z3
+	VUNPCKHPD     Z6, Z5, Z6
+	VADDPS        Z6, Z3, Z3
+	VSHUFF64X2    $0x88, Z3, Z2, Z4
+	VSHUFF64X2    $0xdd, Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z4
+	VPERMPS       Z4, Z0, Z2
+	VPERMPS       Z4, Z1, Z4
+	VADDPS        Y2, Y4, Y4
+	VMOVUPS       X4, (R8)
+	VEXTRACTF32X4 $0x01, Y4, (R9)
+	ADDQ          $0x10, R8
+	ADDQ          $0x10, R9
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           frameByFours
+	TESTQ         CX, CX
+	JNZ           frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
@@ -14566,6 +14634,26 @@ frame:
 	VZEROUPPER
 	RET
 
+DATA evenSums<>+0(SB)/8, $0x0000000200000000
+DATA evenSums<>+8(SB)/8, $0x0000000a00000008
+DATA evenSums<>+16(SB)/8, $0x0000000600000004
+DATA evenSums<>+24(SB)/8, $0x0000000e0000000c
+DATA evenSums<>+32(SB)/8, $0x0000000200000000
+DATA evenSums<>+40(SB)/8, $0x0000000a00000008
+DATA evenSums<>+48(SB)/8, $0x0000000600000004
+DATA evenSums<>+56(SB)/8, $0x0000000e0000000c
+GLOBL evenSums<>(SB), RODATA|NOPTR, $64
+
+DATA oddSums<>+0(SB)/8, $0x0000000300000001
+DATA oddSums<>+8(SB)/8, $0x0000000b00000009
+DATA oddSums<>+16(SB)/8, $0x0000000700000005
+DATA oddSums<>+24(SB)/8, $0x0000000f0000000d
+DATA oddSums<>+32(SB)/8, $0x0000000300000001
+DATA oddSums<>+40(SB)/8, $0x0000000b00000009
+DATA oddSums<>+48(SB)/8, $0x0000000700000005
+DATA oddSums<>+56(SB)/8, $0x0000000f0000000d
+GLOBL oddSums<>(SB), RODATA|NOPTR, $64
+
 // func avx512MixMonoWide32(a *byte)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
 TEXT ·avx512MixMonoWide32(SB), NOSPLIT, $0-8
@@ -14591,6 +14679,84 @@ TEXT ·avx512MixMonoWide32(SB), NOSPLIT, $0-8
 	MOVQ    48(AX), DI
 	MOVQ    96(AX), R8
 	MOVQ    112(AX), AX
+	VMOVUPS evenSums<>+0(SB), Z6
+	VMOVUPS oddSums<>+0(SB), Z7
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS        (DX), Z0, Z8
+	VANDPS        64(DX), Z1, Z9
+	VMULPS        Z2, Z8, Z10
+	VMULPS        Z3, Z9, Z11
+	VMULPS        Z4, Z8, Z8
+	VMULPS        Z5, Z9, Z9
+	VADDPS        Z11, Z10, Z10
+	VADDPS        Z9, Z8, Z8
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z8, Z10, Z9
+	VSHUFF64X2    $0xee, Z8, Z10, Z8
+	VADDPS        Z8, Z9, Z9
+	VANDPS        (DX), Z0, Z8
+	VANDPS        64(DX), Z1, Z10
+	VMULPS        Z2, Z8, Z11
+	VMULPS        Z3, Z10, Z12
+	VMULPS        Z4, Z8, Z8
+	VMULPS        Z5, Z10, Z10
+	VADDPS        Z12, Z11, Z11
+	VADDPS        Z10, Z8, Z8
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z8, Z11, Z10
+	VSHUFF64X2    $0xee, Z8, Z11, Z8
+	VADDPS        Z8, Z10, Z10
+	VUNPCKLPD     Z10, Z9, Z8
+	VUNPCKHPD     Z10, Z9, Z10
+	VADDPS        Z10, Z8, Z8
+	VANDPS        (DX), Z0, Z9
+	VANDPS        64(DX), Z1, Z10
+	VMULPS        Z2, Z9, Z11
+	VMULPS        Z3, Z10, Z12
+	VMULPS        Z4, Z9, Z9
+	VMULPS        Z5, Z10, Z10
+	VADDPS        Z12, Z11, Z11
+	VADDPS        Z10, Z9, Z9
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z9, Z11, Z10
+	VSHUFF64X2    $0xee, Z9, Z11, Z9
+	VADDPS        Z9, Z10, Z10
+	VANDPS        (DX), Z0, Z9
+	VANDPS        64(DX), Z1, Z11
+	VMULPS        Z2, Z9, Z12
+	VMULPS        Z3, Z11, Z13
+	VMULPS        Z4, Z9, Z9
+	VMULPS        Z5, Z11, Z11
+	VADDPS        Z13, Z12, Z12
+	VADDPS        Z11, Z9, Z9
+	ADDQ          DI, DX
+	VSHUFF64X2    $0x44, Z9, Z12, Z11
+	VSHUFF64X2    $0xee, Z9, Z12, Z9
+	VADDPS        Z9, Z11, Z11
+	VUNPCKLPD     Z11, Z10, Z9
+	VUNPCKHPD     Z11, Z10, Z11
+	VADDPS        Z11, Z9, Z9
+	VSHUFF64X2    $0x88, Z9, Z8, Z10
+	VSHUFF64X2    $0xdd, Z9, Z8, Z8
+	VADDPS        Z8, Z10, Z10
+	VPERMPS       Z10, Z6, Z8
+	VPERMPS       Z10, Z7, Z10
+	VADDPS        Y8, Y10, Y10
+	VMOVUPS       X10, (BX)
+	VEXTRACTF32X4 $0x01, Y10, (SI)
+	ADDQ          $0x10, BX
+	ADDQ          $0x10, SI
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           steadyByFours
+	TESTQ         CX, CX
+	JNZ           steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
@@ -14624,15 +14790,113 @@ steady:
 	RET
 
 general:
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 32(AX), R10
-	MOVQ 48(AX), R11
-	MOVQ 64(AX), R12
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    32(AX), R10
+	MOVQ    48(AX), R11
+	MOVQ    64(AX), R12
+	VMOVUPS evenSums<>+0(SB), Z0
+	VMOVUPS oddSums<>+0(SB), Z1
+	CMPQ    CX, $0x04
+	JL      frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS       (BX), Z2
+	VANDPS        (DX), Z2, Z2
+	VMOVUPS       64(BX), Z3
+	VANDPS        64(DX), Z3, Z3
+	VMULPS        (SI), Z2, Z4
+	VMULPS        64(SI), Z3, Z5
+	VMULPS        (DI), Z2, Z2
+	VMULPS        64(DI), Z3, Z3
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z3, Z2, Z2
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z2, Z4, Z3
+	VSHUFF64X2    $0xee, Z2, Z4, Z2
+	VADDPS        Z2, Z3, Z3
+	VMOVUPS       (BX), Z2
+	VANDPS        (DX), Z2, Z2
+	VMOVUPS       64(BX), Z4
+	VANDPS        64(DX), Z4, Z4
+	VMULPS        (SI), Z2, Z5
+	VMULPS        64(SI), Z4, Z6
+	VMULPS        (DI), Z2, Z2
+	VMULPS        64(DI), Z4, Z4
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z4, Z2, Z2
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z2, Z5, Z4
+	VSHUFF64X2    $0xee, Z2, Z5, Z2
+	VADDPS        Z2, Z4, Z4
+	VUNPCKLPD     Z4, Z3, Z2
+	VUNPCKHPD     Z4, Z3, Z4
+	VADDPS        Z4, Z2, Z2
+	VMOVUPS       (BX), Z3
+	VANDPS        (DX), Z3, Z3
+	VMOVUPS       64(BX), Z4
+	VANDPS        64(DX), Z4, Z4
+	VMULPS        (SI), Z3, Z5
+	VMULPS        64(SI), Z4, Z6
+	VMULPS        (DI), Z3, Z3
+	VMULPS        64(DI), Z4, Z4
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z4, Z3, Z3
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z3, Z5, Z4
+	VSHUFF64X2    $0xee, Z3, Z5, Z3
+	VADDPS        Z3, Z4, Z4
+	VMOVUPS       (BX), Z3
+	VANDPS        (DX), Z3, Z3
+	VMOVUPS       64(BX), Z5
+	VANDPS        64(DX), Z5, Z5
+	VMULPS        (SI), Z3, Z6
+	VMULPS        64(SI), Z5, Z7
+	VMULPS        (DI), Z3, Z3
+	VMULPS        64(DI), Z5, Z5
+	VADDPS        Z7, Z6, Z6
+	VADDPS        Z5, Z3, Z3
+	ADDQ          R10, DX
+	ADDQ          R11, BX
+	ADDQ          R12, SI
+	ADDQ          80(AX), DI
+	VSHUFF64X2    $0x44, Z3, Z6, Z5
+	VSHUFF64X2    $0xee, Z3, Z6, Z3
+	VADDPS        Z3, Z5, Z5
+	VUNPCKLPD     Z5, Z4, Z3
+	VUNPCKHPD     Z5, Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VSHUFF64X2    $0x88, Z3, Z2, Z4
+	VSHUFF64X2    $0xdd, Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z4
+	VPERMPS       Z4, Z0, Z2
+	VPERMPS       Z4, Z1, Z4
+	VADDPS        Y2, Y4, Y4
+	VMOVUPS       X4, (R8)
+	VEXTRACTF32X4 $0x01, Y4, (R9)
+	ADDQ          $0x10, R8
+	ADDQ          $0x10, R9
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           frameByFours
+	TESTQ         CX, CX
+	JNZ           frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
@@ -14694,6 +14958,72 @@ TEXT ·avx512MixStereoWide16(SB), NOSPLIT, $0-8
 	MOVQ    64(AX), R9
 	MOVQ    112(AX), R10
 	MOVQ    128(AX), AX
+	VMOVUPS evenSums<>+0(SB), Z3
+	VMOVUPS oddSums<>+0(SB), Z4
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS        (DX), Z0, Z5
+	VMULPS        Z1, Z5, Z5
+	VANDPS        (BX), Z0, Z6
+	VMULPS        Z2, Z6, Z6
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z6, Z5, Z7
+	VSHUFF64X2    $0xee, Z6, Z5, Z5
+	VADDPS        Z5, Z7, Z7
+	VANDPS        (DX), Z0, Z5
+	VMULPS        Z1, Z5, Z5
+	VANDPS        (BX), Z0, Z6
+	VMULPS        Z2, Z6, Z6
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z6, Z5, Z8
+	VSHUFF64X2    $0xee, Z6, Z5, Z5
+	VADDPS        Z5, Z8, Z8
+	VUNPCKLPD     Z8, Z7, Z5
+	VUNPCKHPD     Z8, Z7, Z8
+	VADDPS        Z8, Z5, Z5
+	VANDPS        (DX), Z0, Z6
+	VMULPS        Z1, Z6, Z6
+	VANDPS        (BX), Z0, Z7
+	VMULPS        Z2, Z7, Z7
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z7, Z6, Z8
+	VSHUFF64X2    $0xee, Z7, Z6, Z6
+	VADDPS        Z6, Z8, Z8
+	VANDPS        (DX), Z0, Z6
+	VMULPS        Z1, Z6, Z6
+	VANDPS        (BX), Z0, Z7
+	VMULPS        Z2, Z7, Z7
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z7, Z6, Z9
+	VSHUFF64X2    $0xee, Z7, Z6, Z6
+	VADDPS        Z6, Z9, Z9
+	VUNPCKLPD     Z9, Z8, Z6
+	VUNPCKHPD     Z9, Z8, Z9
+	VADDPS        Z9, Z6, Z6
+	VSHUFF64X2    $0x88, Z6, Z5, Z7
+	VSHUFF64X2    $0xdd, Z6, Z5, Z5
+	VADDPS        Z5, Z7, Z7
+	VPERMPS       Z7, Z3, Z5
+	VPERMPS       Z7, Z4, Z7
+	VADDPS        Y5, Y7, Y7
+	VMOVUPS       X7, (SI)
+	VEXTRACTF32X4 $0x01, Y7, (DI)
+	ADDQ          $0x10, SI
+	ADDQ          $0x10, DI
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           steadyByFours
+	TESTQ         CX, CX
+	JNZ           steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
@@ -14724,15 +15054,97 @@ steady:
 	RET
 
 general:
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 32(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    120(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	VMOVUPS evenSums<>+0(SB), Z0
+	VMOVUPS oddSums<>+0(SB), Z1
+	CMPQ    CX, $0x04
+	JL      frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS       (DX), Z3
+	VANDPS        (BX), Z3, Z2
+	VMULPS        (DI), Z2, Z2
+	VANDPS        (SI), Z3, Z3
+	VMULPS        (R8), Z3, Z3
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z3, Z2, Z4
+	VSHUFF64X2    $0xee, Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z4
+	VMOVUPS       (DX), Z3
+	VANDPS        (BX), Z3, Z2
+	VMULPS        (DI), Z2, Z2
+	VANDPS        (SI), Z3, Z3
+	VMULPS        (R8), Z3, Z3
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z3, Z2, Z5
+	VSHUFF64X2    $0xee, Z3, Z2, Z2
+	VADDPS        Z2, Z5, Z5
+	VUNPCKLPD     Z5, Z4, Z2
+	VUNPCKHPD     Z5, Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMOVUPS       (DX), Z4
+	VANDPS        (BX), Z4, Z3
+	VMULPS        (DI), Z3, Z3
+	VANDPS        (SI), Z4, Z4
+	VMULPS        (R8), Z4, Z4
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z4, Z3, Z5
+	VSHUFF64X2    $0xee, Z4, Z3, Z3
+	VADDPS        Z3, Z5, Z5
+	VMOVUPS       (DX), Z4
+	VANDPS        (BX), Z4, Z3
+	VMULPS        (DI), Z3, Z3
+	VANDPS        (SI), Z4, Z4
+	VMULPS        (R8), Z4, Z4
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z4, Z3, Z6
+	VSHUFF64X2    $0xee, Z4, Z3, Z3
+	VADDPS        Z3, Z6, Z6
+	VUNPCKLPD     Z6, Z5, Z3
+	VUNPCKHPD     Z6, Z5, Z6
+	VADDPS        Z6, Z3, Z3
+	VSHUFF64X2    $0x88, Z3, Z2, Z4
+	VSHUFF64X2    $0xdd, Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z4
+	VPERMPS       Z4, Z0, Z2
+	VPERMPS       Z4, Z1, Z4
+	VADDPS        Y2, Y4, Y4
+	VMOVUPS       X4, (R9)
+	VEXTRACTF32X4 $0x01, Y4, (R10)
+	ADDQ          $0x10, R9
+	ADDQ          $0x10, R10
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           frameByFours
+	TESTQ         CX, CX
+	JNZ           frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
@@ -14793,6 +15205,96 @@ TEXT ·avx512MixStereoWide32(SB), NOSPLIT, $0-8
 	MOVQ    64(AX), R9
 	MOVQ    112(AX), R10
 	MOVQ    128(AX), AX
+	VMOVUPS evenSums<>+0(SB), Z6
+	VMOVUPS oddSums<>+0(SB), Z7
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS        (DX), Z0, Z8
+	VANDPS        64(DX), Z1, Z9
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z3, Z9, Z9
+	VANDPS        (BX), Z0, Z10
+	VANDPS        64(BX), Z1, Z11
+	VMULPS        Z4, Z10, Z10
+	VMULPS        Z5, Z11, Z11
+	VADDPS        Z9, Z8, Z8
+	VADDPS        Z11, Z10, Z10
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z10, Z8, Z9
+	VSHUFF64X2    $0xee, Z10, Z8, Z8
+	VADDPS        Z8, Z9, Z9
+	VANDPS        (DX), Z0, Z8
+	VANDPS        64(DX), Z1, Z10
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z3, Z10, Z10
+	VANDPS        (BX), Z0, Z11
+	VANDPS        64(BX), Z1, Z12
+	VMULPS        Z4, Z11, Z11
+	VMULPS        Z5, Z12, Z12
+	VADDPS        Z10, Z8, Z8
+	VADDPS        Z12, Z11, Z11
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z11, Z8, Z10
+	VSHUFF64X2    $0xee, Z11, Z8, Z8
+	VADDPS        Z8, Z10, Z10
+	VUNPCKLPD     Z10, Z9, Z8
+	VUNPCKHPD     Z10, Z9, Z10
+	VADDPS        Z10, Z8, Z8
+	VANDPS        (DX), Z0, Z9
+	VANDPS        64(DX), Z1, Z10
+	VMULPS        Z2, Z9, Z9
+	VMULPS        Z3, Z10, Z10
+	VANDPS        (BX), Z0, Z11
+	VANDPS        64(BX), Z1, Z12
+	VMULPS        Z4, Z11, Z11
+	VMULPS        Z5, Z12, Z12
+	VADDPS        Z10, Z9, Z9
+	VADDPS        Z12, Z11, Z11
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z11, Z9, Z10
+	VSHUFF64X2    $0xee, Z11, Z9, Z9
+	VADDPS        Z9, Z10, Z10
+	VANDPS        (DX), Z0, Z9
+	VANDPS        64(DX), Z1, Z11
+	VMULPS        Z2, Z9, Z9
+	VMULPS        Z3, Z11, Z11
+	VANDPS        (BX), Z0, Z12
+	VANDPS        64(BX), Z1, Z13
+	VMULPS        Z4, Z12, Z12
+	VMULPS        Z5, Z13, Z13
+	VADDPS        Z11, Z9, Z9
+	VADDPS        Z13, Z12, Z12
+	ADDQ          R8, DX
+	ADDQ          R9, BX
+	VSHUFF64X2    $0x44, Z12, Z9, Z11
+	VSHUFF64X2    $0xee, Z12, Z9, Z9
+	VADDPS        Z9, Z11, Z11
+	VUNPCKLPD     Z11, Z10, Z9
+	VUNPCKHPD     Z11, Z10, Z11
+	VADDPS        Z11, Z9, Z9
+	VSHUFF64X2    $0x88, Z9, Z8, Z10
+	VSHUFF64X2    $0xdd, Z9, Z8, Z8
+	VADDPS        Z8, Z10, Z10
+	VPERMPS       Z10, Z6, Z8
+	VPERMPS       Z10, Z7, Z10
+	VADDPS        Y8, Y10, Y10
+	VMOVUPS       X10, (SI)
+	VEXTRACTF32X4 $0x01, Y10, (DI)
+	ADDQ          $0x10, SI
+	ADDQ          $0x10, DI
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           steadyByFours
+	TESTQ         CX, CX
+	JNZ           steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
@@ -14829,15 +15331,125 @@ steady:
 	RET
 
 general:
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 32(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	MOVQ    88(AX), R8
+	MOVQ    104(AX), R9
+	MOVQ    120(AX), R10
+	MOVQ    32(AX), R11
+	MOVQ    48(AX), R12
+	VMOVUPS evenSums<>+0(SB), Z0
+	VMOVUPS oddSums<>+0(SB), Z1
+	CMPQ    CX, $0x04
+	JL      frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS       (DX), Z3
+	VANDPS        (BX), Z3, Z2
+	VMOVUPS       64(DX), Z5
+	VANDPS        64(BX), Z5, Z4
+	VMULPS        (DI), Z2, Z2
+	VMULPS        64(DI), Z4, Z4
+	VANDPS        (SI), Z3, Z3
+	VANDPS        64(SI), Z5, Z5
+	VMULPS        (R8), Z3, Z3
+	VMULPS        64(R8), Z5, Z5
+	VADDPS        Z4, Z2, Z2
+	VADDPS        Z5, Z3, Z3
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z3, Z2, Z4
+	VSHUFF64X2    $0xee, Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z4
+	VMOVUPS       (DX), Z3
+	VANDPS        (BX), Z3, Z2
+	VMOVUPS       64(DX), Z6
+	VANDPS        64(BX), Z6, Z5
+	VMULPS        (DI), Z2, Z2
+	VMULPS        64(DI), Z5, Z5
+	VANDPS        (SI), Z3, Z3
+	VANDPS        64(SI), Z6, Z6
+	VMULPS        (R8), Z3, Z3
+	VMULPS        64(R8), Z6, Z6
+	VADDPS        Z5, Z2, Z2
+	VADDPS        Z6, Z3, Z3
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z3, Z2, Z5
+	VSHUFF64X2    $0xee, Z3, Z2, Z2
+	VADDPS        Z2, Z5, Z5
+	VUNPCKLPD     Z5, Z4, Z2
+	VUNPCKHPD     Z5, Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMOVUPS       (DX), Z4
+	VANDPS        (BX), Z4, Z3
+	VMOVUPS       64(DX), Z6
+	VANDPS        64(BX), Z6, Z5
+	VMULPS        (DI), Z3, Z3
+	VMULPS        64(DI), Z5, Z5
+	VANDPS        (SI), Z4, Z4
+	VANDPS        64(SI), Z6, Z6
+	VMULPS        (R8), Z4, Z4
+	VMULPS        64(R8), Z6, Z6
+	VADDPS        Z5, Z3, Z3
+	VADDPS        Z6, Z4, Z4
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z4, Z3, Z5
+	VSHUFF64X2    $0xee, Z4, Z3, Z3
+	VADDPS        Z3, Z5, Z5
+	VMOVUPS       (DX), Z4
+	VANDPS        (BX), Z4, Z3
+	VMOVUPS       64(DX), Z7
+	VANDPS        64(BX), Z7, Z6
+	VMULPS        (DI), Z3, Z3
+	VMULPS        64(DI), Z6, Z6
+	VANDPS        (SI), Z4, Z4
+	VANDPS        64(SI), Z7, Z7
+	VMULPS        (R8), Z4, Z4
+	VMULPS        64(R8), Z7, Z7
+	VADDPS        Z6, Z3, Z3
+	VADDPS        Z7, Z4, Z4
+	ADDQ          R11, DX
+	ADDQ          R12, BX
+	ADDQ          64(AX), SI
+	ADDQ          80(AX), DI
+	ADDQ          96(AX), R8
+	VSHUFF64X2    $0x44, Z4, Z3, Z6
+	VSHUFF64X2    $0xee, Z4, Z3, Z3
+	VADDPS        Z3, Z6, Z6
+	VUNPCKLPD     Z6, Z5, Z3
+	VUNPCKHPD     Z6, Z5, Z6
+	VADDPS        Z6, Z3, Z3
+	VSHUFF64X2    $0x88, Z3, Z2, Z4
+	VSHUFF64X2    $0xdd, Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z4
+	VPERMPS       Z4, Z0, Z2
+	VPERMPS       Z4, Z1, Z4
+	VADDPS        Y2, Y4, Y4
+	VMOVUPS       X4, (R9)
+	VEXTRACTF32X4 $0x01, Y4, (R10)
+	ADDQ          $0x10, R9
+	ADDQ          $0x10, R10
+	SUBQ          $0x04, CX
+	CMPQ          CX, $0x04
+	JGE           frameByFours
+	TESTQ         CX, CX
+	JNZ           frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:

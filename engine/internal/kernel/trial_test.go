@@ -122,7 +122,9 @@ func (t *trial) run(set *Set, shape Shape) (written [][]uint32) {
 			wires[i] = wires[t.inPlace]
 		}
 		args.Operands[i].Data = unsafe.Pointer(&wires[i][0])
-		if !t.flat[i] {
+		if t.Totals && i >= len(t.Inputs) {
+			args.Operands[i].Stride = 4
+		} else if !t.flat[i] {
 			args.Operands[i].Stride = uintptr(4 * width)
 		}
 	}

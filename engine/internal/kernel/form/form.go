@@ -70,7 +70,7 @@ type Kernel struct {
 	States    []State
 	Counts    bool
 	Settles   bool
-	Totals    bool // its two outputs are summed over the lanes, into one value a frame
+	Totals    bool // its two outputs are summed over the lanes, into a series of one value a frame
 	PerVoice  bool // it works on one voice's own memory, so it has no wide shapes
 	Foldable  bool
 	Folded    *Kernel

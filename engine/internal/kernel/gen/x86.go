@@ -71,7 +71,7 @@ func x86(set x86Set, kernels []*form.Kernel) []byte {
 		log.Fatalf("%s needs more registers than AVX2 has", name)
 	}
 	// A loop that starts on a line of the decoded-instruction cache spans the fewest. avo has no word for that.
-	return regexp.MustCompile(`(?m)^(frame|steady):`).ReplaceAll(text, []byte("\tPCALIGN $$32\n$0"))
+	return regexp.MustCompile(`(?m)^(frame|steady)(ByFours)?:`).ReplaceAll(text, []byte("\tPCALIGN $$32\n$0"))
 }
 
 func (f *x86File) function(name, signature string) {

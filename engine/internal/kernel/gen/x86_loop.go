@@ -47,7 +47,7 @@ func (f *x86File) kernel(p *plan, shape shape) {
 		l.table = l.field(tableOffset)
 	}
 	if l.free = f.registers - l.loadState(); l.table != nil || p.Totals {
-		l.free -= 4 // for the transpose of a gather, or for the sums
+		l.free -= l.registers / 4 // for the transpose of a gather, or for the sums
 	}
 
 	likely, sure := p.likelyFlat(), uint16(0)
@@ -77,25 +77,24 @@ func (l *x86Loop) loop(label string, flat uint16) {
 		together /= 2
 	}
 	l.bind(flat, l.free-together*l.pressure()-workingRoom)
-	l.label, l.detours = label, nil
-	l.Label(label)
-	l.totals = [2][2]reg.VecVirtual{}
-	for first := 0; first < l.chains; first += together {
-		l.body(first, together)
+	frame := func() {
+		l.totals = [2][2]reg.VecVirtual{}
+		for first := 0; first < l.chains; first += together {
+			l.body(first, together)
+		}
 	}
-	if l.Totals {
+	if l.label, l.detours = label, nil; l.Totals && l.x86Set == avx512 {
+		l.totalsByFours(frame)
+	}
+	l.Label(label)
+	if frame(); l.Totals {
 		l.storeTotals()
 	}
 	if l.PerVoice && len(l.Outputs) > 1 && l.shape == along {
 		// The line is written in order, but with hundreds of voices taking turns the processor cannot tell.
 		l.PREFETCHT1(operand.Mem{Base: l.pointers[len(l.pointers)-1], Disp: 4 * form.BlockFrames})
 	}
-	for i, stride := range l.strides {
-		if stride != nil {
-			l.ADDQ(stride, l.pointers[i])
-		}
-	}
-	if l.shape == along {
+	if l.advance(len(l.strides)); l.shape == along {
 		l.SUBQ(operand.U8(l.lanes), l.frames)
 	} else {
 		l.DECQ(l.frames)
@@ -109,6 +108,15 @@ func (l *x86Loop) loop(label string, flat uint16) {
 	l.RET()
 	for _, detour := range l.detours {
 		detour()
+	}
+}
+
+// advance moves the first few operands on to the next frame.
+func (l *x86Loop) advance(operands int) {
+	for i, stride := range l.strides[:operands] {
+		if stride != nil {
+			l.ADDQ(stride, l.pointers[i])
+		}
 	}
 }
 
@@ -259,43 +267,4 @@ func (l *x86Loop) spreadIfFlat(input int, inRegister bool) operand.Op {
 	local := l.AllocLocal(8)
 	l.MOVQ(stride, local)
 	return local
-}
-
-// addToTotal adds each lane to the one sixteen before it.
-func (l *x86Loop) addToTotal(output, chain int, v reg.VecVirtual) {
-	sum := &l.totals[output][chain*l.lanes/vector%2]
-	if *sum != nil {
-		l.VADDPS(v, *sum, *sum)
-	} else {
-		*sum = v
-	}
-}
-
-// storeTotals adds up the lanes of both totals at once, in the portable twin's order.
-func (l *x86Loop) storeTotals() {
-	var eights [2]reg.Register
-	for i, halves := range l.totals {
-		if eights[i] = halves[0].AsY(); l.x86Set == avx512 {
-			halves[1] = l.YMM()
-			l.VEXTRACTF32X8(operand.U8(1), halves[0], halves[1])
-		}
-		if halves[1] != nil {
-			l.VADDPS(eights[i], halves[1], halves[1])
-			eights[i] = halves[1]
-		}
-	}
-	low, high, half, quarter := l.YMM(), l.YMM(), l.XMM(), l.XMM()
-	l.VUNPCKLPS(eights[1], eights[0], low)
-	l.VUNPCKHPS(eights[1], eights[0], high)
-	l.VADDPS(high, low, low)
-	if l.x86Set == avx512 {
-		l.VEXTRACTF32X4(operand.U8(1), low, half)
-	} else {
-		l.VEXTRACTF128(operand.U8(1), low, half)
-	}
-	l.VADDPS(half, low.AsX(), half)
-	l.VMOVHLPS(half, half, quarter)
-	l.VADDPS(quarter, half, half)
-	l.VMOVSS(half, operand.Mem{Base: l.pointers[len(l.Inputs)]})
-	l.VEXTRACTPS(operand.U8(1), half, operand.Mem{Base: l.pointers[len(l.Inputs)+1]})
 }

@@ -29,7 +29,9 @@ func (l *x86Loop) body(first, count int) {
 	}
 	for at, v := range l.steps {
 		for _, c := range chains {
-			c.registers[v] = c.step(at, v)
+			if !c.merged(v) {
+				c.registers[v] = c.step(at, v)
+			}
 		}
 	}
 	for _, c := range chains {
@@ -145,6 +147,10 @@ func (c *x86Chain) step(at int, v *form.Value) reg.VecVirtual {
 	switch v.Op {
 	case form.OpMulAdd, form.OpNegMulAdd:
 		return c.fused(at, v)
+	case form.OpXor:
+		if masked := plain(v.Args[1]); c.merged(masked) {
+			return c.xorMasked(at, v.Args[0], masked)
+		}
 	case form.OpGather:
 		return c.gather(v.Args[0])[v.Tap]
 	}
@@ -193,6 +199,28 @@ func (c *x86Chain) step(at int, v *form.Value) reg.VecVirtual {
 	default:
 		panic("no x86 form for an operation")
 	}
+	return to
+}
+
+// merged says whether a value is a masking that AVX-512 does inside the exclusive or which uses it.
+func (l *x86Loop) merged(v *form.Value) bool {
+	if l.x86Set != avx512 || v.Op != form.OpAnd || l.uses[v] != 1 || l.lastUse[v] == len(l.steps) {
+		return false
+	}
+	user, source := l.steps[l.lastUse[v]], plain(v.Args[0])
+	return user.Op == form.OpXor && plain(user.Args[1]) == v && plain(v.Args[1]).Op == form.OpConstant &&
+		!inMemory(source) && l.lastUse[source] > l.lastUse[v] // so nothing has overwritten it
+}
+
+func (c *x86Chain) xorMasked(at int, x, masked *form.Value) reg.VecVirtual {
+	const firstXorBothOthers = 0x78
+	to := c.register(x)
+	if !c.spent(at, x) {
+		kept := to
+		to = c.newVector()
+		c.move(kept, to)
+	}
+	c.VPTERNLOGD(operand.U8(firstXorBothOthers), c.anywhere(masked.Args[1]), c.register(masked.Args[0]), to)
 	return to
 }
 
