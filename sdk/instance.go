@@ -29,13 +29,13 @@ type Instance struct {
 	stopping bool // a stop waits for the music
 	paused   bool
 	fresh    bool // nothing but its start is queued, so a set can be folded into that
-	folded   bool // its start carried more than it was given, which may be why that was refused
-	plain    bool // so it is started with only what it was given, and set afterwards
+	plain    bool // a start with its latest params was refused, so it gets only those given, and then sets
 	behind   bool // it was set while its start waited for the music
 	timing   *pb.Timing
 	start    place
 
 	given    []Param // to Start
+	carried  []Param // by the start that was sent
 	params   []Param // the latest of each
 	later    []Param // set on a grid line, so only a new daemon is given them
 	position [3]float64

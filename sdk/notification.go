@@ -143,7 +143,7 @@ func (c *Client) learn(n *Notification) {
 		}
 	case n.Type == Dropped && n.Verb == "stop":
 		in.stopping = false
-	case n.Type == Ended, n.Type == Dropped && (n.Verb == "" || n.Verb == "start"):
+	case n.Type == Ended, n.Type == Dropped && in.state == sent && (n.Verb == "" || n.Verb == "start"):
 		c.forget(in)
 	}
 }

@@ -30,7 +30,7 @@ type waitingCue struct {
 
 // returns reports whether an instance is worth starting late.
 func (c *Client) returns(in *Instance) bool {
-	return !in.stopped && !in.stopping && (in.event == songEvent || !c.events[in.event].oneshot)
+	return !in.stopped && !in.stopping && (c.songOf(in) != nil || !c.events[in.event].oneshot)
 }
 
 // discard answers an order that no daemon will get.
@@ -168,7 +168,7 @@ func (c *Client) catchUp(in *Instance) {
 		params = append(params, in.later...)
 	}
 	for _, p := range params {
-		if !slices.Contains(in.given, p) {
+		if !slices.Contains(in.carried, p) {
 			c.enqueue(order{kind: setOrder, instance: in, param: p})
 		}
 	}
@@ -181,10 +181,10 @@ func (c *Client) catchUp(in *Instance) {
 func (c *Client) refused(refusal *pb.Refusal) {
 	at := place{refusal.Serial, refusal.Index}
 	in := c.starts[at]
-	if in != nil && in.folded && !in.stopped {
+	if in != nil && !slices.Equal(in.carried, in.given) && !in.stopped {
 		// A faulty set must not cost the whole sound. Sent on its own, it is refused on its own.
 		c.settle(in, queued)
-		in.plain = true
+		in.plain, in.carried = true, in.given
 		c.enqueue(order{kind: startOrder, instance: in})
 		if in.behind = in.timing != nil; !in.behind {
 			c.catchUp(in)

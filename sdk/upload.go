@@ -51,7 +51,7 @@ func (c *Client) Upload(file []byte, options SongOptions) *Upload {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
-	u := &Upload{client: c, name: "song" + strconv.FormatInt(c.lastID, 10), done: make(chan struct{})}
+	u := &Upload{client: c, name: "upload:" + strconv.FormatInt(c.lastID, 10), done: make(chan struct{})}
 	u.ctx, u.cancel = context.WithCancel(c.connector.ctx)
 	if c.closed {
 		u.abandon(ErrClosed)
@@ -88,7 +88,7 @@ func (u *Upload) Start(params ...Param) *Instance {
 	return u.client.Start(songEvent, append(slices.Clip(params), u.Param())...)
 }
 
-// Param names the song to the event "song", for a start on a grid line.
+// Param names the song as the param "name": for a start on a grid line, or of an event of your own.
 func (u *Upload) Param() Param { return Text("name", u.name) }
 
 // Discard frees the song, here and in the daemon. An instance that has started plays on.
@@ -202,8 +202,8 @@ func (c *Client) uploaded(u *Upload, l *link, err error) {
 
 func (c *Client) songOf(in *Instance) *Upload {
 	for _, p := range in.params {
-		if p.name == "name" && in.event == songEvent {
-			return c.uploads[p.text]
+		if u := c.uploads[p.text]; u != nil {
+			return u
 		}
 	}
 	return nil
