@@ -137,3 +137,13 @@ func TestEveryLibraryEventCanBeCopied(t *testing.T) {
 		}
 	}
 }
+
+func TestDescribeWritesTypedNames(t *testing.T) {
+	inFolderWith(t, "door.burble", "event door { out = sine(440Hz) }")
+	burbleLine(t, "describe . --csharp Sounds").exits(0).prints("class Door ")
+	burbleLine(t, "describe . --go sounds --json").exits(2, "can't be used together")
+	burbleLine(t, "describe . --go sounds -o names.go").exits(0)
+	saveFile(t, "door.burble", "event door {")
+	burbleLine(t, "describe . --go sounds -o names.go").exits(1)
+	mustContain(t, contentsOf(t, "names.go"), "package sounds", "func StartDoor(")
+}
