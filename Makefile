@@ -4,13 +4,18 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo test lint generate bench recordings
+.PHONY: build demo shmup test lint generate bench recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
 
 demo:
 	go run -tags '$(TAGS)' ./cmd/burble demo
+
+# SHMUPFLAGS='--song FILE' plays your own song.
+shmup:
+	go build -tags '$(TAGS)' -o bin/ ./cmd/burble ./games/shmup
+	bin/shmup $(SHMUPFLAGS)
 
 test:
 	go test -tags '$(TAGS)' $(TESTFLAGS) ./...

@@ -57,6 +57,14 @@ var mayImport = map[string]string{
 	"engine/analysis/internal/rhythm":   "engine/analysis/internal/spectral engine/analysis/internal/lanes",
 	"engine/analysis/internal/train":    "engine/analysis/internal/compose engine/analysis/internal/rhythm engine/analysis/internal/spectral engine/analysis/internal/lanes",
 
+	"games/shmup":                 "sdk games/shmup/internal/level games/shmup/internal/screen games/shmup/internal/sound",
+	"games/shmup/internal/level":  "",
+	"games/shmup/internal/scores": "",
+	"games/shmup/internal/rules":  "games/shmup/internal/level",
+	"games/shmup/internal/art":    "games/shmup/internal/level games/shmup/internal/rules",
+	"games/shmup/internal/sound":  "sdk games/shmup/internal/level games/shmup/internal/rules",
+	"games/shmup/internal/screen": "sdk games/shmup/internal/art games/shmup/internal/level games/shmup/internal/rules games/shmup/internal/scores games/shmup/internal/sound",
+
 	"cmd/burble": "engine engine/analysis engine/output patches proto/burble/v1 cmd/internal/*",
 	// Go itself keeps these out of engine/internal, and from importing each other in a circle.
 	"cmd/internal/*": "engine engine/analysis engine/output patches proto/burble/v1 cmd/internal/*",
