@@ -75,9 +75,17 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 	return refusals
 }
 
-func (c *Client) enqueue(n Notification) {
-	if len(c.queue) >= MaxNotifications && !c.hub.lossless {
+// turnsAway reports whether the queue is full, and then counts one notification as lost.
+func (c *Client) turnsAway() bool {
+	full := len(c.queue) >= MaxNotifications && !c.hub.lossless
+	if full {
 		c.hub.Unread.Add(1)
+	}
+	return full
+}
+
+func (c *Client) enqueue(n Notification) {
+	if c.turnsAway() {
 		return
 	}
 	c.queue = append(c.queue, n)

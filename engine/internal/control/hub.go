@@ -92,7 +92,7 @@ func (h *Hub) Deliver(n *render.Notice) {
 	if !n.Child && (n.Kind == render.Ended || n.Kind == render.Dropped || n.Kind == render.Merged) {
 		c.live.settle(n)
 	}
-	if n.Kind != render.Merged {
+	if n.Kind != render.Merged && !c.turnsAway() { // before a notification is made of it
 		c.enqueue(notificationOf(n))
 	}
 }
