@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime"
 	"sync"
 
 	"burble/engine/analysis"
@@ -141,7 +142,7 @@ func (e *Engine) prepareSong(ctx context.Context, name string, file *audiofile.M
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	found, err := analysis.Analyze(ctx, file.Reader(), options)
+	found, err := e.analyze(ctx, file, options)
 	if errors.Is(err, analysis.ErrTooLong) {
 		return nil, fmt.Errorf("%w: %w", ErrUploadLimit, err)
 	} else if err != nil {
@@ -152,6 +153,20 @@ func (e *Engine) prepareSong(ctx context.Context, name string, file *audiofile.M
 		return nil, err
 	}
 	return program.NewSong(sound, found), nil
+}
+
+// analyze works on a thread of its own, which gives way to the others if the engine is live.
+func (e *Engine) analyze(ctx context.Context, file *audiofile.Memory, options analysis.Options) (found *analysis.Song, err error) {
+	var work sync.WaitGroup
+	work.Go(func() {
+		if !e.options.Offline {
+			runtime.LockOSThread() // never unlocked: the thread ends with the goroutine, and its priority with it
+			lowerPriority()
+		}
+		found, err = analysis.Analyze(ctx, file.Reader(), options)
+	})
+	work.Wait()
+	return found, err
 }
 
 // arrival is a file on its way in, whose bytes count against the limits as they come.
