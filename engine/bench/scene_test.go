@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -105,6 +106,13 @@ func perform(tb testing.TB, folder string, seconds, threads int) (p performance)
 	score, err := engine.ReadScore("scene.score", strings.NewReader(sceneScore(seconds)))
 	if err != nil {
 		tb.Fatal(err)
+	}
+	for _, line := range score { // a game sends numbers, where a score has words
+		for i, arg := range line.Message.Args {
+			if x, err := strconv.ParseFloat(arg.String(), 64); err == nil {
+				line.Message.Args[i] = engine.Number(x)
+			}
+		}
 	}
 	e, err := engine.New(project, engine.Options{Offline: true, Threads: threads})
 	if err != nil {

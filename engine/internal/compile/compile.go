@@ -69,6 +69,10 @@ func (c *compiler) event(checked *check.Event, event *program.Event) {
 		c.problems.Add(checked.Pos, fmt.Sprintf("`%s` holds %d signals at once, and the limit is %d", event.Name, event.Wires, program.MaxWires),
 			"use shorter lists, or part it into events that it plays")
 	}
+	if len(event.Initial) > program.MaxRows {
+		c.problems.Add(checked.Pos, fmt.Sprintf("`%s` keeps %d values for each voice, and the limit is %d", event.Name, len(event.Initial), program.MaxRows),
+			"use shorter lists, or part it into events that it plays")
+	}
 	g.checkDelayMemory()
 	event.Layout = layoutOf(event)
 }

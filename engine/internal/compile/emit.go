@@ -38,11 +38,11 @@ func (g *graph) emit(outputs []unit.Signal) {
 	g.event.SkipTuning, _ = g.list(skip, nil, func(r rate) bool { return r < running && r != moving })
 	g.event.SkipRunning, _ = g.list(skip, nil, func(r rate) bool { return r == running })
 	g.event.Skip, _ = g.list(skip, nil, func(r rate) bool { return r == perSample })
-	var refs []program.Ref
+	var refs []program.Place
 	g.event.Audio, refs = g.list(ops, outputs, func(r rate) bool { return r == perSample })
 	refs = refs[copy(g.event.Out, refs):]
 	for i := range g.event.Mixes {
-		g.event.Mixes[i].Gain = [2]program.Ref(refs[2*i:])
+		g.event.Mixes[i].Gain = [2]program.Place(refs[2*i:])
 	}
 }
 
@@ -158,7 +158,7 @@ func (g *graph) rowOf(s unit.Signal) program.Ref {
 }
 
 // list returns the ops of some rates with their wires given out, and where the outputs end up.
-func (g *graph) list(all []*op, outputs []unit.Signal, wanted func(rate) bool) (list []program.Op, refs []program.Ref) {
+func (g *graph) list(all []*op, outputs []unit.Signal, wanted func(rate) bool) (list []program.Op, refs []program.Place) {
 	var ops []*op
 	for _, o := range all {
 		if wanted(o.rate) {
@@ -193,9 +193,9 @@ type wiring struct {
 	count   int
 }
 
-func (w *wiring) ref(s unit.Signal) program.Ref {
+func (w *wiring) ref(s unit.Signal) program.Place {
 	if w.values[s].rows != nil {
-		return w.rowOf(s)
+		return program.Place{Slot: w.values[s].slot, Row: uint16(w.rowOf(s))}
 	}
 	if _, known := w.wire[s]; !known {
 		if len(w.free) == 0 {
@@ -203,7 +203,10 @@ func (w *wiring) ref(s unit.Signal) program.Ref {
 		}
 		w.wire[s], w.free = w.free[len(w.free)-1], w.free[:len(w.free)-1]
 	}
-	return program.WireRef(w.wire[s])
+	if !w.PerSample(s) {
+		return program.Place{Slot: program.ScratchRows, Row: uint16(w.wire[s])}
+	}
+	return program.Place{Slot: uint16(program.FirstWire + w.wire[s])}
 }
 
 // release frees the wires of those signals whose last use is the given op.
@@ -222,13 +225,13 @@ func (w *wiring) connect(o *op) program.Op {
 		out.State = w.place(o.state)
 	}
 	for i, s := range o.in {
-		out.Refs[i] = w.ref(s)
+		out.Places[i] = w.ref(s)
 	}
 	if o.kind < program.Delay { // a kernel may write over its input, but an op that runs in stretches may not
 		w.release(o.in, o)
 	}
 	for i, s := range o.out {
-		out.Refs[len(o.in)+i] = w.ref(s)
+		out.Places[len(o.in)+i] = w.ref(s)
 	}
 	w.release(o.in, o)
 	w.release(o.out, nil)
@@ -255,7 +258,8 @@ func layoutOf(e *program.Event) uint64 {
 	}
 	hashAll(&h, e.Audio)
 	hashAll(&h, e.CellRows, e.GlobalRows)
-	hashAll(&h, e.Triggers, e.Out)
+	hashAll(&h, e.Triggers)
+	hashAll(&h, e.Out)
 	hashAll(&h, e.Lines)
 	hashAll(&h, e.Decks)
 	hashAll(&h, []int{len(e.Cells), len(e.Mixes), len(e.Whens), len(e.Everys)})

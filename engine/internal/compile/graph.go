@@ -33,8 +33,9 @@ type value struct {
 	bits   uint32
 	rows   *rows // where it is kept, unless it is on a wire
 	offset int
-	free   bool // it goes on changing by itself, as an oscillator does
-	aging  bool // it depends on `age`
+	slot   uint16 // of a row
+	free   bool   // it goes on changing by itself, as an oscillator does
+	aging  bool   // it depends on `age`
 }
 
 // rows is a run of rows. They get their place when a program first uses them, so unused ones cost nothing.

@@ -64,7 +64,7 @@ func (g *graph) fadesWithAge(s unit.Signal) bool {
 func (g *graph) diesWith(s unit.Signal, stopped bool, dies func(unit.Signal) bool) bool {
 	v, o := g.values[s], g.values[s].op
 	if o == nil {
-		return g.is(s, 0) || stopped && v.rows != nil && v.rows.first == program.RowGate
+		return g.is(s, 0) || stopped && v.rows != nil && v.slot == program.GroupRows && v.rows.first == program.RowGate
 	}
 	if g.fadesWithAge(s) {
 		return true

@@ -198,7 +198,7 @@ func (g *graph) mixes(channels []unit.Signal) (outputs []unit.Signal) {
 	left, leftScale, _ := g.scaled(channels[0])
 	right, rightScale, _ := g.scaled(channels[len(channels)-1])
 	outputs = slices.Compact([]unit.Signal{left, right})
-	g.event.Out = make([]program.Ref, len(outputs))
+	g.event.Out = make([]program.Place, len(outputs))
 	g.event.Scale = []program.Ref{g.rowOf(leftScale), g.rowOf(rightScale)}
 
 	mask, sides := g.fixedRow(program.RowMask, leveled), g.sides(len(channels) == 2)

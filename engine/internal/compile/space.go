@@ -21,18 +21,25 @@ func (g *graph) vector(first program.Ref) []unit.Signal {
 	return []unit.Signal{g.fixedRow(first, moving), g.fixedRow(first+1, moving), g.fixedRow(first+2, moving)}
 }
 
+func (g *graph) ear(first program.Ref) (vector []unit.Signal) {
+	for row := first; row < first+3; row++ {
+		vector = append(vector, g.add(value{rate: moving, rows: &rows{1, row}, slot: program.EarRows}))
+	}
+	return vector
+}
+
 func (g *graph) located() *bearing {
 	if g.bearing != nil {
 		return g.bearing
 	}
 	toward, metre := g.vector(program.RowX), g.project.Settings.UnitsPerMetre
-	for i, ear := range g.vector(program.EarToOrigin) {
+	for i, ear := range g.ear(program.EarToOrigin) {
 		toward[i] = g.one(kernel.MulAdd, g.fixedRow(program.RowPlaced, moving), ear, toward[i])
 	}
-	along := func(first program.Ref) unit.Signal { return g.one(kernel.Dot, append(g.vector(first), toward...)...) }
+	along := func(v []unit.Signal) unit.Signal { return g.one(kernel.Dot, append(v, toward...)...) }
 	lengths := g.Call(kernel.Length, toward[0], toward[1], toward[2], g.Number(metre))
-	g.bearing = &bearing{rightward: along(program.EarRight), distance: lengths[0], length: lengths[1]}
-	g.bearing.doppler = g.one(kernel.Doppler, along(program.RowVX), along(program.EarVelocity),
+	g.bearing = &bearing{rightward: along(g.ear(program.EarRight)), distance: lengths[0], length: lengths[1]}
+	g.bearing.doppler = g.one(kernel.Doppler, along(g.vector(program.RowVX)), along(g.ear(program.EarVelocity)),
 		g.Number(g.event.Doppler/(speedOfSound*metre)), lengths[1])
 	// What reads these two has a stage of its own, since most moves change neither, or nothing that is heard.
 	g.values[g.bearing.distance].rate, g.values[g.bearing.doppler].rate = pitched, pitched

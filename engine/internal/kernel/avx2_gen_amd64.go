@@ -71,6 +71,7 @@ var avx2Kernels = [count][Shapes]func(*Args){
 	PlayAt:            {Along: avx2PlayAtAlong, Single: avx2PlayAtSingle},
 	Slope:             {Single: avx2SlopeSingle, Wide8: avx2SlopeWide8, Wide16: avx2SlopeWide16, Wide32: avx2SlopeWide32},
 	Jump:              {Single: avx2JumpSingle, Wide8: avx2JumpWide8, Wide16: avx2JumpWide16, Wide32: avx2JumpWide32},
+	Ramp:              {Along: avx2RampAlong, Single: avx2RampSingle, Wide8: avx2RampWide8, Wide16: avx2RampWide16, Wide32: avx2RampWide32},
 	Gain:              {Along: avx2GainAlong, Wide8: avx2GainWide8, Wide16: avx2GainWide16, Wide32: avx2GainWide32},
 	Fade:              {Single: avx2FadeSingle, Wide8: avx2FadeWide8, Wide16: avx2FadeWide16, Wide32: avx2FadeWide32},
 	MixMono:           {Wide8: avx2MixMonoWide8, Wide16: avx2MixMonoWide16, Wide32: avx2MixMonoWide32},
@@ -356,6 +357,11 @@ func avx2JumpSingle(a *Args)
 func avx2JumpWide8(a *Args)
 func avx2JumpWide16(a *Args)
 func avx2JumpWide32(a *Args)
+func avx2RampAlong(a *Args)
+func avx2RampSingle(a *Args)
+func avx2RampWide8(a *Args)
+func avx2RampWide16(a *Args)
+func avx2RampWide32(a *Args)
 func avx2GainAlong(a *Args)
 func avx2GainWide8(a *Args)
 func avx2GainWide16(a *Args)

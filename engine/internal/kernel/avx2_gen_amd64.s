@@ -24205,6 +24205,382 @@ frame:
 	VZEROUPPER
 	RET
 
+// func avx2RampAlong(a *byte)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·avx2RampAlong(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	ORQ          64(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), DX
+	VBROADCASTSS (DX), Y3
+	MOVQ         72(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y4
+	VFMADD213PS Y3, Y2, Y4
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y4, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x08, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), DI
+	SHLQ         $0x03, R8
+	CMOVQEQ      DI, DX
+	MOVQ         64(AX), DI
+	VBROADCASTSS (BX), Y2
+	VMOVUPS      Y2, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x03, DI
+	CMOVQEQ      AX, BX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   Y0, Y2
+	VMOVUPS     (BX), Y3
+	VFMADD132PS (DX), Y3, Y2
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y2, (SI)
+	ADDQ        R8, DX
+	ADDQ        DI, BX
+	ADDQ        $0x20, SI
+	SUBQ        $0x08, CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx2RampSingle(a *byte)
+// Requires: AVX, FMA3
+TEXT ·avx2RampSingle(SB), NOSPLIT, $0-8
+	MOVQ   a+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	ORQ    64(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
+	MOVQ   40(AX), BX
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	VMOVSS (BX), X3
+	MOVQ   72(AX), BX
+	MOVQ   80(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   X0, X4
+	VFMADD213PS X3, X2, X4
+	VPADDD      X1, X0, X0
+	VMOVSS      X4, (BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   X0, X1
+	VMOVSS      (DI), X2
+	VMOVSS      (SI), X3
+	VFMADD231PS X1, X3, X2
+	VMOVSS      (BX), X1
+	VPADDD      X1, X0, X0
+	VMOVSS      X2, (R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          frame
+	VMOVSS      X0, (DX)
+	VZEROUPPER
+	RET
+
+// func avx2RampWide8(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2RampWide8(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y3
+	MOVQ    72(AX), BX
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y4
+	VFMADD213PS Y3, Y2, Y4
+	VPADDD      Y1, Y0, Y0
+	VMOVUPS     Y4, (BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   Y0, Y1
+	VMOVUPS     (DI), Y2
+	VFMADD132PS (SI), Y2, Y1
+	VPADDD      (BX), Y0, Y0
+	VMOVUPS     Y1, (R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          frame
+	VMOVUPS     Y0, (DX)
+	VZEROUPPER
+	RET
+
+// func avx2RampWide16(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2RampWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y6
+	VMOVUPS 32(BX), Y7
+	MOVQ    72(AX), BX
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y8
+	VCVTDQ2PS   Y1, Y9
+	VFMADD213PS Y6, Y4, Y8
+	VFMADD213PS Y7, Y5, Y9
+	VPADDD      Y2, Y0, Y0
+	VPADDD      Y3, Y1, Y1
+	VMOVUPS     Y8, (BX)
+	VMOVUPS     Y9, 32(BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   Y0, Y2
+	VCVTDQ2PS   Y1, Y3
+	VMOVUPS     (DI), Y4
+	VFMADD132PS (SI), Y4, Y2
+	VMOVUPS     32(DI), Y4
+	VFMADD132PS 32(SI), Y4, Y3
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VMOVUPS     Y2, (R8)
+	VMOVUPS     Y3, 32(R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          frame
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+// func avx2RampWide32(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2RampWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    72(AX), R8
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Y0, Y4
+	VCVTDQ2PS   Y1, Y5
+	VCVTDQ2PS   Y2, Y6
+	VCVTDQ2PS   Y3, Y7
+	VMOVUPS     (DI), Y8
+	VFMADD132PS (SI), Y8, Y4
+	VMOVUPS     32(DI), Y8
+	VFMADD132PS 32(SI), Y8, Y5
+	VMOVUPS     64(DI), Y8
+	VFMADD132PS 64(SI), Y8, Y6
+	VMOVUPS     96(DI), Y8
+	VFMADD132PS 96(SI), Y8, Y7
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y4, (R8)
+	VMOVUPS     Y5, 32(R8)
+	VMOVUPS     Y6, 64(R8)
+	VMOVUPS     Y7, 96(R8)
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   Y0, Y4
+	VCVTDQ2PS   Y1, Y5
+	VCVTDQ2PS   Y2, Y6
+	VCVTDQ2PS   Y3, Y7
+	VMOVUPS     (DI), Y8
+	VFMADD132PS (SI), Y8, Y4
+	VMOVUPS     32(DI), Y8
+	VFMADD132PS 32(SI), Y8, Y5
+	VMOVUPS     64(DI), Y8
+	VFMADD132PS 64(SI), Y8, Y6
+	VMOVUPS     96(DI), Y8
+	VFMADD132PS 96(SI), Y8, Y7
+	VPADDD      (BX), Y0, Y0
+	VPADDD      32(BX), Y1, Y1
+	VPADDD      64(BX), Y2, Y2
+	VPADDD      96(BX), Y3, Y3
+	VMOVUPS     Y4, (R8)
+	VMOVUPS     Y5, 32(R8)
+	VMOVUPS     Y6, 64(R8)
+	VMOVUPS     Y7, 96(R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          frame
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y1, 32(DX)
+	VMOVUPS     Y2, 64(DX)
+	VMOVUPS     Y3, 96(DX)
+	VZEROUPPER
+	RET
+
 // func avx2GainAlong(a *byte)
 // Requires: AVX, CMOV
 TEXT ·avx2GainAlong(SB), NOSPLIT, $0-8

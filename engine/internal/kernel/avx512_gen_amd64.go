@@ -71,6 +71,7 @@ var avx512Kernels = [count][Shapes]func(*Args){
 	PlayAt:            {Along: avx512PlayAtAlong},
 	Slope:             {Wide16: avx512SlopeWide16, Wide32: avx512SlopeWide32},
 	Jump:              {Wide16: avx512JumpWide16, Wide32: avx512JumpWide32},
+	Ramp:              {Along: avx512RampAlong, Wide16: avx512RampWide16, Wide32: avx512RampWide32},
 	Gain:              {Along: avx512GainAlong, Wide16: avx512GainWide16, Wide32: avx512GainWide32},
 	Fade:              {Wide16: avx512FadeWide16, Wide32: avx512FadeWide32},
 	MixMono:           {Wide16: avx512MixMonoWide16, Wide32: avx512MixMonoWide32},
@@ -254,6 +255,9 @@ func avx512SlopeWide16(a *Args)
 func avx512SlopeWide32(a *Args)
 func avx512JumpWide16(a *Args)
 func avx512JumpWide32(a *Args)
+func avx512RampAlong(a *Args)
+func avx512RampWide16(a *Args)
+func avx512RampWide32(a *Args)
 func avx512GainAlong(a *Args)
 func avx512GainWide16(a *Args)
 func avx512GainWide32(a *Args)

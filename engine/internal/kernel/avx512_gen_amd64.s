@@ -14096,6 +14096,221 @@ frame:
 	VZEROUPPER
 	RET
 
+// func avx512RampAlong(a *byte)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512RampAlong(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	ORQ          64(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Z1
+	VBROADCASTSS (DX), Z0
+	VPMULLD      ascending<>+0(SB), Z1, Z2
+	VPADDD       Z2, Z0, Z0
+	VPSLLD       $0x04, Z1, Z1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Z2
+	MOVQ         56(AX), DX
+	VBROADCASTSS (DX), Z3
+	MOVQ         72(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Z0, Z4
+	VFMADD213PS Z3, Z2, Z4
+	VPADDD      Z1, Z0, Z0
+	VMOVUPS     Z4, (AX)
+	ADDQ        $0x40, AX
+	SUBQ        $0x10, CX
+	JG          steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Z1
+	VBROADCASTSS (DX), Z0
+	VPMULLD      ascending<>+0(SB), Z1, Z2
+	VPADDD       Z2, Z0, Z0
+	VPSLLD       $0x04, Z1, Z1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         72(AX), SI
+	MOVQ         48(AX), R8
+	VBROADCASTSS (DX), Z2
+	VMOVUPS      Z2, 256(AX)
+	LEAQ         256(AX), DI
+	SHLQ         $0x04, R8
+	CMOVQEQ      DI, DX
+	MOVQ         64(AX), DI
+	VBROADCASTSS (BX), Z2
+	VMOVUPS      Z2, 320(AX)
+	LEAQ         320(AX), AX
+	SHLQ         $0x04, DI
+	CMOVQEQ      AX, BX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   Z0, Z2
+	VMOVUPS     (BX), Z3
+	VFMADD132PS (DX), Z3, Z2
+	VPADDD      Z1, Z0, Z0
+	VMOVUPS     Z2, (SI)
+	ADDQ        R8, DX
+	ADDQ        DI, BX
+	ADDQ        $0x40, SI
+	SUBQ        $0x10, CX
+	JG          frame
+	VZEROUPPER
+	RET
+
+// func avx512RampWide16(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512RampWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Z0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Z1
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Z2
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Z3
+	MOVQ    72(AX), BX
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Z0, Z4
+	VFMADD213PS Z3, Z2, Z4
+	VPADDD      Z1, Z0, Z0
+	VMOVUPS     Z4, (BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Z0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   Z0, Z1
+	VMOVUPS     (DI), Z2
+	VFMADD132PS (SI), Z2, Z1
+	VPADDD      (BX), Z0, Z0
+	VMOVUPS     Z1, (R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          frame
+	VMOVUPS     Z0, (DX)
+	VZEROUPPER
+	RET
+
+// func avx512RampWide32(a *byte)
+// Requires: AVX, AVX512F
+TEXT ·avx512RampWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	ORQ     64(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Z2
+	VMOVUPS 64(BX), Z3
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Z4
+	VMOVUPS 64(BX), Z5
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Z6
+	VMOVUPS 64(BX), Z7
+	MOVQ    72(AX), BX
+	MOVQ    80(AX), AX
+
+	PCALIGN $32
+steady:
+	VCVTDQ2PS   Z0, Z8
+	VCVTDQ2PS   Z1, Z9
+	VFMADD213PS Z6, Z4, Z8
+	VFMADD213PS Z7, Z5, Z9
+	VPADDD      Z2, Z0, Z0
+	VPADDD      Z3, Z1, Z1
+	VMOVUPS     Z8, (BX)
+	VMOVUPS     Z9, 64(BX)
+	ADDQ        AX, BX
+	DECQ        CX
+	JG          steady
+	VMOVUPS     Z0, (DX)
+	VMOVUPS     Z1, 64(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 72(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), AX
+
+	PCALIGN $32
+frame:
+	VCVTDQ2PS   Z0, Z2
+	VCVTDQ2PS   Z1, Z3
+	VMOVUPS     (DI), Z4
+	VFMADD132PS (SI), Z4, Z2
+	VMOVUPS     64(DI), Z4
+	VFMADD132PS 64(SI), Z4, Z3
+	VPADDD      (BX), Z0, Z0
+	VPADDD      64(BX), Z1, Z1
+	VMOVUPS     Z2, (R8)
+	VMOVUPS     Z3, 64(R8)
+	ADDQ        R9, BX
+	ADDQ        R10, SI
+	ADDQ        R11, DI
+	ADDQ        AX, R8
+	DECQ        CX
+	JG          frame
+	VMOVUPS     Z0, (DX)
+	VMOVUPS     Z1, 64(DX)
+	VZEROUPPER
+	RET
+
 // func avx512GainAlong(a *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·avx512GainAlong(SB), NOSPLIT, $0-8

@@ -148,6 +148,8 @@ const (
 	Slope
 	// Jump(x) has Slope's state, and stops the ramp of a value that a message has changed.
 	Jump
+	// Ramp(step, slope, end) is a line that reaches its end as its count, from below 0, reaches 0.
+	Ramp
 	// Gain(a, b, mask) multiplies where the mask is set, and gives 0 elsewhere.
 	Gain
 	// Fade(step) moves a level by a step a frame, within 0..1.
@@ -244,6 +246,7 @@ var infos = [count]Info{
 	PlayAt:            {"PlayAt", 2, 1, 0, 0b11, false, false, None},
 	Slope:             {"Slope", 1, 0, 2, 0b1, false, false, None},
 	Jump:              {"Jump", 1, 0, 2, 0b1, false, false, None},
+	Ramp:              {"Ramp", 3, 1, 1, 0b111, true, false, None},
 	Gain:              {"Gain", 3, 1, 0, 0b100, false, false, None},
 	Fade:              {"Fade", 1, 1, 1, 0b1, false, false, None},
 	MixMono:           {"MixMono", 4, 2, 0, 0b1, false, false, None},

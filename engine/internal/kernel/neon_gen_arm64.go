@@ -71,6 +71,7 @@ var neonKernels = [count][Shapes]func(*Args){
 	PlayAt:            {Along: neonPlayAtAlong, Single: neonPlayAtSingle},
 	Slope:             {Single: neonSlopeSingle, Wide8: neonSlopeWide8, Wide16: neonSlopeWide16, Wide32: neonSlopeWide32},
 	Jump:              {Single: neonJumpSingle, Wide8: neonJumpWide8, Wide16: neonJumpWide16, Wide32: neonJumpWide32},
+	Ramp:              {Along: neonRampAlong, Single: neonRampSingle, Wide8: neonRampWide8, Wide16: neonRampWide16, Wide32: neonRampWide32},
 	Gain:              {Along: neonGainAlong, Wide8: neonGainWide8, Wide16: neonGainWide16, Wide32: neonGainWide32},
 	Fade:              {Single: neonFadeSingle, Wide8: neonFadeWide8, Wide16: neonFadeWide16, Wide32: neonFadeWide32},
 	MixMono:           {Wide8: neonMixMonoWide8, Wide16: neonMixMonoWide16, Wide32: neonMixMonoWide32},
@@ -356,6 +357,11 @@ func neonJumpSingle(a *Args)
 func neonJumpWide8(a *Args)
 func neonJumpWide16(a *Args)
 func neonJumpWide32(a *Args)
+func neonRampAlong(a *Args)
+func neonRampSingle(a *Args)
+func neonRampWide8(a *Args)
+func neonRampWide16(a *Args)
+func neonRampWide32(a *Args)
 func neonGainAlong(a *Args)
 func neonGainWide8(a *Args)
 func neonGainWide16(a *Args)

@@ -23613,6 +23613,292 @@ frame:
 	FMOVQ F15, 240(R2)
 	RET
 
+TEXT ·neonRampAlong(SB), NOSPLIT, $96-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
+	VLD1R (R6), [V31.S4]
+	VLD1R (R2), [V30.S4]
+	FMOVQ 864(R4), F29
+	WORD $0x4ebf9fbd // mul v29.4s, v29.4s, v31.4s
+	WORD $0x4ebd87c0 // add v0.4s, v30.4s, v29.4s
+	FMOVQ 880(R4), F29
+	WORD $0x4ebf9fbd // mul v29.4s, v29.4s, v31.4s
+	WORD $0x4ebd87c1 // add v1.4s, v30.4s, v29.4s
+	VDUP R1, V29.S4
+	WORD $0x4ebf9fbd // mul v29.4s, v29.4s, v31.4s
+	WORD $0x4ebd87de // add v30.4s, v30.4s, v29.4s
+	FMOVS F30, (R2)
+	WORD $0x4f2357ff // shl v31.4s, v31.4s, #3
+	CMP $0, R10
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R11
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+	VLD1R (R8), [V31.S4]
+	CMP $0, R12
+	MOVD $copies-96(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R8, R8
+frame:
+	WORD $0x4e21d802 // scvtf v2.4s, v0.4s
+	WORD $0x4e21d823 // scvtf v3.4s, v1.4s
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R6), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ 16(R6), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F5, 0(R9)
+	FMOVQ F4, 16(R9)
+	ADD R10<<3, R6
+	ADD R11<<3, R7
+	ADD R12<<3, R8
+	ADD $32, R9
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonRampSingle(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
+	FMOVS 0(R2), F0
+frame:
+	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
+	FMOVS 0(R7), F2
+	FMOVS 0(R8), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	FMOVS 0(R6), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVS F3, 0(R9)
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
+	SUBS $1, R1
+	BGT frame
+	FMOVS F0, 0(R2)
+	RET
+
+TEXT ·neonRampWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+frame:
+	WORD $0x4e21d802 // scvtf v2.4s, v0.4s
+	WORD $0x4e21d823 // scvtf v3.4s, v1.4s
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F5
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R6), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ 16(R6), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F5, 0(R9)
+	FMOVQ F4, 16(R9)
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	RET
+
+TEXT ·neonRampWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+frame:
+	WORD $0x4e21d804 // scvtf v4.4s, v0.4s
+	WORD $0x4e21d825 // scvtf v5.4s, v1.4s
+	WORD $0x4e21d846 // scvtf v6.4s, v2.4s
+	WORD $0x4e21d867 // scvtf v7.4s, v3.4s
+	FMOVQ 0(R7), F8
+	FMOVQ 0(R8), F9
+	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
+	FMOVQ 16(R7), F4
+	FMOVQ 16(R8), F8
+	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	FMOVQ 48(R7), F4
+	FMOVQ 48(R8), F6
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	FMOVQ 0(R6), F4
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R6), F4
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R6), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R6), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ F8, 16(R9)
+	FMOVQ F5, 32(R9)
+	FMOVQ F6, 48(R9)
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	RET
+
+TEXT ·neonRampWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 32(R0), R10
+	MOVD 48(R0), R11
+	MOVD 64(R0), R12
+	MOVD 80(R0), R13
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+frame:
+	WORD $0x4e21d808 // scvtf v8.4s, v0.4s
+	WORD $0x4e21d829 // scvtf v9.4s, v1.4s
+	WORD $0x4e21d84a // scvtf v10.4s, v2.4s
+	WORD $0x4e21d86b // scvtf v11.4s, v3.4s
+	FMOVQ 0(R7), F12
+	FMOVQ 0(R8), F13
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	FMOVQ 16(R7), F8
+	FMOVQ 16(R8), F12
+	WORD $0x4e29cd0c // fmla v12.4s, v8.4s, v9.4s
+	FMOVQ 32(R7), F8
+	FMOVQ 32(R8), F9
+	WORD $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
+	FMOVQ 48(R7), F8
+	FMOVQ 48(R8), F10
+	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
+	FMOVQ 0(R6), F8
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R6), F8
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	FMOVQ 32(R6), F8
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	FMOVQ 48(R6), F8
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	FMOVQ F13, 0(R9)
+	FMOVQ F12, 16(R9)
+	FMOVQ F9, 32(R9)
+	FMOVQ F10, 48(R9)
+	WORD $0x4e21d888 // scvtf v8.4s, v4.4s
+	WORD $0x4e21d8a9 // scvtf v9.4s, v5.4s
+	WORD $0x4e21d8ca // scvtf v10.4s, v6.4s
+	WORD $0x4e21d8eb // scvtf v11.4s, v7.4s
+	FMOVQ 64(R7), F12
+	FMOVQ 64(R8), F13
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	FMOVQ 80(R7), F8
+	FMOVQ 80(R8), F12
+	WORD $0x4e29cd0c // fmla v12.4s, v8.4s, v9.4s
+	FMOVQ 96(R7), F8
+	FMOVQ 96(R8), F9
+	WORD $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
+	FMOVQ 112(R7), F8
+	FMOVQ 112(R8), F10
+	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
+	FMOVQ 64(R6), F8
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	FMOVQ 80(R6), F8
+	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	FMOVQ 96(R6), F8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	FMOVQ 112(R6), F8
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FMOVQ F13, 64(R9)
+	FMOVQ F12, 80(R9)
+	FMOVQ F9, 96(R9)
+	FMOVQ F10, 112(R9)
+	ADD R10, R6
+	ADD R11, R7
+	ADD R12, R8
+	ADD R13, R9
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	RET
+
 TEXT ·neonGainAlong(SB), NOSPLIT, $96-8
 	MOVD a+0(FP), R0
 	MOVD 0(R0), R1

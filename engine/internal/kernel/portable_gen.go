@@ -73,6 +73,7 @@ var portableKernels = [count][Shapes]func(*Args){
 	PlayAt:            twin(portablePlayAt, Along, Single),
 	Slope:             twin(portableSlope, Single, Wide8, Wide16, Wide32),
 	Jump:              twin(portableJump, Single, Wide8, Wide16, Wide32),
+	Ramp:              twin(portableRamp, Along, Single, Wide8, Wide16, Wide32),
 	Gain:              twin(portableGain, Along, Wide8, Wide16, Wide32),
 	Fade:              twin(portableFade, Single, Wide8, Wide16, Wide32),
 	MixMono:           twin(portableMixMono, Wide8, Wide16, Wide32),
@@ -1805,6 +1806,24 @@ func portableJump(a *Args, lanes int) {
 			v6 := float(v5)
 			*a.state(0, lane) = v0
 			*a.state(1, lane) = v6
+		}
+	}
+}
+
+// portableRamp is a line that reaches its end as its count, from below 0, reaches 0.
+func portableRamp(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := *a.Operands[1].At(frame, lane) // slope
+			v1 := bits(*a.state(0, lane))
+			v2 := float32(int32(v1))
+			v3 := *a.Operands[2].At(frame, lane) // end
+			v4 := fma(v0, v2, v3)
+			v5 := bits(*a.Operands[0].At(frame, lane)) // step
+			v6 := v1 + v5
+			*a.Operands[3].At(frame, lane) = v4
+			*a.state(0, lane) = float(v6)
 		}
 	}
 }

@@ -5,34 +5,30 @@ import (
 	"burble/engine/internal/kernel"
 )
 
-// Ref names an operand: a row of the group's state, one of the listener's, or a wire. A row holds
-// one value for each lane, and a wire one for each lane and frame. Within a Stage a wire is a row of scratch.
+// Ref names a row of a group's state. A row holds one value for each lane, and a wire one for each
+// lane and frame.
 type Ref int32
 
-// The top two bits of a Ref say what it names.
+// MaxRows bounds the state of an event.
+const MaxRows = 1 << 16
+
+// Place says where an operand lies: so many rows into what a slot points to.
+type Place struct{ Slot, Row uint16 }
+
+// The slots. From FirstWire on, each is a wire.
 const (
-	earRefs  Ref = 1 << 30
-	wireRefs Ref = -1 << 31
+	GroupRows   = iota
+	EarRows     // the listener's, which all groups share
+	ScratchRows // hold what only one stage reads
+	FirstWire
 )
 
-// WireRef names a wire. It is negative.
-func WireRef(wire int) Ref { return wireRefs | Ref(wire) }
-
-// Space is 0 for a group's row, 1 for one of the listener's and 2 for a wire.
-func (r Ref) Space() int { return int(uint32(r) >> 30) }
-
-// Index counts within the space.
-func (r Ref) Index() int { return int(r & (earRefs - 1)) }
-
-// Wire is Index, for a wire.
-func (r Ref) Wire() int { return int(r & (MaxWires - 1)) }
-
-// The listener's rows, which all groups share. Each is the first of x, y and z.
+// The listener's rows. Each is the first of x, y and z.
 const (
-	EarToOrigin = earRefs + 3*iota // its position, negated
+	EarToOrigin Ref = 3 * iota // its position, negated
 	EarRight
 	EarVelocity
-	EarRows = 9
+	EarRowCount
 )
 
 // MaxWires bounds the signals that an event holds at once.
@@ -90,8 +86,8 @@ type Op struct {
 	Kernel    kernel.ID
 	Ins, Outs uint8
 	Index     int32
-	State     Ref                     // a kernel's first row of state
-	Refs      [kernel.MaxOperands]Ref // inputs, then outputs
+	State     Ref                       // a kernel's first row of state
+	Places    [kernel.MaxOperands]Place // inputs, then outputs
 }
 
 // Ramped is a per-block value that is heard as a line. State holds its last value and its slope.
@@ -154,7 +150,7 @@ const OwnBus = -1
 // Mix adds the signal to a bus, with a gain for each side.
 type Mix struct {
 	Bus  int
-	Gain [2]Ref
+	Gain [2]Place
 }
 
 // Rest is a row whose bits, without the sign, are at most Limit once an envelope has finished.
@@ -183,8 +179,8 @@ type Graph struct {
 	Players []Player
 	Tables  [][][]float32
 
-	Out   []Ref // none, one signal for both sides, or two
-	Scale []Ref // per-block factors that were moved from Out into the gains of Mixes
+	Out   []Place // none, one signal for both sides, or two
+	Scale []Ref   // per-block factors that were moved from Out into the gains of Mixes
 	Mixes []Mix
 
 	Rests []Rest

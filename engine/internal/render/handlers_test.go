@@ -116,7 +116,7 @@ func TestWhenInstancesEnd(t *testing.T) {
 		"after a timer":              {"oneshot; on start { after 300ms { emit due } }", "", 14400},
 		"after a glide":              {"oneshot; var v = 1; on start { v = 0 over 200ms }; out = noise() * v", "", 9600 + 240},
 		"with a fade if it must":     {"oneshot; out = saw(110Hz).lowpass(100Hz + 2kHz * decay(start, 100ms)) * 0.1", "", 7200 + 240},
-		"within ten seconds":         {"out = sine(100Hz) * adsr(gate, 1ms, 0s, 1, 100s)", "0.1 stop a", 4800 + 10*rate - late},
+		"within ten seconds":         {"out = sine(100Hz) * adsr(gate, 1ms, 0s, 1, 100s)", "0.1 stop a", 4800 + 10*rate - 300},
 		"at once if told":            {"out = noise() * adsr(gate, 1ms, 0s, 1, 2s)", "0.1 stop a now", 5040},
 		"in spite of a busy trigger": {"oneshot; out = decay(phasor(90Hz) < 0.5, 1s) * decay(start, 100ms)", "", 7200},
 	} {

@@ -164,11 +164,27 @@ func (r *Renderer) poll(g *group) {
 			}
 		}
 	}
-	for lane := range g.ending.each() {
+	due := g.ending
+	if g.mode == live && r.now/Block%slowBlocks != 0 {
+		due = g.withoutSounding(due&^g.draining) | due&g.draining
+	}
+	for lane := range due.each() {
 		if in := g.voices[lane]; in != nil && !in.dying && in.touchedAt != r.now {
 			r.endIfOver(in)
 		}
 	}
+}
+
+// withoutSounding leaves out the lanes with an envelope that has not finished, without a look at their instances.
+func (g *group) withoutSounding(among lanes) lanes {
+	for _, rest := range g.event.Rests {
+		for lane := range among.each() {
+			if sizeOf(g.rows[rest.Row][lane]) > rest.Limit {
+				among &^= 1 << lane
+			}
+		}
+	}
+	return among
 }
 
 func (r *Renderer) endIfOver(in *instance) {
@@ -183,7 +199,7 @@ func (r *Renderer) endIfOver(in *instance) {
 
 	silent := in.muted && now >= in.stoppedAt+r.fade || len(e.Mixes) == 0 || g.mode == virtual
 	switch {
-	case in.stopped && now >= in.stoppedAt+r.frames(longestRingOut)-r.fade-Block:
+	case in.stopped && now >= in.stoppedAt+r.frames(longestRingOut)-r.fade-slowBlocks*Block:
 	case in.firstChild != nil || in.pending > 0 || in.muted && !silent || !in.muted && !r.hasFinished(in, now):
 		return
 	case silent || !dies:

@@ -44,7 +44,7 @@ type listener struct {
 	position vector
 	flying   bool // it has a velocity, or has just had
 	velocity vector
-	rows     *[program.EarRows]kernel.Row
+	rows     *[program.EarRowCount]kernel.Row
 }
 
 func (l *listener) vector(first int, frame Frame) vector { return vectorAt(l.cells[:], first, frame) }
@@ -103,7 +103,7 @@ func (r *Renderer) aimListener() {
 // spread puts a vector in every lane of three rows.
 func (l *listener) spread(first program.Ref, v vector) {
 	for i, x := range [...]float32{float32(v.x), float32(v.y), float32(v.z)} {
-		if row := &l.rows[first.Index()+i]; row[0] != x {
+		if row := &l.rows[int(first)+i]; row[0] != x {
 			fill(row, x)
 		}
 	}

@@ -78,7 +78,7 @@ func (r *Renderer) passThrough(host *instance) *signal {
 	}
 	r.worker.tick(g)
 	for _, ramp := range g.event.Audio[2:] {
-		if g.sloped>>ramp.Index&1 != 0 || g.rows[ramp.Refs[0]][0] != 1 {
+		if g.sloped>>ramp.Index&1 != 0 || g.rows[ramp.Places[0].Row][0] != 1 {
 			return nil
 		}
 	}
@@ -94,7 +94,7 @@ func isPlain(e *program.Event) bool {
 		return false
 	}
 	for side, op := range e.Audio[:2] {
-		if op.Kind != program.Input || int(op.Index) != side || op.Refs[0] != e.Out[side] {
+		if op.Kind != program.Input || int(op.Index) != side || op.Places[0] != e.Out[side] {
 			return false
 		}
 	}

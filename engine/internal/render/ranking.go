@@ -31,6 +31,7 @@ type audibility struct {
 
 type contender struct {
 	priority, level float64
+	benched         bool
 	serial          uint64
 	in              *instance
 }
@@ -52,6 +53,7 @@ type ranking struct {
 	// way to one newcomer, which saves ranking them all.
 	weakest  []contender
 	mayBench bool // some instance has a distance, or is benched
+	rankAt   Frame
 	rankDue  bool
 }
 
@@ -113,7 +115,7 @@ func (r *Renderer) reach(in *instance) float64 {
 }
 
 func (r *Renderer) contend(in *instance) contender {
-	c := contender{in.event.Priority, in.level * r.reach(in), cmp.Or(in.serial, math.MaxUint64), in} // a newcomer has no serial yet
+	c := contender{in.event.Priority, in.level * r.reach(in), in.benched, cmp.Or(in.serial, math.MaxUint64), in} // a newcomer has no serial yet
 	if !in.benched {
 		c.level *= incumbency
 	}
@@ -171,9 +173,11 @@ func (r *Renderer) reconsiderVoice(in *instance) {
 
 func (r *Renderer) rank() {
 	room := r.stage.project.Settings.Voices
-	if r.rankDue = false; !r.mayBench && int(r.counts.Voices) <= room {
+	if r.rankDue, r.rankAt = false, r.now+slowBlocks*Block; !r.mayBench && int(r.counts.Voices) <= room {
 		return
 	}
+	// The more there are, the less often. A voice that starts or moves has its own look at once.
+	r.rankAt = r.now + slowBlocks*Block*Frame(min(1+len(r.all)/1024, 4))
 	r.measureReach()
 	r.mayBench, r.contenders = false, r.contenders[:0]
 	for _, in := range r.all {
@@ -197,7 +201,9 @@ func (r *Renderer) rank() {
 		slices.SortFunc(r.weakest, func(a, b contender) int { return int(number(b.beats(&a)) - number(a.beats(&b))) })
 	}
 	for i := range r.contenders {
-		r.bench(r.contenders[i].in, i >= room)
+		if c := &r.contenders[i]; c.benched != (i >= room) {
+			r.bench(c.in, i >= room)
+		}
 	}
 }
 

@@ -83,7 +83,7 @@ func New(project *program.Project, config Config) (*Renderer, error) {
 		population: newPopulation(limits), seating: newSeating(limits), intake: newIntake(limits), outbox: newOutbox(limits),
 		interpreter: newInterpreter(limits), ranking: newRanking(limits), wakes: newWakes(limits), limiter: newLimiter(project.Rate),
 	}
-	r.listener.rows = new([program.EarRows]kernel.Row)
+	r.listener.rows = new([program.EarRowCount]kernel.Row)
 	r.fade, r.worker = r.frames(fadeSeconds), newWorker(r)
 	r.hireConductor()
 	r.reload(Prepare(project))
@@ -178,7 +178,7 @@ func (r *Renderer) betweenBlocks() {
 		r.groups[frozen][i].expectSamples()
 	}
 	r.tendMusic()
-	if r.rankDue || turn == 0 {
+	if r.rankDue || r.now >= r.rankAt {
 		r.rank()
 	}
 	r.pack()

@@ -138,8 +138,8 @@ func (w *worker) compute(g *group, due, ramped stages, ramps kernel.ID) {
 
 // stage runs ops on rows. Those with state move time on, so they run only if it passes.
 func (w *worker) stage(g *group, ops []program.Op, timePasses bool) {
-	spaces := [4]unsafe.Pointer{unsafe.Pointer(&g.rows[0]), unsafe.Pointer(w.r.listener.rows), unsafe.Pointer(w.flats)}
-	shape := kernel.ShapeFor(g.count)
+	kernels, shape := &w.kernels.Kernels, kernel.ShapeFor(g.count)
+	w.slots[program.GroupRows].Data = unsafe.Pointer(&g.rows[0])
 	w.args.Frames = 1
 	for i := range ops {
 		op := &ops[i]
@@ -149,9 +149,7 @@ func (w *worker) stage(g *group, ops []program.Op, timePasses bool) {
 			}
 			w.args.State = &g.rows[op.State]
 		}
-		for j, ref := range op.Refs[:op.Ins+op.Outs] { // with one frame, the strides do not matter
-			w.args.Operands[j].Data = unsafe.Add(spaces[ref.Space()], uintptr(ref.Index())*rowBytes)
-		}
-		w.kernels.Kernels[op.Kernel][shape](&w.args)
+		w.bind(&op.Places, op.Ins+op.Outs)
+		kernels[op.Kernel][shape](&w.args)
 	}
 }

@@ -57,7 +57,7 @@ func samplesOf(o kernel.Operand, from, to int) []float32 {
 func (w *worker) eachVoice(op *program.Op) {
 	ins, count := int(op.Ins), int(op.Ins+op.Outs)
 	for i := ins; i < count; i++ {
-		w.args.Operands[i] = w.output(op.Refs[i])
+		w.args.Operands[i] = w.output(op.Places[i])
 	}
 	across := [voiceOperands]kernel.Operand(w.args.Operands[:])
 	if w.alone {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"unsafe"
 
 	"burble/engine/internal/kernel"
@@ -10,23 +11,24 @@ import (
 // A wire is the memory of one signal. The mix has wires of its own, before those of the graph.
 const (
 	spareWires  = 3
+	slotCount   = 2 * program.MaxWires // a power of two, which saves checking each index
 	rowBytes    = unsafe.Sizeof(kernel.Row{})
 	workerBytes = (spareWires + program.MaxWires) * (Block + 1) * int(rowBytes)
 )
 
-// untilEnd counts up to 0 at the end of a block, in each lane and along time.
+// untilEnd counts up to 0 at the end of a block: as a row of integers for each frame, and along time.
 var untilEnd struct {
-	wide  [Block]kernel.Row
-	along [Block + kernel.Stretch]float32
+	rows  [Block]kernel.Row
+	along [Block]float32
+	step  kernel.Row
 }
 
 func init() {
 	for frame := range Block {
 		untilEnd.along[frame] = float32(frame - Block)
-		for lane := range kernel.Lanes {
-			untilEnd.wide[frame][lane] = untilEnd.along[frame]
-		}
+		fill(&untilEnd.rows[frame], math.Float32frombits(uint32(frame-Block)))
 	}
+	fill(&untilEnd.step, math.Float32frombits(1))
 }
 
 // worker runs the ops of groups. Each thread has one.
@@ -34,15 +36,15 @@ type worker struct {
 	args    kernel.Args // these come first, to start on cache lines
 	scratch kernel.Row
 	voiceWork
-	r       *Renderer
-	kernels *kernel.Set
-	wires   unsafe.Pointer
-	flats   *[program.MaxWires]kernel.Row    // hold the signals that stand still for a whole piece
-	signals [program.MaxWires]kernel.Operand // where each wire's signal now is
+	r         *Renderer
+	kernels   *kernel.Set
+	wires     unsafe.Pointer
+	flats     *[program.MaxWires]kernel.Row // hold the signals that stand still for a whole piece
+	slots     [slotCount]kernel.Operand     // for a wire, where its signal now is
+	busyUntil Frame                         // the widest kernels have been in use until about then
 
 	// The piece being rendered.
 	g                 *group
-	rows              unsafe.Pointer
 	from, frames      int
 	alone             bool // one voice, whose frames are consecutive
 	stride, wireBytes uintptr
@@ -54,13 +56,16 @@ func newWorker(r *Renderer) *worker {
 	memory, _ := r.arena.Take(workerBytes) // the arena is new, and was sized for it
 	w := &worker{r: r, kernels: r.config.Kernels, flats: (*[program.MaxWires]kernel.Row)(memory.Data)}
 	w.wires = unsafe.Add(memory.Data, unsafe.Sizeof(*w.flats))
+	w.slots[program.EarRows].Data, w.slots[program.ScratchRows].Data = unsafe.Pointer(r.listener.rows), memory.Data
 	return w
 }
 
 func (w *worker) begin(g *group, from, frames int) {
 	w.g, w.from, w.frames, w.alone, w.wide = g, from, frames, g.count == 1, kernel.ShapeFor(g.count)
-	w.rows = unsafe.Pointer(&g.rows[0])
-	if w.kernels = w.r.config.Kernels; w.wide == kernel.Wide8 && w.kernels.Light != nil {
+	w.slots[program.GroupRows].Data = unsafe.Pointer(&g.rows[0])
+	if w.kernels = w.r.config.Kernels; w.wide != kernel.Wide8 {
+		w.busyUntil = w.r.block + Block
+	} else if w.kernels.Light != nil && w.r.block >= w.busyUntil+Block {
 		w.kernels = w.kernels.Light
 	}
 	if w.alone {
@@ -95,15 +100,23 @@ func (w *worker) render(g *group) {
 	}
 }
 
-func rowAt(rows unsafe.Pointer, row program.Ref) unsafe.Pointer {
-	return unsafe.Add(rows, uintptr(row)*rowBytes)
+func (w *worker) slot(p program.Place) *kernel.Operand { return &w.slots[p.Slot%slotCount] }
+
+func (w *worker) operand(p program.Place) kernel.Operand {
+	slot := w.slot(p)
+	return kernel.Operand{Data: unsafe.Add(slot.Data, uintptr(p.Row)*rowBytes), Stride: slot.Stride}
 }
 
-func (w *worker) operand(ref program.Ref) kernel.Operand {
-	if ref >= 0 {
-		return kernel.Operand{Data: rowAt(w.rows, ref)}
+// bind sets the first few operands, and returns 0 if all of those are flat. It runs for every op, so
+// it writes them as numbers: what they point to is kept alive elsewhere, and the collector need not be told.
+func (w *worker) bind(places *[kernel.MaxOperands]program.Place, count uint8) (strides uintptr) {
+	operands := (*[kernel.MaxOperands][2]uintptr)(unsafe.Pointer(&w.args.Operands))
+	for i := range min(int(count), kernel.MaxOperands) {
+		slot := w.slot(places[i])
+		operands[i] = [2]uintptr{uintptr(slot.Data) + uintptr(places[i].Row)*rowBytes, slot.Stride}
+		strides |= slot.Stride
 	}
-	return w.signals[ref.Wire()]
+	return strides
 }
 
 func (w *worker) wire(index int) kernel.Operand {
@@ -111,9 +124,17 @@ func (w *worker) wire(index int) kernel.Operand {
 }
 
 // output readies a wire to be written on every frame.
-func (w *worker) output(ref program.Ref) kernel.Operand {
-	w.signals[ref.Wire()] = w.wire(spareWires + ref.Wire())
-	return w.signals[ref.Wire()]
+func (w *worker) output(p program.Place) kernel.Operand {
+	wire := w.wire(spareWires - program.FirstWire + int(p.Slot))
+	*w.slot(p) = wire
+	return wire
+}
+
+// flat readies a wire to hold one row for the whole piece.
+func (w *worker) flat(p program.Place) *kernel.Row {
+	row := &w.flats[p.Slot-program.FirstWire]
+	*w.slot(p) = kernel.Flat(row)
+	return row
 }
 
 // any reports whether a row is not 0 in some lane that is in use.
@@ -134,16 +155,12 @@ func (w *worker) run(ops []program.Op) {
 	for i := range ops {
 		op := &ops[i]
 		if op.Kind == program.Ramp && w.g.sloped>>(op.Index&7)&1 == 0 {
-			w.signals[op.Refs[2].Wire()] = kernel.Operand{Data: rowAt(w.rows, op.Refs[0])}
+			*w.slot(op.Places[2]) = w.operand(op.Places[0])
 			continue
 		}
-		var strides uintptr
-		for j, ref := range op.Refs[:op.Ins] {
-			in := w.operand(ref)
-			operands[j], strides = in, strides|in.Stride
-		}
+		strides := w.bind(&op.Places, op.Ins)
 		shape := w.stateful
-		switch w.args.State = (*kernel.Row)(rowAt(w.rows, op.State)); {
+		switch w.args.State = &w.g.rows[op.State]; {
 		case op.Kind == program.Pure && strides == 0:
 			w.onRows(op)
 			continue
@@ -157,7 +174,7 @@ func (w *worker) run(ops []program.Op) {
 			continue
 		}
 		for j := op.Ins; j < op.Ins+op.Outs; j++ {
-			operands[j] = w.output(op.Refs[j])
+			operands[j] = w.output(op.Places[j])
 		}
 		w.call(op.Kernel, shape, w.frames)
 	}
@@ -166,8 +183,7 @@ func (w *worker) run(ops []program.Op) {
 // onRows runs a kernel with no state whose inputs all stand still, so that its outputs do too.
 func (w *worker) onRows(op *program.Op) {
 	for j := op.Ins; j < op.Ins+op.Outs; j++ {
-		flat := kernel.Flat(&w.flats[op.Refs[j].Wire()])
-		w.args.Operands[j], w.signals[op.Refs[j].Wire()] = flat, flat
+		w.args.Operands[j] = kernel.Flat(w.flat(op.Places[j]))
 	}
 	w.call(op.Kernel, w.wide, 1)
 }
@@ -191,14 +207,13 @@ func (w *worker) runSpecial(op *program.Op) {
 func (w *worker) untilSettled(op *program.Op) {
 	out := &w.args.Operands[op.Ins]
 	if op.Outs > 0 {
-		*out = w.output(op.Refs[op.Ins])
+		*out = w.output(op.Places[op.Ins])
 	}
 	w.call(op.Kernel, w.stateful, 1)
 	switch {
 	case op.Outs == 0:
 	case !w.any(&w.g.rows[int(op.State)+op.Kernel.Info().States-1]):
-		settled := &w.flats[op.Refs[op.Ins].Wire()]
-		if w.signals[op.Refs[op.Ins].Wire()] = kernel.Flat(settled); w.alone {
+		if settled := w.flat(op.Places[op.Ins]); w.alone {
 			settled[0] = *(*float32)(out.Data)
 		} else {
 			*settled = *(*kernel.Row)(out.Data)
@@ -212,16 +227,17 @@ func (w *worker) untilSettled(op *program.Op) {
 func (w *worker) ramp(op *program.Op) {
 	end, slope := w.args.Operands[0], w.args.Operands[1]
 	if !w.any((*kernel.Row)(slope.Data)) {
-		w.signals[op.Refs[2].Wire()] = end
+		*w.slot(op.Places[2]) = end
 		return
 	}
-	time := kernel.Series(&untilEnd.along[w.from])
-	if !w.alone {
-		time = kernel.Operand{Data: unsafe.Pointer(&untilEnd.wide[w.from]), Stride: rowBytes}
-	}
 	operands := &w.args.Operands
-	operands[0], operands[1], operands[2], operands[3] = slope, time, end, w.output(op.Refs[2])
-	w.call(kernel.MulAdd, w.pure, w.frames)
+	operands[0], operands[1], operands[2], operands[3] = kernel.Flat(&untilEnd.step), slope, end, w.output(op.Places[2])
+	if w.args.State = &w.scratch; w.alone {
+		w.scratch[0] = untilEnd.rows[w.from][0]
+	} else {
+		w.scratch = untilEnd.rows[w.from]
+	}
+	w.call(kernel.Ramp, w.pure, w.frames)
 }
 
 var silence kernel.Row
@@ -235,7 +251,7 @@ func (w *worker) input(op *program.Op) {
 	if index := int(op.Index / 2); index < len(host.ports) && host.ports[index].sound != nil {
 		in = kernel.Series(&host.ports[index].sound.port[op.Index%2][w.from])
 	}
-	w.signals[op.Refs[0].Wire()] = in
+	*w.slot(op.Places[0]) = in
 }
 
 // keep copies a signal's last frame into a row.

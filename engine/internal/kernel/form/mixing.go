@@ -14,6 +14,10 @@ func (c *catalogue) mixing() {
 		k.next(last, x)
 		k.next(slope, where(equal(x, last), slope))
 	})
+	c.define("Ramp", "is a line that reaches its end as its count, from below 0, reaches 0.", func(k *Kernel) {
+		time := toFloat(k.counter())
+		k.out(mulAdd(k.held("slope"), time, k.held("end")))
+	})
 	c.define("Gain", "multiplies where the mask is set, and gives 0 elsewhere.", func(k *Kernel) {
 		product := mul(k.in("a"), k.in("b"))
 		k.out(where(k.integer("mask"), product))
