@@ -105,3 +105,44 @@ func BenchmarkVariants(b *testing.B) {
 		b.Run(v.name, func(b *testing.B) { race(b, strings.ReplaceAll(workloads(b), v.from, v.to), v.event, 512) })
 	}
 }
+
+// shareOfCore reports the mean time of a block as a share of the time that it lasts.
+func shareOfCore(b *testing.B, times []time.Duration) {
+	var total time.Duration
+	for _, time := range times {
+		total += time
+	}
+	b.ReportMetric(100*total.Seconds()/float64(len(times))/blockSeconds, "%-of-a-core")
+}
+
+// BenchmarkVirtual keeps 10,000 instances out of earshot, while the listener walks. Run it for 7,500 blocks.
+func BenchmarkVirtual(b *testing.B) {
+	for name, patch := range map[string]string{
+		"car":    "event e from car { distance 2..60; limit 10000 }",
+		"sample": `event e { distance 2..60; limit 10000; out = sample("tone.wav", loop: true) }`,
+	} {
+		b.Run(name, func(b *testing.B) {
+			var score strings.Builder
+			for i := range 10000 {
+				fmt.Fprintf(&score, "0 start %d e x=%d z=%d\n", i, 100+i%100, i/100)
+			}
+			for frame := range 13 * 60 {
+				fmt.Fprintf(&score, "%f move listener %f 0\n", float64(frame)/60, float64(frame)/60)
+			}
+			k := open(b, setup{patch: patch, score: score.String(), files: corpusFiles, library: true, configure: defaultLimits}).until(3)
+			shareOfCore(b, k.blockTimes(b))
+			b.ReportMetric(float64(k.r.Counters().Virtual), "virtual")
+		})
+	}
+}
+
+// BenchmarkTail sets a tail that has died away against the same patch while it is loud.
+func BenchmarkTail(b *testing.B) {
+	for name, patch := range map[string]string{"dead": ring, "loud": strings.Replace(ring, " * decay(start, 50ms)", "", 1)} {
+		b.Run(name, func(b *testing.B) {
+			k := open(b, setup{patch: patch, score: "0 start a ring"})
+			k.discard(20)
+			shareOfCore(b, k.blockTimes(b))
+		})
+	}
+}
