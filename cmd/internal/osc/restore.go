@@ -32,8 +32,7 @@ func (s *Server) restore(_ wire.TimeTag, args []wire.Arg) error {
 	case start.Event == "":
 		s.router.messages = append(s.router.messages, setsOf(start)...)
 	case event.Oneshot:
-		dropped := engine.Notification{Type: engine.Dropped, Frame: s.host.Engine.Frame(), ID: start.ID, Event: start.Event, Reason: "disconnected"}
-		s.sender().notify(dropped, time.Now())
+		s.drop(start, "disconnected")
 	case known:
 		s.restoring = append(s.restoring, len(s.router.messages))
 		fallthrough
@@ -41,6 +40,17 @@ func (s *Server) restore(_ wire.TimeTag, args []wire.Arg) error {
 		s.router.messages = append(s.router.messages, start)
 	}
 	return nil
+}
+
+// drop tells the sender that a start or a cue has come to nothing, so that it waits for neither.
+func (s *Server) drop(m engine.Message, reason string) {
+	n := engine.Notification{Type: engine.Dropped, Frame: s.host.Engine.Frame(), ID: m.ID, Event: m.Event, Reason: reason}
+	if m.Verb == engine.Cue {
+		n.Verb, n.Tag = m.Verb, m.Tag
+	} else if m.Verb != engine.Start {
+		return
+	}
+	s.sender().notify(n, time.Now())
 }
 
 // setsOf gives each of a message's params a set of its own, to be refused alone.

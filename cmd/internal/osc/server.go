@@ -170,12 +170,16 @@ func (s *Server) apply(at wire.TimeTag) {
 		// What fails a second time has been reported with the first.
 		c.session.Apply(frame, salvage(messages, refusals, s.restoring)...)
 	}
-	s.restoring = s.restoring[:0]
-	for _, err := range refusals {
-		if err != nil {
-			c.refuse(err)
+	for i, err := range refusals {
+		if err == nil {
+			continue
+		}
+		c.refuse(err)
+		if c.link != nil && !slices.Contains(s.restoring, i) {
+			s.drop(messages[i], "refused")
 		}
 	}
+	s.restoring = s.restoring[:0]
 }
 
 func appendValues(values []engine.Value, args []wire.Arg) ([]engine.Value, error) {
