@@ -4,7 +4,7 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo shmup test lint generate bench recordings
+.PHONY: build demo shmup runner test lint lint-sdks generate bench recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
@@ -17,10 +17,14 @@ shmup:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/burble ./games/shmup
 	bin/shmup $(SHMUPFLAGS)
 
+# Needs LÖVE. BURBLE_OSC=HOST:PORT uses a daemon that is running.
+runner: build
+	games/runner/run.sh
+
 test:
 	go test -tags '$(TAGS)' $(TESTFLAGS) ./...
 
-lint:
+lint: lint-sdks
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go vet ./...
 	go tool staticcheck ./...
@@ -28,6 +32,20 @@ lint:
 	$(if $(PORTAUDIO),go tool staticcheck -tags portaudio ./engine/output)
 	flake8 --max-line-length 120 --extend-ignore E203 engine/bench
 	mypy --disallow-untyped-defs --cache-dir /dev/null engine/bench
+
+STRICT = -Wall -Wextra -Werror -pedantic -Wconversion -Wshadow -Isdk/c sdk/scenarios/testdata/driver.c
+
+lint-sdks:
+	luacheck -q --std luajit --max-line-length 140 sdk
+	luacheck -q --std luajit+love --max-line-length 140 games/runner
+	gcc -std=c99 -fsyntax-only $(STRICT)
+	g++ -std=c++11 -xc++ -fsyntax-only $(STRICT)
+	mkdir -p bin/lint
+	x86_64-w64-mingw32-gcc -std=c99 -o bin/lint/driver.exe $(STRICT) -lws2_32
+	cppcheck -q --error-exitcode=1 --enable=warning,performance,portability -Isdk/c sdk/scenarios/testdata/driver.c
+	mcs -warn:4 -warnaserror -langversion:6 -out:bin/lint/Driver.exe sdk/csharp/Burble.cs sdk/scenarios/testdata/Driver.cs
+	shellcheck games/runner/run.sh
+	rm -r bin/lint
 
 # The kernels, the gRPC code (needs protoc) and the unit reference.
 generate:
