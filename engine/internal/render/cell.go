@@ -79,8 +79,12 @@ func (r *Renderer) assign(in *instance, index int, v program.Value, frames Frame
 	} else if frames > 0 {
 		in.busyUntil = max(in.busyUntil, now+frames)
 	}
-	if in.group != nil && len(in.players) > 0 && (frames == 0 || declared.Rise == 0) {
-		r.catchUp(in.group) // a sample that is yet to be cued must find its start as it was
+	if g := in.group; g != nil && len(in.players) > 0 && posed == 0 {
+		// A sample must find its start as it was, if it is yet to be cued, and its rate, if it has dozed.
+		if frames == 0 || declared.Rise == 0 || g.mode == virtual && r.now-g.done > slowBlocks*Block {
+			r.catchUp(g)
+		}
+		g.touchedAt = r.now
 	}
 	frames = r.change(c, declared, v.Number, now, frames)
 	if in.group == nil {

@@ -65,10 +65,10 @@ func (w *worker) skip(g *group, frames Frame) {
 }
 
 // mayDoze reports whether a virtual group can wait for a longer skip: nothing in it is about to end,
-// is watched or reads a file, and its envelopes have had time to settle.
+// is watched or has lately changed. The wait is short enough to keep a stream's pages ready.
 func (g *group) mayDoze(now Frame, rate float64) bool {
 	const settling, longestDoze = 2, 0.2 // seconds
-	return g.ending == 0 && !g.event.watches && len(g.event.Players) == 0 && g.jumped == 0 && !g.triggered &&
+	return g.ending == 0 && !g.event.watches && g.jumped == 0 && !g.triggered &&
 		float64(now-g.touchedAt) > settling*rate && float64(now-g.done) < longestDoze*rate
 }
 

@@ -105,3 +105,12 @@ func TestTradingPlacesDoesNotClick(t *testing.T) {
 	}
 	near(t, "eight that are nearly the nearest", k.right[33000], 0.05*(8*44-28)/49, 0.01)
 }
+
+func TestALongVirtualSampleFollowsItsRate(t *testing.T) {
+	s := setup{
+		patch: `event e { distance 1..50; param speed = 1; out = [sample("ramp.wav", rate: speed), 0] }`,
+		files: map[string][]byte{"ramp.wav": floatWAV(rate, 1, 6*rate, func(frame, _ int) float64 { return float64(frame) / rate / 10 })},
+		score: "0 start a e x=90; 2.95 set a speed=0.5; 3.5 move a 0 0",
+	}
+	near(t, "the seconds played", open(t, s).until(4.1).left[4*rate]*10, 2.95+1.05/2, 0.012)
+}
