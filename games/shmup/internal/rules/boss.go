@@ -22,7 +22,7 @@ type BossFight struct {
 
 func (w *World) startBoss(ship *Thing) {
 	seconds := min(w.Level.Seconds-w.Time, bossStays)
-	ship.FullHealth = int(seconds * [...]float64{5, 8, 11}[w.Level.Difficulty] * (1 + 0.3*w.Heat))
+	ship.FullHealth = int(seconds * [...]float64{4, 6, 8}[w.Level.Difficulty] * (1 + 0.3*w.Heat))
 	w.Boss = BossFight{Ship: ship, restsUntil: w.Level.Song.TimeOf(w.Beat + 1)}
 }
 

@@ -15,7 +15,7 @@ var breeds = map[level.Kind]breed{
 	level.Straight: {2, 50, 14, 185},
 	level.Follower: {4, 120, 15, 120},
 	level.Rammer:   {3, 100, 14, 235},
-	level.Giant:    {16, 300, 34, 65},
+	level.Giant:    {12, 300, 34, 65},
 	level.Striker:  {6, 200, 19, 90},
 	level.Boss:     {0, 5000, 58, 0},
 }

@@ -65,15 +65,18 @@ type game struct {
 
 // Run opens the window, and returns when the player has left.
 func Run(audio *sdk.Client, settings Settings) error {
-	g := &game{Settings: settings, audio: audio, soundtrack: sound.Soundtrack(), effects: 10, initials: [3]byte{'A', 'A', 'A'}}
-	g.menuBackdrop = art.NewBackdrop(&g.soundtrack.Song)
-	g.choose(cmp.Or(g.Song, g.soundtrack))
-
 	ebiten.SetWindowTitle("Shmup")
 	ebiten.SetWindowSize(rules.Width, rules.Height)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowClosingHandled(true)
-	return ebiten.RunGame(g)
+	return ebiten.RunGame(newGame(audio, settings))
+}
+
+func newGame(audio *sdk.Client, settings Settings) *game {
+	g := &game{Settings: settings, audio: audio, soundtrack: sound.Soundtrack(), effects: 10, initials: [3]byte{'A', 'A', 'A'}}
+	g.menuBackdrop = art.NewBackdrop(&g.soundtrack.Song)
+	g.choose(cmp.Or(g.Song, g.soundtrack))
+	return g
 }
 
 func (g *game) choose(track *sound.Track) {

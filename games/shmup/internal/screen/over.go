@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// deaf is how long the screen ignores buttons, which the player may still be hammering.
-	deaf = 700 * time.Millisecond
+	// deaf is how long the controls must have rested before the screen heeds them. A key that is held or hammered would type initials.
+	deaf = 500 * time.Millisecond
 	// botLingers is how long the bot's result is shown before the program ends.
 	botLingers = 2 * time.Second
 )
@@ -25,6 +25,8 @@ type over struct {
 	track  *sound.Track
 	world  *rules.World
 	shown  time.Time
+	busy   time.Time // when the controls of the game were last in use
+	awake  bool
 	best   []scores.Entry
 	row    int // of this game in the table, or -1
 	naming bool
@@ -33,7 +35,7 @@ type over struct {
 
 func (g *game) endPlay(track *sound.Track, w *rules.World) scene {
 	g.playMenuMusic()
-	o := &over{track: track, world: w, shown: time.Now(), best: g.table(track).Best(), row: -1}
+	o := &over{track: track, world: w, shown: time.Now(), busy: time.Now(), best: g.table(track).Best(), row: -1}
 	t := w.Tally
 	fmt.Printf("score %d, grade %s, %d of %d enemies, %d deaths\n", t.Score, o.grade(), t.Kills, t.Enemies, t.Deaths)
 	if row, placed := scores.Place(o.best, t.Score); placed && !g.Autoplay {
@@ -54,10 +56,14 @@ func (o *over) grade() string {
 }
 
 func (o *over) update(g *game, in controls) scene {
+	if !o.awake && in.Input != (rules.Input{}) {
+		o.busy = time.Now()
+	}
+	o.awake = o.awake || in.back || in.closing || time.Since(o.busy) > deaf
 	switch {
 	case g.Autoplay && time.Since(o.shown) > botLingers:
 		return nil
-	case g.Autoplay || time.Since(o.shown) < deaf && !in.closing:
+	case g.Autoplay || !o.awake:
 	case o.naming:
 		o.name(g, in)
 	case in.back || in.confirm && o.menu == 2:
