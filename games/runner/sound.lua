@@ -8,12 +8,12 @@ local told = {} -- the theme's params, as last set
 local sound = { audio = audio }
 
 local EFFECTS = {
-  step = function(x, force) return "footstep", { surface = level.part(x).surface, force = force, gain = "-6dB" } end,
+  step = function(x, force) return "footstep", { surface = level.part(x).surface, force = force, gain = "-9dB" } end,
   jump = function(_, size) return "jump", { pitch = 260 - 60 * size } end,
   coin = function(_, streak) return "pickup", { pitch = "C6", streak = math.min(streak, 7) } end,
-  stomp = function() return "impact", { material = "plastic", size = 0.7, force = 1, gain = "4dB" } end,
+  stomp = function() return "impact", { material = "plastic", size = 0.7, force = 0.8 } end,
   hurt = function() return "menu_error", {} end,
-  splash = function() return "footstep", { surface = "water", force = 1, gain = "8dB" } end,
+  splash = function() return "footstep", { surface = "water", force = 1 } end,
 }
 
 --- Plays what happened at a place along the stage.
