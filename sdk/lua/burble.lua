@@ -155,8 +155,7 @@ local function seal(client, more)
 end
 
 -- Adds a message to this frame's batch, if there is or may soon be a daemon.
-local function post(client, verb, ...)
-  local element = encode(verb, ...) -- first, so that a wrong type fails with no daemon too
+local function append(client, element)
   if #element > MESSAGE_BYTES then
     notify(client, { type = "error", message = "a message is too long: the limit is 8000 bytes" })
   elseif client._key or client._waiting then
@@ -165,6 +164,8 @@ local function post(client, verb, ...)
     client._open_bytes = client._open_bytes + #element
   end
 end
+
+local function post(client, verb, ...) append(client, encode(verb, ...)) end
 
 local function transmit(client, elements)
   if client._socket then client._socket:send(BUNDLE .. elements) end
@@ -316,7 +317,8 @@ end
 ---@param z number? 0 if left out
 function Instance:move(x, y, z)
   if not self:alive() then return end
-  post(self._client, "move", self._id, x, y, z or 0)
+  self._move = self._move or encode("move", self._id, 0, 0, 0):sub(1, -3 * SIZES.d - 1) -- all but the numbers
+  append(self._client, self._move .. pack("d", x) .. pack("d", y) .. pack("d", z or 0))
   self._params.x, self._params.y, self._params.z = x, y, z or 0
 end
 
