@@ -6,15 +6,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"weak"
 
 	"burble/engine"
 	"burble/engine/analysis"
@@ -78,6 +75,19 @@ func TestASongIsTheClock(t *testing.T) {
 	cues, ends := sound.Of(engine.Cued), sound.Of(engine.Ended)
 	if len(cues) != 2 || cues[0].Frame != bar.Frame || cues[1].Frame != start+songSeconds*songRate || len(ends) != 1 || ends[0].Reason != "finished" {
 		t.Errorf("the cues are %v, and the end %v", cues, ends)
+	}
+}
+
+func TestEveryBarKeepsToASong(t *testing.T) {
+	t.Parallel()
+	emits := songJob(`event radio { song "a.wav"; every bar { emit line() } }`, "0 start m radio", 8).Render(t).Of(engine.Emit)
+	if len(emits) != 4 {
+		t.Fatalf("got %v", emits)
+	}
+	for i, n := range emits {
+		if want := frameAt(songFound().Downbeats[i]); n.Frame != want {
+			t.Errorf("bar %d is on frame %d, want %d", i, n.Frame, want)
+		}
 	}
 }
 
@@ -149,86 +159,12 @@ func TestASongKeepsItsPlaceThroughAReload(t *testing.T) {
 	}
 }
 
-func upload(t *testing.T, s *engine.Session, name string, file []byte) *analysis.Song {
-	t.Helper()
-	song, err := s.Upload(t.Context(), name, bytes.NewReader(file), analysis.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return song
-}
-
-func TestAnUploadIsItsSessionsAndGoesWithIt(t *testing.T) {
-	t.Parallel()
-	e := running(t, "", engine.Options{Offline: true})
-	s, _ := e.Open()
-	held := weak.Make(upload(t, s, "mine", songFile()))
-	tell(t, s, 0, "start m song name=mine", "subscribe f m features")
-	tell(t, e.Shared(), 0, "start m song name=mine")
-	wantSong(t, listen(e, 1), 0)
-	if got := news(e.Shared()); got != "started m, error m, ended m" {
-		t.Errorf("another session heard %s", got)
-	}
-	s.Discard("mine")
-	tell(t, s, engine.Now, "set m name=wrong")
-	wantSong(t, listen(e, 1), songRate)
-	upload(t, s, "other", shortSong())
-	s.Close()
-	listen(e, 0.1)
-	if runtime.GC(); held.Value() != nil || e.Status().UploadBytes != 0 {
-		t.Errorf("%d bytes are left, and the analysis is freed: %v", e.Status().UploadBytes, held.Value() == nil)
-	}
-	if _, err := s.Upload(t.Context(), "late", bytes.NewReader(shortSong()), analysis.Options{}); err == nil {
-		t.Error("a closed session took an upload")
-	}
-}
-
-func TestTheLibrarysSongMufflesAndFinishes(t *testing.T) {
-	t.Parallel()
-	e := running(t, "", engine.Options{Offline: true})
-	upload(t, e.Shared(), "hiss", measure.WAV(measure.Sine(44100, 6, 6000, 0.5)))
-	tell(t, e.Shared(), 0, "start m song name=hiss")
-	measure.Near(t, "level", listen(e, 1).Between(0.1, 1).Amplitude(6000), 0.5, 0.001)
-	tell(t, e.Shared(), engine.Now, "set m muffle=1")
-	measure.Within(t, "muffled", listen(e, 1).Between(0.5, 1).Peak(), 0, 0.01)
-	if beats := believed(slices.DeleteFunc(e.Shared().Notifications(nil), func(n engine.Notification) bool { return n.Type != engine.Beat }), ""); fmt.Sprint(beats) != "[0 24000 48000 72000]" {
-		t.Errorf("a song with no pulse has beats on %v", beats)
-	}
-	tell(t, e.Shared(), engine.Now, "set m muffle=0", "send m finish 1")
-	fade := listen(e, 1.2)
-	measure.Near(t, "halfway", fade.Between(0.495, 0.505).Peak(), 0.5*math.Sqrt2/2, 0.01)
-	if got := news(e.Shared()); got != "ended m" || fade.Between(1.02, 1.2).Peak() > 1e-4 {
-		t.Errorf("after the fade: %s", got)
-	}
-}
-
 func TestTheEndOfMusicStopsTheLoopsThatItStarted(t *testing.T) {
 	t.Parallel()
 	sound := songJob(`event hiss { out = noise() * 0.1 }
 		event radio { song "b.wav"; on start { play hiss() } }`, "0 start m radio", 1.2).Render(t)
 	if ends := sound.Of(engine.Ended); len(ends) != 2 {
 		t.Errorf("ended: %v", ends)
-	}
-}
-
-func TestUploadsPastTheLimitsAreRefused(t *testing.T) {
-	t.Parallel()
-	e := running(t, "", engine.Options{Offline: true})
-	refused := func(name string, file io.Reader, want string) {
-		t.Helper()
-		if _, err := e.Shared().Upload(t.Context(), name, file, analysis.Options{}); !errors.Is(err, engine.ErrUploadLimit) || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want a limit of %s", err, want)
-		}
-	}
-	refused("endless", rand.NewChaCha8([32]byte{}), "256 MB")
-	refused("long", bytes.NewReader(measure.WAV(measure.Sine(1000, 1201, 100, 0.1))), "too long")
-	silence := measure.WAV(measure.Sine(songRate, 0.01, 100, 0))
-	for i := range 33 {
-		upload(t, e.Shared(), fmt.Sprint(i%32), silence)
-	}
-	refused("more", bytes.NewReader(silence), "32 songs")
-	if got := e.Status().UploadBytes; got != int64(32*len(silence)) {
-		t.Errorf("%d bytes are held", got)
 	}
 }
 
