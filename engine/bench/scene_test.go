@@ -2,9 +2,9 @@
 package bench
 
 import (
+	_ "embed"
 	"flag"
 	"fmt"
-	"io/fs"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -16,8 +16,10 @@ import (
 	"time"
 
 	"burble/engine"
-	"burble/patches"
 )
+
+//go:embed testdata/scene.burble
+var mixer string
 
 var keep = flag.String("keep", "", "a folder in which to leave the scene and its score, to play them live")
 
@@ -37,25 +39,16 @@ var (
 	}
 )
 
-// writeScene copies the events into a folder, each with a bus and a distance, beside the mixer and a score.
-func writeScene(tb testing.TB, folder string, seconds int) {
-	mixer, err := os.ReadFile("testdata/scene.burble")
-	files := map[string]string{"scene.burble": string(mixer), "scene.score": sceneScore(seconds)}
+// writeScene puts the project and its score in a folder.
+func writeScene(tb testing.TB, folder string, seconds, budget int) {
+	patch := mixer + fmt.Sprintf("\nproject { voices %d }\n", budget)
 	for _, event := range slices.Concat(moving, still, oneshots) {
-		var patch []byte
-		if err == nil {
-			patch, err = fs.ReadFile(patches.Library, event[0]+".burble")
-		}
-		opening := "event " + event[0] + " {\n"
-		files[event[0]+".burble"] = strings.Replace(string(patch), opening, opening+"  bus "+event[1]+"; distance 2..200; limit 1000\n", 1)
+		patch += fmt.Sprintf("event %s from %[1]s { bus %s; distance 2..200; limit 1000 }\n", event[0], event[1])
 	}
-	for name, text := range files {
-		if err == nil {
-			err = os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644)
+	for name, text := range map[string]string{"scene.burble": patch, "scene.score": sceneScore(seconds)} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644); err != nil {
+			tb.Fatal(err)
 		}
-	}
-	if err != nil {
-		tb.Fatal(err)
 	}
 }
 
@@ -97,8 +90,8 @@ type performance struct {
 	status          engine.Status
 }
 
-func perform(tb testing.TB, folder string, seconds, threads int) (p performance) {
-	writeScene(tb, folder, seconds)
+func perform(tb testing.TB, folder string, seconds, budget, threads int) (p performance) {
+	writeScene(tb, folder, seconds, budget)
 	project, err := engine.Load(folder)
 	if err != nil {
 		tb.Fatal(err)
@@ -145,26 +138,26 @@ func perform(tb testing.TB, folder string, seconds, threads int) (p performance)
 }
 
 func TestTheSceneIsWhatItClaims(t *testing.T) {
-	p := perform(t, t.TempDir(), 2, 1)
+	p := perform(t, t.TempDir(), 2, 256, 1)
 	if s := p.status; p.voices < 250 || p.virtual < 2000 || s.Refused+s.Dropped+s.Stolen+s.NotFinite+s.UnknownIDs != 0 || s.Applied < 2*18000 {
 		t.Errorf("%.0f voices and %.0f virtual ones, and %+v", p.voices, p.virtual, s)
 	}
 }
 
+// BenchmarkScene plays the scene with a game's budget, and as a heavy load with every voice rendered.
 func BenchmarkScene(b *testing.B) {
-	const seconds = 21
-	for _, threads := range []int{1, 2} {
-		b.Run(fmt.Sprint("threads=", threads), func(b *testing.B) {
+	for _, run := range []struct{ seconds, budget, threads int }{{21, 256, 1}, {21, 256, 2}, {6, 4096, 1}, {6, 4096, 2}} {
+		b.Run(fmt.Sprintf("budget=%d/threads=%d", run.budget, run.threads), func(b *testing.B) {
 			folder := *keep
 			if folder == "" {
 				folder = b.TempDir()
 			}
 			var p performance
 			for b.Loop() {
-				p = perform(b, folder, seconds, threads)
+				p = perform(b, folder, run.seconds, run.budget, run.threads)
 			}
 			microseconds := func(share float64) float64 { return p.blocks[int(share*float64(len(p.blocks)-1))].Seconds() * 1e6 }
-			b.ReportMetric(100*p.total.Seconds()/(seconds-1), "%-of-real-time")
+			b.ReportMetric(100*p.total.Seconds()/float64(run.seconds-1), "%-of-real-time")
 			b.ReportMetric(microseconds(0.5), "µs-median")
 			b.ReportMetric(microseconds(0.999), "µs-99.9%")
 			b.ReportMetric(microseconds(1), "µs-worst")
