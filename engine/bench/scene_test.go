@@ -26,7 +26,7 @@ var keep = flag.String("keep", "", "a folder in which to leave the scene and its
 const (
 	gameRate        = 60
 	movers          = 300
-	standing        = 1810
+	standing        = 1850
 	startsPerSecond = 200
 )
 
@@ -77,7 +77,7 @@ func sceneScore(seconds int) string {
 		for range (frame+1)*startsPerSecond/gameRate - frame*startsPerSecond/gameRate {
 			fmt.Fprintf(&score, "%.6f play %s %s\n", at, oneshots[random.IntN(len(oneshots))][0], around(3, 60))
 		}
-		fmt.Fprintf(&score, "%.6f move listener %.2f 0 0\n%[1]f set music danger=%[3].3f\n", at, at, 0.5+0.5*math.Sin(at))
+		fmt.Fprintf(&score, "%.6f move listener %.2f 0 0\n%.6f set music danger=%.3f\n", at, at, at, 0.5+0.5*math.Sin(at))
 	}
 	return score.String()
 }
