@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxQueue   = 1 << 16 // orders; a game that asks for more between two Updates has them sent early
+	maxQueue   = 1 << 16 // orders
 	maxBatch   = 2 << 20 // bytes; a longer one is split
 	maxMessage = 1 << 20 // bytes
 )
@@ -17,18 +17,17 @@ type orderKind uint8
 const (
 	otherOrder orderKind = iota
 	startOrder
-	setOrder
-	moveOrder
+	changesOrder
 )
 
 // An order is a message that waits for Update. Sets and moves, which are nearly all of a game's
-// traffic, are kept and encoded without allocating.
+// traffic, are encoded as they come, and one order stands for a run of them.
 type order struct {
 	kind     orderKind
 	instance *Instance
 	message  *pb.Message
-	param    Param
-	position [3]float64
+	from, to int // of the run, in Client.changes
+	count    int32
 }
 
 // A place identifies a message in a refusal.
@@ -41,10 +40,43 @@ func (c *Client) enqueue(o order) {
 	if c.closed {
 		return
 	}
-	if c.queue = append(c.queue, o); len(c.queue) == maxQueue && !c.flushing {
+	c.queue = append(c.queue, o)
+	c.bound()
+}
+
+// bound sends a frame early if it has grown too large.
+func (c *Client) bound() {
+	if (len(c.queue) >= maxQueue || len(c.changes.messages) >= maxMessage) && !c.flushing {
 		c.holdUntil = time.Time{}
 		c.flush()
 	}
+}
+
+func (c *Client) enqueueSet(in *Instance, p Param) {
+	if p.isText || len(p.name) > maxShortName {
+		c.enqueue(order{instance: in, message: setMessage(in, p)})
+		return
+	}
+	from := len(c.changes.messages)
+	c.changes.set(in.id, p.name, p.number)
+	c.enqueueChange(from)
+}
+
+func (c *Client) enqueueMove(in *Instance) {
+	from := len(c.changes.messages)
+	c.changes.move(in.id, &in.position)
+	c.enqueueChange(from)
+}
+
+func (c *Client) enqueueChange(from int) {
+	// While flushing, the last order may have been encoded already.
+	last := len(c.queue) - 1
+	if last < 0 || c.flushing || c.queue[last].kind != changesOrder || c.queue[last].to != from {
+		c.queue, last = append(c.queue, order{kind: changesOrder, from: from}), last+1
+	}
+	c.queue[last].to = len(c.changes.messages)
+	c.queue[last].count++
+	c.bound()
 }
 
 // flush empties the queue, to the daemon if there is one.
@@ -62,7 +94,7 @@ func (c *Client) flush() {
 	}
 	c.sendBatch()
 	clear(c.queue)
-	c.queue, c.flushing = c.queue[:0], false
+	c.queue, c.changes, c.flushing = c.queue[:0], encoder{messages: c.changes.messages[:0]}, false
 }
 
 func (c *Client) encode(o *order) {
@@ -72,12 +104,9 @@ func (c *Client) encode(o *order) {
 		if o.message.GetStop() != nil {
 			c.discard(*o)
 		}
-	case o.kind == moveOrder:
-		e.move(in.id, o.position)
-	case o.kind == setOrder && !o.param.isText && len(o.param.name) <= maxShortName:
-		e.set(in.id, o.param.name, o.param.number)
-	case o.kind == setOrder:
-		c.accept(in, e.message(setMessage(in, o.param)))
+	case o.kind == changesOrder:
+		e.messages = append(e.messages, c.changes.messages[o.from:o.to]...)
+		e.next.index += o.count
 	case o.kind == startOrder:
 		c.encodeStart(in)
 	default:

@@ -42,6 +42,7 @@ type Client struct {
 	complained bool      // Disconnected has been reported
 	queue      []order
 	flushing   bool
+	changes    encoder // the queue's sets and moves
 	encoder    encoder
 	news       []Notification
 	delivered  []Notification

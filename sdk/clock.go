@@ -116,8 +116,11 @@ func (k *clock) add(f fix, now time.Time) {
 	whole := math.Round(last.Beats - last.Phase)
 	if f.Bar != last.Bar || f.Beat != last.Beat || f.Piece != last.Piece {
 		expected := last.after(f.heard.Sub(last.heard).Seconds()).Beats - f.Phase
-		if f.Piece == last.Piece && f.Bar == last.Bar && f.Beat > last.Beat {
-			expected = whole + float64(f.Beat-last.Beat)
+		// A goto may cut a bar short, but a gap in the sound adds no beats.
+		if counted := (f.Bar-last.Bar)*last.BeatsPerBar + f.Beat - last.Beat; f.Piece == last.Piece && counted > 0 {
+			if expected = min(expected, whole+float64(counted)); f.Bar == last.Bar {
+				expected = whole + float64(counted)
+			}
 		}
 		whole = max(whole+1, math.Round(expected))
 	}

@@ -32,4 +32,6 @@ func TestTheClockGoesByWhatIsHeard(t *testing.T) {
 	beat(4540, 2, 0, 60, 3) // the daemon has lost 40 ms
 	reads(4550, 5.02, 2, 0)
 	reads(4640, 5.1, 2, 0)
+	beat(9540, 3, 0, 60, 3) // and now two whole beats
+	reads(9540, 8, 3, 0)
 }

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 
@@ -47,12 +48,21 @@ func (e *encoder) begin(verb byte, id string, rest int) []byte {
 	return protowire.AppendString(append(b, tagID), id)
 }
 
-func (e *encoder) move(id string, position [3]float64) {
-	b := e.begin(tagMove, id, len(position)*numberSize)
+// move is the hottest path, so it writes the lengths as single bytes. An ID that is too long for
+// that, as only a bus's can be, goes the general way.
+func (e *encoder) move(id string, position *[3]float64) {
+	var numbers [3 * numberSize]byte
 	for axis, value := range position {
-		b = protowire.AppendFixed64(append(b, tagNumber+byte(axis)<<3), math.Float64bits(value))
+		numbers[axis*numberSize] = tagNumber + byte(axis)<<3
+		binary.LittleEndian.PutUint64(numbers[axis*numberSize+1:], math.Float64bits(value))
 	}
-	e.messages = b
+	if size := 2 + len(id) + len(numbers); size+2 < 1<<7 {
+		e.next.index++
+		b := append(e.messages, tagMessage, byte(size+2), tagMove, byte(size), tagID, byte(len(id)))
+		e.messages = append(append(b, id...), numbers[:]...)
+	} else {
+		e.messages = append(e.begin(tagMove, id, len(numbers)), numbers[:]...)
+	}
 }
 
 func (e *encoder) set(id, name string, value float64) {

@@ -20,10 +20,11 @@ const (
 // An Instance is the handle of a sounding event, or of the listener, the globals, a bus or a
 // snapshot. Calls on one that has ended, or on nil, do nothing.
 type Instance struct {
-	client    *Client
-	id, event string
-	number    int64
-
+	// What a move touches comes first, to share cache lines.
+	client   *Client
+	id       string
+	position [3]float64
+	placed   bool
 	state    state
 	stopped  bool
 	stopping bool // a stop waits for the music
@@ -32,15 +33,15 @@ type Instance struct {
 	plain    bool // a start with its latest params was refused, so it gets only those given, and then sets
 	behind   bool // it was set while its start waited for the music
 	timing   *pb.Timing
-	start    place
-
-	given    []Param // to Start
-	carried  []Param // by the start that was sent
-	params   []Param // the latest of each
 	later    []Param // set on a grid line, so only a new daemon is given them
-	position [3]float64
-	placed   bool
-	clock    *clock
+
+	params  []Param // the latest of each
+	given   []Param // to Start
+	carried []Param // by the start that was sent
+	event   string
+	number  int64
+	start   place
+	clock   *clock
 }
 
 // ID returns what the daemon calls the instance, in its status and in a [Client.Line].

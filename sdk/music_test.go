@@ -94,9 +94,10 @@ func TestASongIsAnalysedFollowedAndRestored(t *testing.T) {
 		}
 	}
 	follows()
-	d.lead(serve(t))
+	d.lead(nil)
 	g.await(sdk.Disconnected, nil)
 	g.seen = nil
+	d.lead(serve(t))
 	follows()
 
 	levels := g.Bus("master").Subscribe(sdk.Levels, sdk.Filter{})

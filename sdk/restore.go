@@ -169,7 +169,7 @@ func (c *Client) catchUp(in *Instance) {
 	}
 	for _, p := range params {
 		if !slices.Contains(in.carried, p) {
-			c.enqueue(order{kind: setOrder, instance: in, param: p})
+			c.enqueueSet(in, p)
 		}
 	}
 	if in.paused {

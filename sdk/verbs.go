@@ -31,7 +31,7 @@ func (t Timed) set(in *Instance, p Param) {
 		in.remember(p)
 		in.later = slices.DeleteFunc(in.later, func(q Param) bool { return q.name == p.name })
 		if in.wantsChange() {
-			c.enqueue(order{kind: setOrder, instance: in, param: p})
+			c.enqueueSet(in, p)
 		}
 	}
 }
@@ -57,9 +57,11 @@ func (t Timed) Move(in *Instance, x, y, z float64) {
 		}
 	default:
 		in.position, in.placed = [3]float64{x, y, z}, true
-		in.later = slices.DeleteFunc(in.later, func(q Param) bool { return slices.Contains(axes[:], q.name) })
+		if len(in.later) > 0 {
+			in.later = slices.DeleteFunc(in.later, func(q Param) bool { return slices.Contains(axes[:], q.name) })
+		}
 		if in.wantsChange() {
-			c.enqueue(order{kind: moveOrder, instance: in, position: in.position})
+			c.enqueueMove(in)
 		}
 	}
 }
