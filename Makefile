@@ -51,8 +51,16 @@ lint-sdks:
 generate:
 	go generate ./...
 
-bench:
-	go test -tags '$(TAGS)' -run '^$$' -bench . ./...
+# The race and its chart (needs supercollider-server, faust and g++), then the rest of docs/performance.md.
+RACE ?= --voices 512 16 1
+bench: build
+	python3 -B engine/bench/report.py bin/burble docs/images/race.svg $(RACE)
+	go test -run '^$$' -bench 'Workloads|Variants' ./engine/internal/render
+	go test -run '^$$' -bench 'Virtual|Tail' -benchtime 7500x ./engine/internal/render
+	go test -run '^$$' -p 1 -bench 'Scene|Memory|Units|CostTable|Instruments' -benchtime 1x ./engine/bench ./engine/internal/unit ./patches
+	go test -run '^$$' -p 1 -bench 'Project|Analyze|ThousandMoves' ./engine/internal/compile ./engine/analysis ./sdk
+	go test -run '^$$' -bench 'ToSound|LaunchToReady|BusOnset' -benchtime 30x ./cmd/internal/daemon
+	go test -run '^$$' -bench 'Idle|Bullets|Intake|Upload' -benchtime 5x ./cmd/internal/daemon
 
 # The examples' WAV files (needs sox). The arguments are an event, its seconds, a sample rate and a folder.
 record = for take in 1 2 3; do \
