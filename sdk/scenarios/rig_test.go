@@ -66,7 +66,15 @@ type daemon struct {
 	rpc                pb.BurbleClient
 }
 
+// watchSources tells the test cache about the files that only child processes read.
+var watchSources = sync.OnceFunc(func() {
+	for _, dir := range []string{"..", "../../games/runner", "../../cmd", "../../engine", "../../patches"} {
+		filepath.Walk(dir, func(string, os.FileInfo, error) error { return nil })
+	}
+})
+
 func serve(t *testing.T, project string) *daemon {
+	watchSources()
 	d := &daemon{t: t, project: project, osc: "127.0.0.1:0", grpc: "127.0.0.1:0"}
 	d.launch()
 	t.Cleanup(d.kill)
