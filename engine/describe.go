@@ -82,7 +82,7 @@ func (p *Project) Describe() Description {
 	d := Description{Events: []EventInfo{}, Globals: paramInfos(p.checked.Globals, true), Snapshots: []SnapshotInfo{}}
 	byName := map[string]*check.Event{}
 	for _, event := range p.checked.Events {
-		if !event.Hidden && (byName[event.Name] == nil || !event.Library) {
+		if event.Public() && (byName[event.Name] == nil || !event.Library) {
 			byName[event.Name] = event
 		}
 	}

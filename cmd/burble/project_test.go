@@ -127,13 +127,18 @@ func TestEveryLibraryEventCanBeCopied(t *testing.T) {
 		words = append(words, "--copy", event.Name)
 	}
 	burble(t, words...).exits(0)
+	copies, err := engine.Load(".")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, event := range library.Events {
-		alone, err := engine.Load(event.File)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if copied, err := alone.Event(event.Name); err != nil || copied.Library {
+		if copied, err := copies.Event(event.Name); err != nil || copied.Library {
 			t.Errorf("the copy of %s does not hide the library's: %v", event.Name, err)
+		}
+		if event.File == "car.burble" || event.File == "shmup/effects.burble" { // one stands alone, and one does not
+			inFolderWith(t)
+			burble(t, "init", "--copy", event.Name).exits(0)
+			burble(t, "check", ".").exits(0)
 		}
 	}
 }

@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"testing/fstest"
 
 	"burble/engine"
 	"burble/patches"
@@ -48,8 +50,21 @@ func Copy(dir string, events []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		if files[event.File] != nil {
+			continue
+		}
 		if files[event.File], err = fs.ReadFile(patches.Library, event.File); err != nil {
 			return nil, err
+		}
+		if _, err := engine.LoadFS(fstest.MapFS{event.File: {Data: files[event.File]}}); err == nil {
+			continue
+		}
+		// It shares private defs with the rest of its folder.
+		neighbours, _ := fs.Glob(patches.Library, path.Dir(event.File)+"/*.burble")
+		for _, name := range neighbours {
+			if files[name], err = fs.ReadFile(patches.Library, name); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return writeNew(dir, files)

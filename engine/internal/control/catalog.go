@@ -38,7 +38,7 @@ type catalog struct {
 func newCatalog(p *program.Project) *catalog {
 	c := &catalog{events: map[string]*program.Event{}, reserved: map[string]target{}}
 	for _, event := range p.Events {
-		if event.Hidden {
+		if !event.Public() {
 			continue
 		}
 		if other := c.events[event.Name]; other == nil {

@@ -3,6 +3,7 @@ package program
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"burble/engine/internal/quantity"
 )
@@ -194,6 +195,10 @@ type Declaration struct {
 	Doppler  float64 // scales the shift: 1 is physical, and the default
 	Air      float64 // scales air absorption: 1 is physical, 0 the default
 }
+
+// Public reports whether messages can start the event, and listings show it. A library event that
+// is private or shadowed is there only for others to play.
+func (d *Declaration) Public() bool { return !d.Hidden && !strings.HasPrefix(d.Name, "library.") }
 
 // Command returns the index of the command that messages can send by this name, or -1.
 func (d *Declaration) Command(name string) int {
