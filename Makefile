@@ -52,7 +52,7 @@ generate:
 	go generate ./...
 
 # The race and its chart (needs supercollider-server, faust and g++), then the rest of docs/performance.md.
-RACE ?= --voices 512 16 1
+RACE ?= --voices 512 16
 bench: build
 	python3 -B engine/bench/report.py bin/burble docs/images/race.svg $(RACE)
 	go test -run '^$$' -bench 'Workloads|Variants' ./engine/internal/render

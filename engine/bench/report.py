@@ -25,7 +25,13 @@ def output_of(*command: str | Path) -> str:
 
 def race(burble: str, arguments: list[str]) -> Results:
     results: Results = {}
-    lines = output_of(sys.executable, HERE / "race.py", burble, *arguments)
+    lines, command = "", [sys.executable, str(HERE / "race.py"), burble, *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
+        for line in run.stdout or []:
+            print(line, end="", file=sys.stderr, flush=True)
+            lines += line
+    if run.returncode:
+        sys.exit(run.returncode)
     for workload, voices, speeds in re.findall(r"(?m)^(\w+) +(\d+) voices (.*) ratio", lines):
         engines = re.findall(r"(\w+) (\d+)", speeds)
         results.setdefault(int(voices), {})[workload] = {engine: float(speed) for engine, speed in engines}
