@@ -122,8 +122,8 @@ func (r *Renderer) contend(in *instance) contender {
 	return c
 }
 
-// audition decides whether a new instance starts virtual. If it may deserve another's place, they
-// are all ranked before this frame is rendered.
+// audition decides whether a new instance starts virtual. When the budget is full, one that
+// outranks the weakest voice takes its place.
 func (r *Renderer) audition(in *instance) {
 	if !in.competes() {
 		return
@@ -159,7 +159,7 @@ func (r *Renderer) displace() bool {
 	return false
 }
 
-// reconsiderVoice has the voices ranked at once if a virtual one may have earned a place.
+// reconsiderVoice brings a virtual instance back at once, if there is room or it outranks the weakest voice.
 func (r *Renderer) reconsiderVoice(in *instance) {
 	if !in.benched || r.rankDue || !in.competes() {
 		return

@@ -22,7 +22,7 @@ const Block = kernel.Block
 const (
 	fadeSeconds = 0.005
 	never       = Frame(math.MaxInt64)
-	// slowBlocks is how often virtual voices are moved on, and all voices are ranked.
+	// slowBlocks is the shortest period on which virtual voices are moved on, and all voices are ranked.
 	slowBlocks = 16
 )
 
