@@ -48,6 +48,8 @@ var mayImport = map[string]string{
 	"engine":        "~/control ~/render ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches engine/analysis",
 	"engine/output": "~/audiofile",
 
+	"engine/authoring": "engine ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches",
+
 	"engine/analysis":                   "~/audiofile ~/quantity engine/analysis/internal/form engine/analysis/internal/live engine/analysis/internal/rhythm engine/analysis/internal/spectral",
 	"engine/analysis/internal/compose":  "",
 	"engine/analysis/internal/lanes":    "",
@@ -65,9 +67,9 @@ var mayImport = map[string]string{
 	"games/shmup/internal/sound":  "sdk games/shmup/internal/level games/shmup/internal/rules",
 	"games/shmup/internal/screen": "sdk games/shmup/internal/art games/shmup/internal/level games/shmup/internal/rules games/shmup/internal/scores games/shmup/internal/sound",
 
-	"cmd/burble": "engine engine/analysis engine/output patches proto/burble/v1 cmd/internal/*",
+	"cmd/burble": "engine engine/analysis engine/authoring engine/output patches proto/burble/v1 cmd/internal/*",
 	// Go itself keeps these out of engine/internal, and from importing each other in a circle.
-	"cmd/internal/*": "engine engine/analysis engine/output patches proto/burble/v1 cmd/internal/*",
+	"cmd/internal/*": "engine engine/analysis engine/authoring engine/output patches proto/burble/v1 cmd/internal/*",
 }
 
 func TestImportsFollowTheTable(t *testing.T) {

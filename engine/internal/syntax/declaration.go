@@ -91,8 +91,7 @@ func (p *parser) member() Statement {
 	if form, ok := eventSettings[t.text]; ok {
 		return p.setting(form)
 	}
-	p.unknownStatement(append(settingWords(eventSettings), "param", "var", "on", "when", "every", "track", "section"),
-		"give a signal a name, as in `out = sine(440Hz)`")
+	p.unknownStatement(MemberWords(), "give a signal a name, as in `out = sine(440Hz)`")
 	return nil
 }
 
