@@ -17,6 +17,7 @@ type entity struct {
 	members     []member // the names it declares, in order
 	brokenCells map[int]bool
 	played      bool
+	tied        bool // it names another event, a bus or a file
 	outline     outline
 	adaptation
 }

@@ -20,6 +20,7 @@ func (b *builder) file(at site, name value) value {
 		return b.mismatch(at, name, "a file name must be text, not "+name.String(),
 			`write it in quotes, as "hit.wav"; to pick by number, write "lines/{line}.wav"`)
 	}
+	b.event.tied = true
 	key, bank := name.node, &Bank{}
 	switch text := key.Value.Text; {
 	case name.isConstant() && strings.ContainsAny(text, "{}"):

@@ -23,6 +23,7 @@ type layer struct {
 	events     map[string]*entity
 	eventOrder []*entity
 	globals    map[string]int
+	checked    map[string]*Event // events that were checked before this load
 }
 
 type patch struct {

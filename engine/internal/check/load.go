@@ -7,33 +7,31 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"burble/engine/internal/diag"
 	"burble/engine/internal/program"
 	"burble/engine/internal/syntax"
-	"burble/engine/internal/unit"
 )
 
 // Load reads and checks a project together with the built-in library; either may be nil. If only
 // is not empty, it names the one patch of project to read. Positions show shownDir before the
 // names of the project's files. The result is nil if the list holds an error.
+// The library's files must never change, since they may be read only once.
 //
 // The project's events come first. A library event that is private, or whose name the project
 // has taken, is called "library.NAME", and is there only if another library event plays it.
 // The hidden events that play clips come last.
 func Load(project fs.FS, only string, library fs.FS, shownDir string) (*Project, diag.List) {
-	c := &checker{
-		project:  &Project{Settings: program.DefaultSettings()},
-		buses:    map[string]*entity{},
-		doubtful: map[string]bool{},
-		clips:    map[string]*Event{},
-		midis:    map[midiKey]midiFile{},
+	c := newChecker()
+	var prelude, builtin *layer
+	if known := builtinsOf(library); known != nil {
+		prelude, builtin = known.layers(library)
+	} else {
+		prelude, builtin = c.readBuiltins(library)
 	}
-	prelude := c.readLayer(unit.Prelude, "", "prelude", nil)
-	builtin := c.readLayer(library, "", "library", prelude)
 	own := c.readLayer(project, only, shownDir, builtin)
-	prelude.builtin, builtin.builtin = true, true
 	if project != nil && len(own.patches) == 0 && len(c.problems) == 0 {
 		c.problems.Warn(diag.Pos{File: shownDir}, "there are no patches here", "a patch is a file whose name ends in .burble")
 	}
@@ -60,6 +58,16 @@ type checker struct {
 	midis     map[midiKey]midiFile
 }
 
+func newChecker() *checker {
+	return &checker{
+		project:  &Project{Settings: program.DefaultSettings()},
+		buses:    map[string]*entity{},
+		doubtful: map[string]bool{},
+		clips:    map[string]*Event{},
+		midis:    map[midiKey]midiFile{},
+	}
+}
+
 func (c *checker) check(prelude, library, own *layer) {
 	for _, l := range []*layer{prelude, library, own} {
 		c.collect(l)
@@ -67,7 +75,7 @@ func (c *checker) check(prelude, library, own *layer) {
 	buses := c.routeBuses(own)
 	c.checkDefs(own)
 	c.declareGlobals(own)
-	entities := append(append(buses, own.eventOrder...), library.eventOrder...)
+	entities := slices.Concat(buses, own.eventOrder, library.unchecked())
 	for _, e := range entities {
 		c.declare(e)
 	}
@@ -77,12 +85,12 @@ func (c *checker) check(prelude, library, own *layer) {
 	c.declareSnapshots(own)
 	c.declareSettings(own)
 
-	for _, e := range entities[len(buses):] {
+	for _, e := range slices.Concat(own.eventOrder, library.eventOrder) {
 		if e.Library && (isPrivate(e.Name) || own.events[e.Name] != nil) {
 			if !e.played {
 				continue
 			}
-			e.Name = "library." + e.Name
+			e.Name, e.Unlisted = "library."+e.Name, true
 		}
 		e.Index = len(c.project.Events)
 		c.project.Events = append(c.project.Events, e.Event)

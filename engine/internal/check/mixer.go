@@ -105,6 +105,11 @@ func (c *checker) bus(name syntax.Name) *entity {
 	return bus
 }
 
+func (b *builder) bus(name syntax.Name) *entity {
+	b.event.tied = true
+	return b.checker.bus(name)
+}
+
 func (b *builder) send(c syntax.Clause) {
 	level := b.constant(b.top.at(c.Word), 1).node
 	if len(c.Values) > 0 {

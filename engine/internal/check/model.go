@@ -24,6 +24,9 @@ type Event struct {
 	program.Declaration
 	Pos   diag.Pos
 	Index int // in Project.Events or Project.Buses
+	// Original is set for a library event that is the same in every project, but for its name and
+	// index. All those projects have the same pointer.
+	Original *Event
 
 	Out   []*Node // none, mono or stereo; a bus always has some
 	Sends []Send

@@ -80,7 +80,7 @@ func (b *builder) playEvent(s *scope, name syntax.Name, args []syntax.Arg) (play
 	if child == nil {
 		return nil
 	}
-	child.played = true
+	child.played, b.event.tied = true, true
 	b.expand(at, values, func(values []value) value {
 		play := Play{Event: child.Event, Cells: cells}
 		for _, v := range values {

@@ -29,7 +29,11 @@ func Project(checked *check.Project, rate int, store *audiofile.Store) (*program
 		Events: declare(checked.Events, false), Buses: declare(checked.Buses, true),
 	}
 	for i, event := range checked.Events {
-		c.event(event, c.project.Events[i])
+		if event.Original != nil {
+			c.libraryEvent(event, c.project.Events[i])
+		} else {
+			c.event(event, c.project.Events[i])
+		}
 	}
 	for i, bus := range checked.Buses {
 		c.event(bus, c.project.Buses[i])

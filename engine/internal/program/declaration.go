@@ -3,7 +3,6 @@ package program
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"burble/engine/internal/quantity"
 )
@@ -176,6 +175,7 @@ type Declaration struct {
 	File      string // the patch that declares it, relative to the project
 	Library   bool   // built in, not the project's own
 	Hidden    bool   // made by the compiler, and not for messages or listings
+	Unlisted  bool   // a library event that is private or shadowed, and is there only for others to play
 	Ports     int    // the stereo inputs that its children play into: one for each track
 	Cells     Cells  // the built-in ones first
 	Commands  []Command
@@ -196,9 +196,8 @@ type Declaration struct {
 	Air      float64 // scales air absorption: 1 is physical, 0 the default
 }
 
-// Public reports whether messages can start the event, and listings show it. A library event that
-// is private or shadowed is there only for others to play.
-func (d *Declaration) Public() bool { return !d.Hidden && !strings.HasPrefix(d.Name, "library.") }
+// Public reports whether messages can start the event, and listings show it.
+func (d *Declaration) Public() bool { return !d.Hidden && !d.Unlisted }
 
 // Command returns the index of the command that messages can send by this name, or -1.
 func (d *Declaration) Command(name string) int {
