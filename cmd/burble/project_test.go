@@ -135,10 +135,8 @@ func TestEveryLibraryEventCanBeCopied(t *testing.T) {
 		if copied, err := copies.Event(event.Name); err != nil || copied.Library {
 			t.Errorf("the copy of %s does not hide the library's: %v", event.Name, err)
 		}
-		if event.File == "car.burble" || event.File == "shmup/effects.burble" { // one stands alone, and one does not
-			inFolderWith(t)
-			burble(t, "init", "--copy", event.Name).exits(0)
-			burble(t, "check", ".").exits(0)
+		if _, err := engine.Load(event.File); err != nil {
+			t.Errorf("%s does not stand alone: %v", event.File, err)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"burble/cmd/internal/progress"
 	"burble/engine"
 )
 
@@ -50,8 +51,8 @@ func Run(ctx context.Context, job Job) (logged int, err error) {
 	if err := r.files.create(job, e.Rate(), r.end-r.from); err != nil {
 		return 0, err
 	}
-	r.progress = newProgress(job.Log, r.end, e.Rate())
-	defer r.progress.clear()
+	r.progress = progress.OnTerminal(job.Log, "rendering")
+	defer r.progress.Clear()
 	if err := r.render(ctx); err != nil {
 		return r.logged, err
 	}
@@ -65,7 +66,7 @@ type run struct {
 	engine    *engine.Engine
 	from, end int64
 	files     files
-	progress  *progress
+	progress  *progress.Meter
 
 	batch         []engine.Message
 	notifications []engine.Notification
@@ -92,7 +93,7 @@ func (r *run) render(ctx context.Context) error {
 			return err
 		}
 		frame = until
-		r.progress.show(frame)
+		r.progress.Show(float64(frame) / float64(r.end))
 	}
 	return nil
 }
@@ -153,7 +154,7 @@ func (r *run) passOnNotifications() error {
 func (r *run) log(format string, args ...any) {
 	r.logged++
 	if r.logged <= mostPrinted {
-		r.progress.clear()
+		r.progress.Clear()
 		fmt.Fprintf(r.Log, format+"\n", args...)
 	} else if r.logged == mostPrinted+1 {
 		fmt.Fprintf(r.Log, "there are more: only the first %d are shown, and --events lists all\n", mostPrinted)

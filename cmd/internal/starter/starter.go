@@ -9,10 +9,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"testing/fstest"
 
 	"burble/engine"
 	"burble/patches"
@@ -37,8 +35,8 @@ func Create(dir string) ([]string, error) {
 	return writeNew(dir, files)
 }
 
-// Copy is like Create, but writes the library's files for some of its events. The copies then
-// shadow the library's own.
+// Copy is like Create, but writes the library's files for some of its events. Each stands alone,
+// and its events then shadow the library's own.
 func Copy(dir string, events []string) ([]string, error) {
 	library, err := engine.Load("")
 	if err != nil {
@@ -50,21 +48,8 @@ func Copy(dir string, events []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if files[event.File] != nil {
-			continue
-		}
 		if files[event.File], err = fs.ReadFile(patches.Library, event.File); err != nil {
 			return nil, err
-		}
-		if _, err := engine.LoadFS(fstest.MapFS{event.File: {Data: files[event.File]}}); err == nil {
-			continue
-		}
-		// It shares private defs with the rest of its folder.
-		neighbours, _ := fs.Glob(patches.Library, path.Dir(event.File)+"/*.burble")
-		for _, name := range neighbours {
-			if files[name], err = fs.ReadFile(patches.Library, name); err != nil {
-				return nil, err
-			}
 		}
 	}
 	return writeNew(dir, files)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"burble/cmd/internal/plot"
+	"burble/cmd/internal/progress"
 	"burble/engine"
 	"burble/engine/analysis"
 )
@@ -35,8 +36,8 @@ func (j Job) replay(ctx context.Context, file io.ReadSeeker, song *analysis.Song
 			wav, writeErr = engine.CreateWAV(drafts[j.Click].Name, rate)
 		}
 	}
-	bar := newProgress(j.Log, "writing")
-	defer bar.clear()
+	bar := progress.New(j.Log, "writing")
+	defer bar.Clear()
 	err := analysis.Decode(ctx, file, func(rate int, piece []float32) error {
 		if sound == nil {
 			begin(rate)
@@ -49,7 +50,7 @@ func (j Job) replay(ctx context.Context, file io.ReadSeeker, song *analysis.Song
 			writeErr = wav.Write(piece)
 		}
 		frame += int64(len(piece) / 2)
-		bar.show(float64(frame) / float64(rate) / song.Seconds)
+		bar.Show(float64(frame) / float64(rate) / song.Seconds)
 		return writeErr
 	})
 	if sound == nil && err == nil {

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"burble/cmd/internal/atomicfile"
+	"burble/cmd/internal/progress"
 	"burble/engine/analysis"
 )
 
@@ -50,10 +51,10 @@ func Run(ctx context.Context, j Job) error {
 		return err
 	}
 
-	bar := newProgress(j.Log, "analysing")
-	j.Options.Progress = bar.show
+	bar := progress.New(j.Log, "analysing")
+	j.Options.Progress = bar.Show
 	song, err := analysis.Analyze(ctx, file, j.Options)
-	bar.clear()
+	bar.Clear()
 	if err != nil {
 		return j.explain(err)
 	}
