@@ -1,6 +1,6 @@
 // The contract between the Studio's server and its page.
 //
-//   GET  /?token=T         web/dist/index.html. The other files of web/dist are served beside it, with no token.
+//   GET  /?token=T         the page. Its other files are served beside it, with no token.
 //   GET  /socket?token=T   a WebSocket of JSON texts: Requests in, Answers and News out.
 //   POST /song?token=T     the body is a sound file. The answer is `{ song: ID }`, or a status of 400 or more with the cause as text.
 //
@@ -25,16 +25,18 @@ export interface Calls {
    * is dealt with. Drafts are dropped when their socket closes, so send them again on reconnecting.
    */
   draft: Call<{ path: Path; text: string | null }, { problems: Problem[]; heard: boolean }>;
-  /** `base` is the version that the text was edited from, or "" for a new file. If the disk has another, nothing is written. */
+  /** `base` is the version that the text was edited from, or "" for a file that is new or has been deleted. If the disk has another, nothing is written. */
   save: Call<{ path: Path; text: string; base: string }, { saved: true; version: string } | { saved: false; theirs: Text }>;
   /** A new patch: empty, or a copy of the library's event `from`, called `name` if that is given. */
   create: Call<{ path: Path; from?: string; name?: string }, Text>;
   /** With no project: copies the library into a new or empty folder, directly inside `Project.folder`, and goes on there. */
   adopt: Call<{ folder: string }, Nothing>;
 
-  /** These four work on the text given, with the other drafts around it. */
+  /** These five work on the text given, with the other drafts around it. */
   complete: Call<At, { from: number; to: number; options: Completion[] }>;
-  hover: Call<At, { from: number; to: number; signature: string; doc: string } | null>;
+  hover: Call<At, { from: number; to: number; signature: string; doc: string; example: string } | null>;
+  /** The call around a place. `active` is an index into `arguments`, or -1. */
+  signature: Call<At, { signature: string; doc: string; arguments: string[]; active: number } | null>;
   definition: Call<At, Span | null>;
   format: Call<{ path: Path; text: string }, { text: string }>;
 
@@ -48,8 +50,9 @@ export interface Calls {
   /**
    * Renders one node of an event's graph, away from the sound. It starts with `params`, gets `command`
    * (such as `backfire 0.8`) at once, and is stopped after `hold` seconds. `seconds` is at most 10.
+   * A bus is fed noise for as long as `hold`.
    */
-  probe: Call<{ event: string; node: number; seconds: number; params?: Params; command?: string; hold?: number }, Probe>;
+  probe: Call<{ event: string; node: number; channel?: number; seconds: number; params?: Params; command?: string; hold?: number }, Probe>;
   /** Measured, so it takes a moment. Shares of one core for a voice: alone, and among 32 of its kind. */
   cost: Call<{ event: string }, { alone: number; packed: number; voicesPerCore: number }>;
 
@@ -103,7 +106,7 @@ export interface Project {
   libraryOnly: boolean;
   folder: string;
   rate: number;
-  /** A version that differs from the one an editor was read at means a change from outside. */
+  /** The project's, and then the library's. A version that differs from the one an editor was read at means a change from outside. */
   files: { path: Path; version: string; readOnly: boolean }[];
   /** Of the files with the drafts over them. While one is an error, the rest describes the last project that had none. */
   problems: Problem[];
@@ -117,6 +120,8 @@ export interface Project {
   snapshots: SnapshotInfo[];
   /** The listener's axes. A pad's right is `right`, and its top is `forward`. */
   axes: { right: Vector; forward: Vector };
+  /** For a highlighter. */
+  words: Record<"declarations" | "statements" | "options" | "operators" | "builtins" | "functions" | "suffixes", string[]>;
 }
 
 export type Vector = [number, number, number];
@@ -172,6 +177,8 @@ export interface GraphNode {
   name: string;
   /** Whether it changes with every frame, and not only once a block or less. */
   audio: boolean;
+  /** How many signals it gives: 2 for stereo, and more for a longer list. */
+  channels: number;
   span: Span | null;
   /** A constant has a `value`, such as `3 kHz`, in place of a `node`. */
   inputs: { name: string; node?: number; value?: string }[];
