@@ -19,6 +19,7 @@ const (
 // busState is what a bus has beyond an instance.
 type busState struct {
 	reach      float64 // its gain on the way to the output
+	keptReach  float64 // while a census measures that anew
 	ducked     float64 // as a gain
 	ducks      []duck  // one for each that it declares
 	complainAt Frame

@@ -61,6 +61,12 @@ func (r *Renderer) takeCensus() {
 		c.taken.Store(true)
 		return
 	}
+	// A look must change nothing that the ranking goes by, or a replay would differ.
+	for _, bus := range r.stage.buses {
+		if bus.group != nil {
+			bus.bus.keptReach = bus.bus.reach
+		}
+	}
 	r.measureReach()
 	for _, in := range r.all {
 		put(&c.Instances, r.statusOf(in))
@@ -79,6 +85,7 @@ func (r *Renderer) takeCensus() {
 	}
 	for _, bus := range r.stage.buses {
 		if state := bus.bus; bus.group != nil {
+			state.reach = state.keptReach
 			rms := [2]float64{math.Sqrt(state.meanSquare[0]), math.Sqrt(state.meanSquare[1])}
 			put(&c.Buses, BusStatus{Name: bus.event.Name, Peak: state.peak, RMS: rms, Gain: r.busGain(bus), Paused: bus.halted})
 		}
@@ -87,6 +94,7 @@ func (r *Renderer) takeCensus() {
 }
 
 func (r *Renderer) statusOf(in *instance) InstanceStatus {
+	kept := in.audibility
 	r.assess(in)
 	position, reach, bus := r.poseOf(in, r.now).position, r.reach(in), in.dest.host
 	for bus.bus == nil && bus.dest.host != nil {
@@ -109,5 +117,6 @@ func (r *Renderer) statusOf(in *instance) InstanceStatus {
 	case in.benched:
 		s.Silent = "virtual"
 	}
+	in.audibility = kept
 	return s
 }

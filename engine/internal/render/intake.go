@@ -20,6 +20,10 @@ type intake struct {
 	turns   uint64
 	latest  Frame // of any batch taken in
 	landing entry[arrival]
+
+	own       Batch // of the orders that the renderer gives itself
+	fadeAsked atomic.Bool
+	journal   *Journal // or nil
 }
 
 type arrival struct {
@@ -33,7 +37,8 @@ func (l Limits) roomWithStops() int { return l.Waiting + l.Instances }
 func newIntake(l Limits) intake {
 	return intake{
 		submitted: ring.New[*Batch](l.roomWithStops()),
-		waiting:   heap[arrival]{entries: make([]entry[arrival], 0, l.roomWithStops())},
+		waiting:   heap[arrival]{entries: make([]entry[arrival], 0, l.roomWithStops()+1)},
+		own:       Batch{Frame: Immediately, Orders: make([]Order, 0, 2)},
 	}
 }
 
@@ -65,17 +70,45 @@ func (r *Renderer) Submit(b *Batch) error {
 	return nil
 }
 
+// FadeOut fades the output to silence for good, from the next block on.
+func (r *Renderer) FadeOut() { r.fadeAsked.Store(true) }
+
 func (r *Renderer) takeIn() {
+	r.takeInOwn()
 	var b *Batch
 	for taken := 0; (taken < r.config.Limits.Intake || r.config.Drain != nil) && r.submitted.Pop(&b); taken += len(b.Orders) {
 		if b.Frame != Immediately && b.Frame < r.block {
 			r.counts.Late++
 		}
-		frame := max(b.Frame, r.block)
-		r.turns++
-		r.waiting.push(frame, r.turns, arrival{b, frame < r.latest})
-		r.latest = max(r.latest, frame)
+		r.journal.add(&Entry{Block: r.block, Frame: r.queue(b), Transcript: b.Transcript})
 	}
+}
+
+// takeInOwn makes orders of what the wall clock has decided, so that a replay can give the same ones.
+func (r *Renderer) takeInOwn() {
+	orders := r.own.Orders[:0]
+	if r.wanted != r.ordered {
+		orders, r.ordered = append(orders, Order{Verb: Budget, Voices: r.wanted}), r.wanted
+		r.journal.add(&Entry{Kind: Budgeted, Block: r.block, Frame: r.block, Voices: int32(r.wanted)})
+	}
+	if !r.limiter.closing && r.fadeAsked.Load() {
+		orders = append(orders, Order{Verb: Fade})
+		r.journal.add(&Entry{Kind: Faded, Block: r.block, Frame: r.block})
+	}
+	if r.own.Orders = orders; len(orders) > 0 {
+		r.orders.Add(int64(len(orders)))
+		r.counts.Applied -= int64(len(orders)) // they are no client's messages
+		r.queue(&r.own)
+	}
+}
+
+// queue makes a batch wait for its frame, and returns that.
+func (r *Renderer) queue(b *Batch) Frame {
+	frame := max(b.Frame, r.block)
+	r.turns++
+	r.waiting.push(frame, r.turns, arrival{b, frame < r.latest})
+	r.latest = max(r.latest, frame)
+	return frame
 }
 
 func (r *Renderer) landBatches() {

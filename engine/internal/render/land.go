@@ -22,6 +22,10 @@ func (r *Renderer) carryOut(o *Order) {
 		r.reload(o.Stage)
 	case o.Verb == Leave:
 		r.leave(o.Client)
+	case o.Verb == Budget:
+		r.setBudget(o.Voices)
+	case o.Verb == Fade:
+		r.limiter.closing = true
 	case o.Verb == Start:
 		r.start(o)
 	case o.Target == Listener:

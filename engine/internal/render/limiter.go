@@ -2,7 +2,6 @@ package render
 
 import (
 	"math"
-	"sync/atomic"
 
 	"burble/engine/internal/kernel"
 )
@@ -24,7 +23,7 @@ type limiter struct {
 	gain, slope, release float32
 	held, hold           int
 
-	closing           atomic.Bool
+	closing           bool
 	closed, closeStep float32 // how far the last fade has come
 }
 
@@ -35,9 +34,6 @@ func newLimiter(rate int) limiter {
 	}
 }
 
-// FadeOut fades the output to silence for good.
-func (r *Renderer) FadeOut() { r.limiter.closing.Store(true) }
-
 func (l *limiter) apply(w *worker, in *signal, out *[2 * Block]float32) {
 	sound := &in.port
 	if l.gain < 1 || in.peak > 0.99*ceiling {
@@ -47,7 +43,7 @@ func (l *limiter) apply(w *worker, in *signal, out *[2 * Block]float32) {
 		}
 	}
 	w.kernels.Interleave(out, sound.side(0), sound.side(1))
-	if l.closing.Load() {
+	if l.closing {
 		for frame := range Block {
 			l.closed = min(l.closed+l.closeStep, 1)
 			out[2*frame] *= 1 - l.closed

@@ -30,6 +30,8 @@ const (
 	Cancel                // withdraw all of Client's orders with this Tag that wait for a line; there may be none
 	Foresee               // replace Client's Foresight. Leave ends it.
 	Subscribe             // replace Client's Subscription with this Tag, or with none end it. Leave ends them all.
+	Budget                // render no more than Voices, or with 0 as many as the project allows
+	Fade                  // fade the output to silence for good, from the start of this block
 )
 
 // Target says what kind of thing an order's ID names.
@@ -66,6 +68,7 @@ type Order struct {
 	Command  string
 	Args     []program.Value // as sent: the renderer fills in defaults
 	Stage    *Stage
+	Voices   int
 
 	At           *Timing // makes a Start, Set, Send, Stop, Pause, Resume, Cue or Cancel wait for the music
 	Tag          string  // of a Cue or a Cancel
@@ -117,7 +120,8 @@ const Immediately Frame = -1
 
 // Batch is a list of orders that land on one frame. The renderer owns it once it is submitted.
 type Batch struct {
-	Frame  Frame // one that has passed lands at once, and is counted as late
-	Orders []Order
-	Landed atomic.Bool // set once the renderer has done with it, unless an order in it waits for the music
+	Frame      Frame // one that has passed lands at once, and is counted as late
+	Orders     []Order
+	Transcript string      // stands for the orders in the Journal
+	Landed     atomic.Bool // set once the renderer has done with it, unless an order in it waits for the music
 }

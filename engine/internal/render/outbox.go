@@ -95,17 +95,17 @@ type tally struct {
 	last   Counters
 }
 
-type counterFields [11]*int64
+type counterFields [14]*int64
 
 func (c *Counters) fields() counterFields {
 	return counterFields{
 		&c.Instances, &c.Voices, &c.Virtual, &c.Started, &c.Applied, &c.Late, &c.UnknownIDs,
-		&c.Dropped, &c.Stolen, &c.NotFinite, &c.LostNotices,
+		&c.Dropped, &c.Stolen, &c.NotFinite, &c.LostNotices, &c.VoiceBudget, &c.Overloads, &c.Shed,
 	}
 }
 
 func (r *Renderer) publish() {
-	if r.counts != r.tally.last {
+	if r.counts.VoiceBudget = int64(r.voiceBudget()); r.counts != r.tally.last {
 		r.tally.last = r.counts
 		for i, field := range r.counts.fields() {
 			r.tally.values[i].Store(*field)

@@ -128,7 +128,7 @@ func (r *Renderer) audition(in *instance) {
 	if !in.competes() {
 		return
 	}
-	full := int(r.counts.Voices) >= r.stage.project.Settings.Voices
+	full := int(r.counts.Voices) >= r.voiceBudget()
 	if in.essential {
 		r.rankDue = r.rankDue || full
 	} else if full || in.rolloff != nil {
@@ -165,14 +165,14 @@ func (r *Renderer) reconsiderVoice(in *instance) {
 		return
 	}
 	if r.assess(in); !in.tooFar {
-		if int(r.counts.Voices) < r.stage.project.Settings.Voices || r.outranks(in) && r.displace() {
+		if int(r.counts.Voices) < r.voiceBudget() || r.outranks(in) && r.displace() {
 			r.bench(in, false)
 		}
 	}
 }
 
 func (r *Renderer) rank() {
-	room := r.stage.project.Settings.Voices
+	room := r.voiceBudget()
 	if r.rankDue, r.rankAt = false, r.now+slowBlocks*Block; !r.mayBench && int(r.counts.Voices) <= room {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"sync/atomic"
+	"time"
 
 	"burble/engine/internal/arena"
 	"burble/engine/internal/kernel"
@@ -35,6 +36,8 @@ type Config struct {
 	// Drain makes the renderer an offline one. It is called from Render when the notices are full, and
 	// must read them, so none is lost.
 	Drain func()
+	// Clock, if set, times the blocks, and voices go virtual while those run late.
+	Clock func() time.Duration
 }
 
 // Renderer plays one project. One goroutine calls Render, one at a time Submit, and one at a time Notice.
@@ -55,6 +58,7 @@ type Renderer struct {
 	outbox
 	interpreter
 	ranking
+	governor
 	conductor
 	listener listener
 	wakes    heap[*instance]
@@ -111,7 +115,7 @@ func (r *Renderer) frames(seconds float64) Frame {
 func (r *Renderer) Render(out *[2 * Block]float32) {
 	defer kernel.FlushDenormals().Restore()
 	end := r.block + Block
-	r.takeIn()
+	r.openBlock()
 	for next := r.nextDue(); next < end; next = r.nextDue() {
 		if next > r.now {
 			r.tickAll()
@@ -130,6 +134,7 @@ func (r *Renderer) Render(out *[2 * Block]float32) {
 	r.limiter.apply(r.worker, r.output.heard(), out)
 	r.block = end
 	r.betweenBlocks()
+	r.closeBlock()
 }
 
 func (r *Renderer) nextDue() Frame { return min(r.waiting.first(), r.wakes.first(), r.musicDue) }

@@ -15,6 +15,9 @@ type Counters struct {
 	Stolen      int64
 	NotFinite   int64
 	LostNotices int64
+	VoiceBudget int64 // in force
+	Overloads   int64 // times that it was cut below the voices being rendered
+	Shed        int64 // voices that went virtual for that
 }
 
 // Census is a look at every instance and bus, taken between two blocks.
