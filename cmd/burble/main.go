@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -25,11 +24,12 @@ const (
 // commands lists the subcommands. The Run method of each may take a context.Context, which ends on
 // SIGINT or SIGTERM, and a console.
 type commands struct {
-	Version kong.VersionFlag `help:"Show the version."`
+	ShowVersion kong.VersionFlag `name:"version" help:"Show the version."`
 
 	Demo    demoCmd    `cmd:"" group:"Get started:" help:"Play a short tour of the built-in library."`
 	Init    initCmd    `cmd:"" group:"Get started:" help:"Write a starter project, or copy library events into one."`
 	Devices devicesCmd `cmd:"" group:"Get started:" help:"List the outputs and their devices."`
+	Version versionCmd `cmd:"" group:"Get started:" help:"Show the version."`
 
 	Play     playCmd     `cmd:"" group:"Design sounds:" help:"Audition one event, and hear each save."`
 	Render   renderCmd   `cmd:"" group:"Design sounds:" help:"Render a score to a WAV file, as fast as possible."`
@@ -55,20 +55,13 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], console{os.Stdout, os.Stderr}))
 }
 
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		return "burble " + build.Main.Version
-	}
-	return "burble"
-}
-
 // run carries out a command line and returns its exit status.
 func run(ctx context.Context, args []string, c console) int {
 	helped := false
 	parser := kong.Must(&commands{},
 		kong.Name("burble"),
 		kong.Description("Procedural audio for games. Start with 'burble demo', then 'burble init'."),
-		kong.Vars{"version": version()},
+		kong.Vars{"version": versionLine()},
 		kong.Writers(c.out, c.err),
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),

@@ -10,11 +10,6 @@ import (
 	"burble/engine"
 )
 
-// daemonFlags say where a running daemon is. Embed them with `embed:""`.
-type daemonFlags struct {
-	GRPC string `name:"grpc" default:"localhost:7771" placeholder:"ADDR" help:"The daemon's gRPC address: PORT or HOST:PORT (default ${default})."`
-}
-
 type sendCmd struct {
 	Daemon  daemonFlags `embed:""`
 	Message words       `arg:"" help:"The message, as a score writes it but without the time."`
@@ -52,5 +47,9 @@ func (s sendCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return remote.Send(ctx, s.Daemon.GRPC, message.String())
+	daemon, err := s.Daemon.daemon()
+	if err != nil {
+		return err
+	}
+	return remote.Send(ctx, daemon, message.String())
 }

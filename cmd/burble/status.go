@@ -13,7 +13,11 @@ type statusCmd struct {
 }
 
 func (s statusCmd) Run(ctx context.Context, c console) error {
-	status, err := remote.Status(ctx, s.Daemon.GRPC, s.Instances)
+	daemon, err := s.Daemon.daemon()
+	if err != nil {
+		return err
+	}
+	status, err := remote.Status(ctx, daemon, s.Instances)
 	if err != nil {
 		return err
 	}

@@ -21,11 +21,14 @@ import (
 var mayImport = map[string]string{
 	"patches":          "",
 	"proto/burble/v1":  "",
+	"internal/api":     "",
+	"internal/dist":    "",
 	"internal/testrig": "",
 	"internal/measure": "engine",
 	"engine/bench":     "",
 	"patches/examples": "",
-	"sdk":              "proto/burble/v1",
+	"internal/access":  "",
+	"sdk":              "proto/burble/v1 internal/access",
 
 	"~/quantity":    "",
 	"~/ring":        "",
@@ -59,7 +62,7 @@ var mayImport = map[string]string{
 	"engine/analysis/internal/rhythm":   "engine/analysis/internal/spectral engine/analysis/internal/lanes",
 	"engine/analysis/internal/train":    "engine/analysis/internal/compose engine/analysis/internal/rhythm engine/analysis/internal/spectral engine/analysis/internal/lanes",
 
-	"games/shmup":                 "sdk games/shmup/internal/level games/shmup/internal/screen games/shmup/internal/sound",
+	"games/shmup":                 "sdk internal/access games/shmup/internal/level games/shmup/internal/screen games/shmup/internal/sound",
 	"games/shmup/internal/level":  "",
 	"games/shmup/internal/scores": "",
 	"games/shmup/internal/rules":  "games/shmup/internal/level",
@@ -67,9 +70,9 @@ var mayImport = map[string]string{
 	"games/shmup/internal/sound":  "sdk games/shmup/internal/level games/shmup/internal/rules",
 	"games/shmup/internal/screen": "sdk games/shmup/internal/art games/shmup/internal/level games/shmup/internal/rules games/shmup/internal/scores games/shmup/internal/sound",
 
-	"cmd/burble": "engine engine/analysis engine/authoring engine/output patches proto/burble/v1 cmd/internal/*",
+	"cmd/burble": "internal/access engine engine/analysis engine/authoring engine/output patches proto/burble/v1 cmd/internal/*",
 	// Go itself keeps these out of engine/internal, and from importing each other in a circle.
-	"cmd/internal/*": "engine engine/analysis engine/authoring engine/output patches proto/burble/v1 cmd/internal/*",
+	"cmd/internal/*": "internal/access engine engine/analysis engine/authoring engine/output patches proto/burble/v1 cmd/internal/*",
 }
 
 func TestImportsFollowTheTable(t *testing.T) {

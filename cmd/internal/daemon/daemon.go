@@ -4,19 +4,20 @@ package daemon
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"log/slog"
-	"net/netip"
+	"net"
 	"os/signal"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
 
 	"burble/cmd/internal/host"
+	"burble/cmd/internal/metrics"
 	"burble/cmd/internal/osc"
 	"burble/cmd/internal/rpc"
 	"burble/cmd/internal/watch"
@@ -30,13 +31,19 @@ type Config struct {
 	Engine    engine.Options
 	Output    output.Config // its Rate is the engine's too
 	OSC, GRPC string        // PORT, HOST:PORT or Off
-	Log       io.Writer     // gets the log, and the faults in patches as `burble check` prints them
+	Metrics   string        // the same
+	Access    Access
+	Version   string    // of the program
+	Log       io.Writer // gets the log, and the faults in patches as `burble check` prints them
+	LogLevel  slog.Level
+	LogJSON   bool
 }
 
 // Daemon is a running engine that games can reach.
 type Daemon struct {
 	Host      *host.Host
 	OSC, GRPC string // the addresses that it listens on
+	Metrics   string
 
 	config   Config
 	log      *slog.Logger
@@ -53,7 +60,7 @@ func Start(config Config) (*Daemon, error) {
 	defer debug.SetGCPercent(debug.SetGCPercent(startingGCPercent))
 	signal.Ignore(syscall.SIGPIPE) // the sound goes on when whoever read the log has gone
 
-	d := &Daemon{config: config, log: slog.New(slog.NewTextHandler(config.Log, nil))}
+	d := &Daemon{config: config, log: config.Logger()}
 	if err := d.start(); err != nil {
 		d.release()
 		return nil, err
@@ -64,33 +71,43 @@ func Start(config Config) (*Daemon, error) {
 // start opens the output only when little else can fail, since that empties a WAV file that
 // another daemon may be writing.
 func (d *Daemon) start() error {
+	if err := d.config.Access.check(); err != nil {
+		return err
+	}
 	project, err := engine.Load(d.config.Path)
 	if err != nil {
 		return err
 	}
-	udp, oscAddress, err := listen("OSC", d.config.OSC, openUDP)
+	udp, oscAddress, err := listen("OSC", d.config.OSC, d.config.Access, openUDP)
 	if err != nil {
 		return err
 	}
 	d.onClose(func() { closeAll(udp) })
-	tcp, grpcAddress, err := listen("gRPC", d.config.GRPC, openTCP)
+	tcp, grpcAddress, err := listen("gRPC", d.config.GRPC, d.config.Access, openTCP)
 	if err != nil {
 		return err
 	}
 	d.onClose(func() { closeAll(tcp) })
-	d.OSC, d.GRPC = oscAddress, grpcAddress
+	web, metricsAddress, err := listen("metrics", d.config.Metrics, d.config.Access, openTCP)
+	if err != nil {
+		return err
+	}
+	d.onClose(func() { closeAll(web) })
+	d.OSC, d.GRPC, d.Metrics = oscAddress, grpcAddress, metricsAddress
 
 	if err := d.play(project); err != nil {
 		return err
 	}
-	d.warnIfOpen(d.OSC)
-	d.warnIfOpen(d.GRPC)
+	d.Host.Gate = d.config.Access.Gate
+	d.warnOfRisks()
 	d.onClose(osc.Serve(d.Host, udp...).Close)
-	server := rpc.NewServer(d.Host)
+	server := rpc.NewServer(d.Host, d.config.Access.TLS)
 	d.onClose(server.Stop)
 	for _, socket := range tcp {
-		go server.Serve(socket)
+		go server.Serve(newDoorway(socket, d.Host))
 	}
+	d.serveMetrics(web)
+	d.log.Debug("listening", "version", d.config.Version, "osc", d.OSC, "grpc", d.GRPC, "metrics", d.Metrics, "output", d.Host.Output.Name())
 
 	watching, stopWatching := context.WithCancel(context.Background())
 	d.onClose(stopWatching)
@@ -108,7 +125,7 @@ func (d *Daemon) play(project *engine.Project) error {
 		return err
 	}
 	d.onClose(e.Close)
-	d.print(project.Warnings())
+	d.print(slog.LevelWarn, project.Warnings())
 
 	stream, err := output.Open(config, e.Render)
 	if err != nil {
@@ -126,16 +143,26 @@ func (d *Daemon) play(project *engine.Project) error {
 	return nil
 }
 
-func (d *Daemon) warnIfOpen(address string) {
-	if bound, err := netip.ParseAddrPort(address); err == nil && !bound.Addr().IsLoopback() {
-		d.log.Warn("anyone who can reach this address can drive the daemon", "address", address)
+func (d *Daemon) serveMetrics(sockets []net.Listener) {
+	server := metrics.NewServer(d.Host, d.config.Version)
+	d.onClose(func() { server.Close() })
+	for _, socket := range sockets {
+		socket = newDoorway(socket, d.Host)
+		if secure := d.config.Access.TLS; secure != nil {
+			socket = tls.NewListener(socket, secure)
+		}
+		go server.Serve(socket)
 	}
 }
 
 // Ready returns the line that tells whoever started the daemon where to find it. The output comes
 // last because a file's name may hold spaces.
 func (d *Daemon) Ready() string {
-	return fmt.Sprintf("ready osc=%s grpc=%s output=%s", d.OSC, d.GRPC, d.Host.Output.Name())
+	line := fmt.Sprintf("ready osc=%s grpc=%s", d.OSC, d.GRPC)
+	if d.Metrics != Off {
+		line += " metrics=" + d.Metrics
+	}
+	return line + " output=" + d.Host.Output.Name()
 }
 
 func (d *Daemon) reload(project *engine.Project, err error) {
@@ -145,18 +172,12 @@ func (d *Daemon) reload(project *engine.Project, err error) {
 	}
 	d.reloading.Unlock()
 	if err != nil {
-		d.print(err.Error())
+		d.print(slog.LevelError, err.Error())
 		d.log.Error("not reloaded: the old sound goes on", "project", d.config.Path)
 		return
 	}
-	d.print(project.Warnings())
+	d.print(slog.LevelWarn, project.Warnings())
 	d.log.Info("reloaded", "project", d.config.Path)
-}
-
-func (d *Daemon) print(diagnostics string) {
-	if diagnostics != "" {
-		fmt.Fprintln(d.config.Log, strings.TrimRight(diagnostics, "\n"))
-	}
 }
 
 // Close fades the sound out, and then closes the servers and the output. It fails if a file could

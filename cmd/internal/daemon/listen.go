@@ -5,21 +5,14 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"strconv"
 	"strings"
 	"syscall"
+
+	"burble/internal/access"
 )
 
 // Off is the address of a server that is not wanted.
 const Off = "off"
-
-// HostPort completes an address as users give it: a bare port is on localhost.
-func HostPort(address string) string {
-	if _, err := strconv.Atoi(address); err == nil {
-		return "localhost:" + address
-	}
-	return address
-}
 
 // opener opens one socket, and returns the address that it got.
 type opener[Socket io.Closer] func(address string) (Socket, net.Addr, error)
@@ -41,14 +34,28 @@ func openTCP(address string) (net.Listener, net.Addr, error) {
 }
 
 // listen opens the sockets of one protocol, and returns the address to announce.
-func listen[Socket io.Closer](protocol, address string, open opener[Socket]) ([]Socket, string, error) {
-	if address == Off {
+func listen[Socket io.Closer](protocol, address string, a Access, open opener[Socket]) ([]Socket, string, error) {
+	if address == Off || address == "" {
 		return nil, Off, nil
 	}
 	flag := "--" + strings.ToLower(protocol)
-	hostName, port, err := net.SplitHostPort(HostPort(address))
+	hostName, port, err := net.SplitHostPort(access.HostPort(address))
 	if err != nil {
 		return nil, "", fmt.Errorf("%s takes PORT, HOST:PORT or off, not %q", flag, address)
+	}
+	if !strings.EqualFold(hostName, "localhost") {
+		// The name is looked up once, so that what is bound is what was judged.
+		found, err := net.ResolveTCPAddr("tcp", net.JoinHostPort(hostName, "0"))
+		if err != nil {
+			return nil, "", fmt.Errorf("cannot listen for %s: %w", protocol, err)
+		}
+		ip := found.AddrPort().Addr().Unmap()
+		if err := a.permit(flag, address, ip); err != nil {
+			return nil, "", err
+		}
+		if ip.IsValid() {
+			hostName = ip.String()
+		}
 	}
 	sockets, bound, err := openAll(hostName, port, open)
 	// A port that is free on 127.0.0.1 may, by chance, be taken on ::1.

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -24,9 +25,12 @@ type Output interface {
 type Host struct {
 	Engine *engine.Engine
 	Output Output
+	Gate   Gate // set before any server starts
 
 	complaints *complaints
 	malformed  atomic.Int64
+	denied     atomic.Int64
+	discarded  atomic.Int64
 	readers    sync.WaitGroup
 	closing    chan struct{}
 
@@ -82,11 +86,23 @@ func (h *Host) FrameAt(t time.Time) int64 {
 // Refuse counts and logs a message that could not be read, and so never reached the engine.
 func (h *Host) Refuse(client string, cause error) {
 	h.Engine.CountRefusal()
-	h.Complain("refused", client, cause.Error())
+	h.Complain("refused", client, cause)
 }
 
 // Malformed counts and logs a packet that is not OSC.
 func (h *Host) Malformed(client string, cause error) {
 	h.malformed.Add(1)
-	h.Complain("malformed packet", client, cause.Error())
+	h.Complain("malformed packet", client, cause)
+}
+
+// Deny counts and logs a packet, a call or a connection that was not let in.
+func (h *Host) Deny(from fmt.Stringer, cause error) {
+	h.denied.Add(1)
+	h.Complain("denied", from, cause)
+}
+
+// Discard counts and logs a packet of a flood.
+func (h *Host) Discard(from fmt.Stringer) {
+	h.discarded.Add(1)
+	h.Complain("flood", from, "it sends more than can be applied, so only its stops are")
 }

@@ -33,6 +33,7 @@ func (h *Host) Open(name string) (*Session, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.names[session.Number()] = name
+	h.trace("session opened", name)
 	return &Session{session, name, h, false}, nil
 }
 
@@ -42,6 +43,7 @@ func (s *Session) Close() {
 	s.host.mu.Lock()
 	defer s.host.mu.Unlock()
 	delete(s.host.names, s.Number())
+	s.host.trace("session closed", s.Name)
 }
 
 var errNeedsSession = errors.New("needs a session, since the shared namespace gets no notifications; open one with /burble/hello or the Session call")
@@ -59,7 +61,7 @@ func (s *Session) Apply(frame int64, messages ...engine.Message) []error {
 	refusals := s.Session.Apply(frame, messages...)
 	for _, err := range refusals {
 		if err != nil {
-			s.host.Complain("refused", s.Name, err.Error())
+			s.host.Complain("refused", s.Name, err)
 		}
 	}
 	return refusals

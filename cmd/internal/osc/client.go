@@ -28,9 +28,12 @@ type client struct {
 	basic   bool  // it reads only the types i, f and s
 	link    *link // nil unless the session is reliable
 
+	allowance *allowance // nil on loopback
+
 	// Guarded by Server.mu, and unused if the session is the shared one.
-	key     int32 // tells this session from others of the same name
-	attempt int32 // the number in a reliable hello
+	key     int64  // tells this session from others of the same name
+	proof   string // what it must send back to lift its allowance, unless it is reliable
+	attempt int32  // the number in a reliable hello
 	lease   time.Duration
 	heard   time.Time
 	timer   *time.Timer
@@ -41,7 +44,7 @@ func newErrorLimit() *rate.Limiter { return rate.NewLimiter(errorsASecond, error
 
 func (c *client) refuse(cause error) {
 	if c.errors.Allow() {
-		c.reply("/burble/error").text(cause.Error()).report()
+		c.reply(errorAddress).text(cause.Error()).report()
 	}
 }
 
@@ -116,6 +119,19 @@ func (r *reply) integer(n int32) *reply {
 	return r
 }
 
+// key adds a session's key, which for a reliable one has 64 bits.
+func (r *reply) key() *reply {
+	if r.to.link == nil {
+		return r.integer(int32(r.to.key))
+	}
+	return r.long(r.to.key)
+}
+
+func (r *reply) long(n int64) *reply {
+	r.builder.Int64(n)
+	return r
+}
+
 func (r *reply) number(x float64) *reply {
 	r.builder.Float32(float32(x))
 	return r
@@ -140,8 +156,7 @@ func (r *reply) count(n int64) *reply {
 	if r.to.basic {
 		return r.number(float64(n))
 	}
-	r.builder.Int64(n)
-	return r
+	return r.long(n)
 }
 
 // time adds a time tag, or for a basic client the seconds from now, or for a reliable one the seconds on its own clock.
@@ -175,4 +190,8 @@ func (r *reply) report() {
 func (c *client) flush() (overflowed bool) { return c.link != nil && c.link.out.flush() }
 
 // write ignores failure: a client that has gone is found out by its lease.
-func (c *client) write(packet []byte) { _, _ = c.socket.WriteToUDPAddrPort(packet, c.address) }
+func (c *client) write(packet []byte) {
+	if c.allowance.spend(len(packet)) {
+		_, _ = c.socket.WriteToUDPAddrPort(packet, c.address)
+	}
+}

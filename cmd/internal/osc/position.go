@@ -7,7 +7,11 @@ import (
 	"burble/cmd/internal/osc/wire"
 )
 
-const maxWaitingPositions = 64
+// The most requests that wait: of all senders, and of one.
+const (
+	maxWaitingPositions = 2048
+	maxPositionsOfOne   = 16
+)
 
 type positionRequest struct {
 	from   client
@@ -17,22 +21,25 @@ type positionRequest struct {
 // position is answered after the next block, which the socket's reader must not wait for.
 func (s *Server) position(_ wire.TimeTag, args []wire.Arg) error {
 	c := s.sender()
-	from := client{socket: c.socket, address: c.address, session: c.session, basic: c.basic, link: c.link}
-	select {
-	case s.positions <- positionRequest{from, serialOf(args)}:
-		return nil
-	default:
+	from := client{socket: c.socket, address: c.address, session: c.session, basic: c.basic, link: c.link, allowance: c.allowance}
+	if s.asking[c.address] == maxPositionsOfOne || len(s.positions) == maxWaitingPositions {
 		return errors.New("too many requests for the position are waiting")
 	}
+	s.asking[c.address]++
+	s.positions <- &positionRequest{from, serialOf(args)}
+	return nil
 }
 
 // answerPositions serves all the requests that wait from one look at the pieces.
 func (s *Server) answerPositions(ctx context.Context) {
 	for first := range s.positions {
-		requests := []positionRequest{first}
+		s.mu.Lock()
+		requests := []*positionRequest{first}
 		for range len(s.positions) {
 			requests = append(requests, <-s.positions)
 		}
+		clear(s.asking)
+		s.mu.Unlock()
 		frame, pieces, err := s.host.Engine.Pieces(ctx)
 		if err != nil {
 			return

@@ -40,12 +40,15 @@ func areNumbers(args []wire.Arg, count int) bool {
 // linked returns the sender if it has the reliable session with that key, and otherwise tells it not.
 func (s *Server) linked(key wire.Arg) *client {
 	c := s.sender()
-	if c.link != nil && c.key == int32(key.Number) {
+	if c.hasKey(key) {
+		c.allowance.prove()
 		return c
 	}
-	c.reply("/burble/closed").text("unknown").integer(int32(key.Number)).send()
+	c.reply("/burble/closed").text("unknown").long(int64(key.Number)).send()
 	return nil
 }
+
+func (c *client) hasKey(key wire.Arg) bool { return c.link != nil && float64(c.key) == key.Number }
 
 // receiveBatch takes a packet that has been parsed and begins with batchAddress.
 func (s *Server) receiveBatch(packet []byte) error {
@@ -57,6 +60,7 @@ func (s *Server) receiveBatch(packet []byte) error {
 	if c == nil {
 		return nil
 	}
+	s.keyed = true
 	for _, batch := range c.link.in.add(int32(s.args[1].Number), s.args[2].Number != 0, packet) {
 		if s.sender() != c {
 			break // it has said bye, and the rest must not reach the shared namespace
@@ -81,8 +85,8 @@ func (s *Server) sync(at wire.TimeTag, args []wire.Arg) error {
 	if c == nil {
 		return nil
 	}
-	c.link.clock.observe(args[1].Number, now)
-	r := c.reply("/burble/sync/reply").integer(c.key).integer(c.link.in.next)
+	c.link.clock.observe(args[1].Number, s.arrived)
+	r := c.reply("/burble/sync/reply").key().integer(c.link.in.next)
 	for _, serial := range c.link.in.missing(int32(args[2].Number)) {
 		r.integer(serial)
 	}

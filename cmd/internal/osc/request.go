@@ -12,20 +12,30 @@ import (
 	"burble/engine"
 )
 
+const (
+	helloAddress = "/burble/hello"
+	proveAddress = "/burble/prove"
+	byeAddress   = "/burble/bye"
+	syncAddress  = "/burble/sync"
+	lineAddress  = "/burble/line"
+	errorAddress = "/burble/error"
+)
+
 // requests are the addresses that are no verb. Those that ask something are answered at once, whatever their time tag.
 var requests = map[string]func(s *Server, at wire.TimeTag, args []wire.Arg) error{
-	"/burble/hello":    (*Server).hello,
-	"/burble/bye":      (*Server).bye,
-	"/burble/sync":     (*Server).sync,
+	helloAddress:       (*Server).hello,
+	proveAddress:       (*Server).prove,
+	byeAddress:         (*Server).bye,
+	syncAddress:        (*Server).sync,
 	"/burble/restore":  (*Server).restore,
-	"/burble/line":     (*Server).line,
+	lineAddress:        (*Server).line,
 	batchAddress:       func(*Server, wire.TimeTag, []wire.Arg) error { return errBatch },
 	"/burble/status":   (*Server).status,
 	"/burble/clock":    (*Server).clock,
 	"/burble/position": (*Server).position,
 	"/burble/describe": (*Server).describe,
 	// To refuse this would start an endless exchange with a client that echoes what it gets.
-	"/burble/error": func(*Server, wire.TimeTag, []wire.Arg) error { return nil },
+	errorAddress: func(*Server, wire.TimeTag, []wire.Arg) error { return nil },
 }
 
 // status replies with each counter as a name and a value.

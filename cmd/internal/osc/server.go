@@ -30,14 +30,19 @@ type Server struct {
 	host    *host.Host
 	sockets []*net.UDPConn
 	readers sync.WaitGroup
+	backlog *backlog
+	handler sync.WaitGroup
 	tenders sync.WaitGroup // one for each session, and one for the positions
 
-	positions chan positionRequest
+	positions chan *positionRequest
 	giveUp    context.CancelFunc // on those
 
 	mu        sync.Mutex // held for a whole packet
 	sessions  map[netip.AddrPort]*client
-	stranger  client // whoever sent this packet, if they have no session
+	stranger  client                 // whoever sent this packet, if they have no session
+	arrived   time.Time              // when it did
+	keyed     bool                   // this packet has its session's key
+	asking    map[netip.AddrPort]int // how many requests for the position wait
 	router    router
 	restoring []int // which of the router's messages are restores
 	parsed    []wire.Message
@@ -47,12 +52,13 @@ type Server struct {
 
 // Serve answers on the sockets until Close, which closes them too.
 func Serve(h *host.Host, sockets ...*net.UDPConn) *Server {
-	s := &Server{host: h, sockets: sockets, sessions: map[netip.AddrPort]*client{}}
+	s := &Server{host: h, sockets: sockets, backlog: newBacklog(), sessions: map[netip.AddrPort]*client{}, asking: map[netip.AddrPort]int{}}
 	s.stranger = client{session: h.Shared(), errors: newErrorLimit()}
 	s.router.engine = h.Engine
 	ctx, giveUp := context.WithCancel(context.Background())
-	s.positions, s.giveUp = make(chan positionRequest, maxWaitingPositions), giveUp
+	s.positions, s.giveUp = make(chan *positionRequest, maxWaitingPositions), giveUp
 	s.tenders.Go(func() { s.answerPositions(ctx) })
+	s.handler.Go(func() { s.backlog.serve(s.receive) })
 	for _, socket := range sockets {
 		_ = socket.SetReadBuffer(receiveBuffer) // the default size serves all but floods
 		s.readers.Go(func() { s.read(socket) })
@@ -66,6 +72,8 @@ func (s *Server) Close() {
 		_ = socket.SetReadDeadline(time.Now())
 	}
 	s.readers.Wait()
+	s.backlog.close()
+	s.handler.Wait()
 	close(s.positions)
 	s.giveUp()
 	s.mu.Lock()
@@ -85,31 +93,52 @@ func (s *Server) read(socket *net.UDPConn) {
 		size, from, err := socket.ReadFromUDPAddrPort(packet)
 		switch {
 		case err == nil:
-			s.receive(packet[:size], socket, from)
+			if err := s.host.Gate.CheckAddress(from.Addr()); err != nil {
+				s.host.Deny(from, err)
+			} else if !s.backlog.put(packet[:size], socket, from) {
+				s.host.Discard(from)
+			}
 		case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, net.ErrClosed):
 			return
 		}
 	}
 }
 
-func (s *Server) receive(packet []byte, socket *net.UDPConn, from netip.AddrPort) {
+func (s *Server) receive(p packet, flooding bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var err error
-	if s.parsed, err = wire.Parse(s.parsed[:0], packet); err != nil {
-		s.host.Malformed(from.String(), err)
+	if s.parsed, err = wire.Parse(s.parsed[:0], p.data); err != nil {
+		s.host.Malformed(p.from.String(), err)
 		return
 	}
-	s.stranger.socket, s.stranger.address = socket, from
-	if c := s.sessions[from]; c != nil {
-		c.heard = time.Now()
+	s.meet(p)
+	if flooding {
+		s.host.Discard(p.from)
+		s.keepStops()
 	}
-	if len(s.parsed) == 0 || string(s.parsed[0].Address) != batchAddress {
+	if !s.isBatch() {
 		s.dispatch()
-	} else if err := s.receiveBatch(packet); err != nil {
+	} else if err := s.receiveBatch(p.data); err != nil {
 		s.refuse(err)
 	}
 	s.flush(s.sender())
+}
+
+// meet notes who sent a packet.
+func (s *Server) meet(p packet) {
+	s.stranger.socket, s.stranger.address, s.stranger.allowance = p.socket, p.from, nil
+	s.keyed, s.arrived = false, p.arrived
+	if c := s.sessions[p.from]; c != nil {
+		c.heard, s.stranger.allowance = time.Now(), c.allowance
+	} else if !p.from.Addr().IsLoopback() {
+		s.stranger.allowance = new(allowance)
+	}
+	s.stranger.allowance.earn(len(p.data))
+}
+
+func (s *Server) isBatch() bool {
+	return len(s.parsed) > 0 && string(s.parsed[0].Address) == batchAddress
 }
 
 // dispatch handles the messages that have been parsed.
@@ -118,7 +147,14 @@ func (s *Server) dispatch() {
 	slices.SortStableFunc(s.parsed, func(a, b wire.Message) int { return cmp.Compare(a.Time, b.Time) })
 	s.router.budget = matchBudget
 	for i, message := range s.parsed {
-		if err := s.handle(message); err != nil {
+		switch err := s.handle(message).(type) {
+		case nil:
+		case denial:
+			s.apply(message.Time)
+			s.host.Deny(s.stranger.address, err)
+			s.stranger.refuse(err) // not the session, which the packet may only pretend to be from
+			return
+		default:
 			s.refuse(err)
 		}
 		if i+1 == len(s.parsed) || s.parsed[i+1].Time != message.Time {
@@ -143,6 +179,9 @@ func (s *Server) sender() *client {
 
 func (s *Server) handle(message wire.Message) error {
 	address := string(message.Address)
+	if err := s.admit(address); err != nil {
+		return err
+	}
 	s.args = message.AppendArgs(s.args[:0])
 	if answer := requests[address]; answer != nil {
 		return answer(s, message.Time, s.args)

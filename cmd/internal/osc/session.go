@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"time"
 
 	"burble/cmd/internal/osc/wire"
@@ -18,10 +17,11 @@ const (
 	longestLease  = 86400
 )
 
-var errHello = errors.New("write /burble/hello NAME [LEASE_SECONDS] [basic 1] [reliable ATTEMPT clock SECONDS]")
+var errHello = errors.New("write /burble/hello NAME [LEASE_SECONDS] [token TOKEN] [basic 1] [reliable ATTEMPT clock SECONDS]")
 
 type greeting struct {
 	name  string
+	token string
 	lease time.Duration
 	basic bool
 
@@ -48,6 +48,8 @@ func readGreeting(args []wire.Arg) (greeting, error) {
 	for ; len(values) > 0; values = values[2:] {
 		numeric := len(values) >= 2 && !values[1].IsText() && math.Abs(values[1].Number()) <= math.MaxFloat64
 		switch option := values[0].Text(); {
+		case option == "token" && len(values) >= 2:
+			g.token = values[1].Text()
 		case option == "basic" && numeric:
 			g.basic = values[1].Number() != 0
 		case option == "reliable" && numeric:
@@ -55,7 +57,7 @@ func readGreeting(args []wire.Arg) (greeting, error) {
 		case option == "clock" && numeric:
 			g.clock = values[1].Number()
 		default:
-			return greeting{}, fmt.Errorf("unexpected %.60q; %w", option, errHello)
+			return greeting{}, fmt.Errorf("unexpected argument %d; %w", len(args)-len(values)+1, errHello) // it may be the token, which no log must get
 		}
 	}
 	return g, nil
@@ -67,6 +69,9 @@ func (s *Server) hello(at wire.TimeTag, args []wire.Arg) error {
 	if err != nil {
 		return err
 	}
+	if err := s.host.Gate.CheckToken(g.token); err != nil {
+		return denial{err}
+	}
 	c := s.sender()
 	if c == &s.stranger || c.session.Name != g.name || c.basic != g.basic || c.attempt != g.attempt {
 		session, err := s.host.Open(g.name)
@@ -76,27 +81,37 @@ func (s *Server) hello(at wire.TimeTag, args []wire.Arg) error {
 		s.leave(at, "replaced")
 		c = &client{
 			socket: s.stranger.socket, address: s.stranger.address, session: session, errors: newErrorLimit(), basic: g.basic,
-			key:   rand.Int32N(1 << 24), // exact as a float
+			allowance: s.stranger.allowance, key: newKey(g.attempt != 0), proof: newProof(),
 			timer: time.NewTimer(g.lease), attempt: g.attempt,
 		}
 		if g.attempt != 0 {
 			c.link = &link{out: outbox{key: c.key, write: c.write}}
-			c.link.clock.observe(g.clock, time.Now())
+			c.link.clock.observe(g.clock, s.arrived)
 		}
 		s.sessions[c.address] = c
 		s.tenders.Go(func() { s.tend(c) })
 	}
 	c.lease, c.heard = g.lease, time.Now()
 	c.timer.Reset(c.lease)
-	r := c.reply("/burble/hello/reply").text(g.name).number(c.lease.Seconds()).integer(c.key)
+	if c.link == nil && c.allowance.limited() { // a reliable client proves itself by its key
+		c.reply(proveAddress).text(c.proof).send()
+	}
+	c.welcome()
+	return nil
+}
+
+func (c *client) welcome() {
+	r := c.reply("/burble/hello/reply").text(c.session.Name).number(c.lease.Seconds()).key()
 	if c.link != nil {
 		r.integer(c.attempt)
 	}
 	r.send()
-	return nil
 }
 
-func (s *Server) bye(at wire.TimeTag, _ []wire.Arg) error {
+func (s *Server) bye(at wire.TimeTag, args []wire.Arg) error {
+	if c := s.sender(); s.needsKey(c) && !(len(args) > 0 && c.hasKey(args[0])) {
+		return denial{errNoKey}
+	}
 	s.leave(at, "bye")
 	return nil
 }
@@ -145,7 +160,7 @@ func (s *Server) tend(c *client) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c.reply("/burble/closed").text(c.reason).integer(c.key).send()
+	c.reply("/burble/closed").text(c.reason).key().send()
 }
 
 func (s *Server) checkLease(c *client) {

@@ -3,6 +3,7 @@ package remote
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"math"
@@ -10,19 +11,25 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
-	"burble/cmd/internal/daemon"
+	"burble/internal/access"
 	pb "burble/proto/burble/v1"
 )
 
 const patience = 10 * time.Second
 
+// Daemon says where one is, and how to be let in.
+type Daemon struct {
+	Address string // HOST:PORT
+	Token   string
+	TLS     *tls.Config // nil for none
+}
+
 // Send applies one line in the daemon's shared namespace. A refusal comes back as the error.
-func Send(ctx context.Context, address, line string) error {
+func Send(ctx context.Context, to Daemon, line string) error {
 	batch := &pb.Batch{Messages: []*pb.Message{{Verb: &pb.Message_Line{Line: line}}}}
-	response, err := call(ctx, address, pb.BurbleClient.Send, &pb.SendRequest{Batch: batch})
+	response, err := call(ctx, to, pb.BurbleClient.Send, &pb.SendRequest{Batch: batch})
 	if err == nil && len(response.Refusals) > 0 {
 		return errors.New(response.Refusals[0].Reason)
 	}
@@ -30,17 +37,16 @@ func Send(ctx context.Context, address, line string) error {
 }
 
 // Status fetches the counters, the bus meters and the pieces, and if asked the instances.
-func Status(ctx context.Context, address string, instances bool) (*pb.StatusResponse, error) {
-	return call(ctx, address, pb.BurbleClient.Status, &pb.StatusRequest{ListBuses: true, ListPieces: true, ListInstances: instances})
+func Status(ctx context.Context, of Daemon, instances bool) (*pb.StatusResponse, error) {
+	return call(ctx, of, pb.BurbleClient.Status, &pb.StatusRequest{ListBuses: true, ListPieces: true, ListInstances: instances})
 }
 
 func call[Request, Response any](
-	ctx context.Context, address string,
+	ctx context.Context, to Daemon,
 	method func(pb.BurbleClient, context.Context, Request, ...grpc.CallOption) (*Response, error), request Request,
 ) (*Response, error) {
-	address = daemon.HostPort(address)
-	// Passing the address through spares gRPC's own DNS queries, which are slow with no network.
-	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+	address := to.Address
+	conn, err := access.Dial(address, to.Token, to.TLS)
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +54,14 @@ func call[Request, Response any](
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	response, err := method(pb.NewBurbleClient(conn), ctx, request, grpc.MaxCallRecvMsgSize(math.MaxInt32))
-	switch status.Code(err) {
-	case codes.OK:
+	switch code, turnedAway := status.Code(err), access.TurnedAway(address, err); {
+	case code == codes.OK:
 		return response, nil
-	case codes.Unavailable, codes.DeadlineExceeded:
+	case code == codes.Unauthenticated:
+		return nil, fmt.Errorf("%w. Give it with --token-file, or in $%s", turnedAway, access.TokenVariable)
+	case turnedAway != nil:
+		return nil, turnedAway
+	case code == codes.Unavailable, code == codes.DeadlineExceeded:
 		return nil, fmt.Errorf("no daemon answers at %s. Start one with 'burble serve', or give its address with --grpc", address)
 	}
 	return nil, fmt.Errorf("the call to %s failed: %s", address, status.Convert(err).Message())

@@ -74,6 +74,7 @@ func writeCounters(w io.Writer, s *pb.StatusResponse) {
 	fmt.Fprintf(w, "late\t%d\n", s.Late)
 	fmt.Fprintf(w, "refused\t%d\n", s.Refused)
 	fmt.Fprintf(w, "malformed\t%d\n", s.Malformed)
+	fmt.Fprintf(w, "denied\t%d (and %d packets of floods discarded)\n", s.Denied, s.Discarded)
 }
 
 func writeBuses(w io.Writer, buses []*pb.BusStatus) {

@@ -36,19 +36,27 @@ const (
 	tagZ       = 4<<3 | fixed64
 )
 
-// codec is the usual one, except that it reads a session's request into an intake.
+// codec is the usual one, except that it limits batches, and reads a session's request into an intake.
 type codec struct{ encoding.CodecV2 }
 
 func newCodec() codec { return codec{encoding.GetCodecV2(grpcproto.Name)} }
 
 func (c codec) Unmarshal(data mem.BufferSlice, into any) error {
-	in, ok := into.(*intake)
-	if !ok {
+	switch into.(type) {
+	case *intake, *pb.SessionRequest, *pb.SendRequest:
+	default:
 		return c.CodecV2.Unmarshal(data, into)
 	}
 	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
 	defer buffer.Free()
-	return in.decode(buffer.ReadOnlyData())
+	request := buffer.ReadOnlyData()
+	if err := checkBatchSize(request); err != nil {
+		return err
+	}
+	if in, ok := into.(*intake); ok {
+		return in.decode(request)
+	}
+	return proto.Unmarshal(request, into.(proto.Message))
 }
 
 // decode takes in a SessionRequest, apart from its name.

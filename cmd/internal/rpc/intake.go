@@ -46,8 +46,10 @@ func (in *intake) take(batch *pb.Batch) {
 	}
 }
 
+func (in *intake) count() int { return len(in.messages) + len(in.unread) }
+
 func (in *intake) add(message engine.Message, err error) {
-	place := int32(len(in.messages) + len(in.unread))
+	place := int32(in.count())
 	if err == nil {
 		err = in.session.Admit(message.Verb)
 	}

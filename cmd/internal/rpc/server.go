@@ -4,9 +4,11 @@ package rpc
 
 import (
 	"context"
+	"crypto/tls"
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
@@ -18,7 +20,10 @@ import (
 )
 
 const (
-	maxRequest = 4 << 20 // bytes
+	maxRequest = 4 << 20  // bytes
+	maxBatch   = 1 << 16  // messages
+	maxCalls   = 128      // at once on one connection; more wait
+	maxHeaders = 16 << 10 // bytes
 	// A fixed window spares the pings with which gRPC would measure the link after each batch.
 	window = 1 << 20 // bytes
 	// A client that has been silent this long is pinged, and has as long again to answer. That
@@ -26,9 +31,16 @@ const (
 	silence = 10 * time.Second
 )
 
-// NewServer returns a server with the Burble service, reflection and health.
-func NewServer(h *host.Host) *grpc.Server {
-	server := grpc.NewServer(
+// NewServer returns a server with the Burble service, reflection and health. secure is nil for no TLS.
+func NewServer(h *host.Host, secure *tls.Config) *grpc.Server {
+	s := &service{host: h}
+	options := []grpc.ServerOption{
+		grpc.InTapHandle(s.checkToken),
+		grpc.StatsHandler(sharer{}),
+		grpc.UnaryInterceptor(takeTurns),
+		grpc.ConnectionTimeout(silence),
+		grpc.MaxConcurrentStreams(maxCalls),
+		grpc.MaxHeaderListSize(maxHeaders),
 		grpc.ForceServerCodecV2(newCodec()),
 		grpc.MaxRecvMsgSize(maxRequest),
 		grpc.StaticStreamWindowSize(window),
@@ -36,8 +48,12 @@ func NewServer(h *host.Host) *grpc.Server {
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: silence, Timeout: silence}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
 		grpc.WaitForHandlers(true),
-	)
-	pb.RegisterBurbleServer(server, &service{host: h})
+	}
+	if secure != nil {
+		options = append(options, grpc.Creds(credentials.NewTLS(secure)))
+	}
+	server := grpc.NewServer(options...)
+	pb.RegisterBurbleServer(server, s)
 	checks := health.NewServer()
 	checks.SetServingStatus(pb.Burble_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 	grpc_health_v1.RegisterHealthServer(server, checks)
@@ -51,9 +67,10 @@ type service struct {
 	owners owners
 }
 
-func (s *service) Send(_ context.Context, request *pb.SendRequest) (*pb.SendResponse, error) {
+func (s *service) Send(ctx context.Context, request *pb.SendRequest) (*pb.SendResponse, error) {
 	in := intake{host: s.host, session: s.host.Shared()}
 	in.take(request.GetBatch())
+	defer shareOf(ctx).spend(ctx, in.count())
 	return &pb.SendResponse{Refusals: in.apply()}, nil
 }
 

@@ -47,11 +47,12 @@ func (s *service) Session(stream pb.Burble_SessionServer) error {
 	defer session.Close()
 	defer forget()
 
-	in := intake{host: s.host, session: session}
+	in, share := intake{host: s.host, session: session}, shareOf(stream.Context())
 	for in.take(request.Batch); err == nil; err = stream.RecvMsg(&in) {
 		for _, refusal := range in.apply() {
 			out.refuse(refusal)
 		}
+		share.spend(stream.Context(), in.count())
 	}
 	return ignoreEOF(err)
 }

@@ -134,7 +134,11 @@ type StatusResponse struct {
 	// Notifications that their client did not read in time.
 	LostNotifications int64 `protobuf:"varint,22,opt,name=lost_notifications,json=lostNotifications,proto3" json:"lost_notifications,omitempty"`
 	// Blocks that a streamed file was not ready for.
-	Starved       int64             `protobuf:"varint,23,opt,name=starved,proto3" json:"starved,omitempty"`
+	Starved int64 `protobuf:"varint,23,opt,name=starved,proto3" json:"starved,omitempty"`
+	// Packets, calls and connections that were turned away for their token, key or address.
+	Denied int64 `protobuf:"varint,28,opt,name=denied,proto3" json:"denied,omitempty"`
+	// OSC packets of a flooding client that were not applied, apart from their stops.
+	Discarded     int64             `protobuf:"varint,29,opt,name=discarded,proto3" json:"discarded,omitempty"`
 	InstanceList  []*InstanceStatus `protobuf:"bytes,24,rep,name=instance_list,json=instanceList,proto3" json:"instance_list,omitempty"`
 	Buses         []*BusStatus      `protobuf:"bytes,25,rep,name=buses,proto3" json:"buses,omitempty"`
 	Pieces        []*PieceStatus    `protobuf:"bytes,26,rep,name=pieces,proto3" json:"pieces,omitempty"`
@@ -336,6 +340,20 @@ func (x *StatusResponse) GetLostNotifications() int64 {
 func (x *StatusResponse) GetStarved() int64 {
 	if x != nil {
 		return x.Starved
+	}
+	return 0
+}
+
+func (x *StatusResponse) GetDenied() int64 {
+	if x != nil {
+		return x.Denied
+	}
+	return 0
+}
+
+func (x *StatusResponse) GetDiscarded() int64 {
+	if x != nil {
+		return x.Discarded
 	}
 	return 0
 }
@@ -614,7 +632,7 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\n" +
 	"list_buses\x18\x02 \x01(\bR\tlistBuses\x12\x1f\n" +
 	"\vlist_pieces\x18\x03 \x01(\bR\n" +
-	"listPieces\"\xd1\x06\n" +
+	"listPieces\"\x87\a\n" +
 	"\x0eStatusResponse\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x1f\n" +
 	"\voutput_lost\x18\x02 \x01(\bR\n" +
@@ -645,7 +663,9 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\n" +
 	"not_finite\x18\x15 \x01(\x03R\tnotFinite\x12-\n" +
 	"\x12lost_notifications\x18\x16 \x01(\x03R\x11lostNotifications\x12\x18\n" +
-	"\astarved\x18\x17 \x01(\x03R\astarved\x12>\n" +
+	"\astarved\x18\x17 \x01(\x03R\astarved\x12\x16\n" +
+	"\x06denied\x18\x1c \x01(\x03R\x06denied\x12\x1c\n" +
+	"\tdiscarded\x18\x1d \x01(\x03R\tdiscarded\x12>\n" +
 	"\rinstance_list\x18\x18 \x03(\v2\x19.burble.v1.InstanceStatusR\finstanceList\x12*\n" +
 	"\x05buses\x18\x19 \x03(\v2\x14.burble.v1.BusStatusR\x05buses\x12.\n" +
 	"\x06pieces\x18\x1a \x03(\v2\x16.burble.v1.PieceStatusR\x06pieces\"\xa0\x02\n" +
