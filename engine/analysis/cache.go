@@ -22,7 +22,7 @@ import (
 
 const (
 	// method must go up with every change that alters results, so that older entries are passed over.
-	method = 1
+	method = 2
 
 	entrySuffix = ".analysis"
 	cacheBytes  = 256 << 20 // past which the entries used longest ago are removed

@@ -53,14 +53,15 @@ var mayImport = map[string]string{
 
 	"engine/authoring": "engine ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches",
 
-	"engine/analysis":                   "~/audiofile ~/quantity engine/analysis/internal/form engine/analysis/internal/live engine/analysis/internal/rhythm engine/analysis/internal/spectral",
-	"engine/analysis/internal/compose":  "",
-	"engine/analysis/internal/lanes":    "",
-	"engine/analysis/internal/live":     "",
-	"engine/analysis/internal/spectral": "engine/analysis/internal/lanes",
-	"engine/analysis/internal/form":     "engine/analysis/internal/spectral",
-	"engine/analysis/internal/rhythm":   "engine/analysis/internal/spectral engine/analysis/internal/lanes",
-	"engine/analysis/internal/train":    "engine/analysis/internal/compose engine/analysis/internal/rhythm engine/analysis/internal/spectral engine/analysis/internal/lanes",
+	"engine/analysis":                    "~/audiofile ~/quantity engine/analysis/internal/form engine/analysis/internal/live engine/analysis/internal/rhythm engine/analysis/internal/spectral",
+	"engine/analysis/internal/compose":   "",
+	"engine/analysis/internal/lanes":     "",
+	"engine/analysis/internal/lanes/gen": "",
+	"engine/analysis/internal/live":      "",
+	"engine/analysis/internal/spectral":  "engine/analysis/internal/lanes",
+	"engine/analysis/internal/form":      "engine/analysis/internal/spectral",
+	"engine/analysis/internal/rhythm":    "engine/analysis/internal/spectral engine/analysis/internal/lanes",
+	"engine/analysis/internal/train":     "engine/analysis/internal/compose engine/analysis/internal/rhythm engine/analysis/internal/spectral engine/analysis/internal/lanes",
 
 	"games/shmup":                 "sdk internal/access games/shmup/internal/level games/shmup/internal/screen games/shmup/internal/sound",
 	"games/shmup/internal/level":  "",

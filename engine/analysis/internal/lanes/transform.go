@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/cmplx"
-	"slices"
+	"sync"
 )
 
 const (
@@ -16,76 +16,89 @@ const (
 	cachedRows = 128 // fit in the first-level cache
 )
 
-// A Transform takes the spectra of 32 overlapping stretches of a signal at once, one in each lane.
-type Transform struct {
-	// Power adds up, over the bins, to the mean square of the stretch. Magnitude is its square root.
-	Power, Magnitude []Row
+// A Workspace is the memory of transforms, which they share so that it stays in the cache.
+type Workspace struct {
+	rows   [Size]Row
+	turned []float32
 
-	window   []float32
-	twiddles []complex64 // those of a stage with n pairs start at n
-	rows     []Row
-	turned   []float32
+	// Power adds up, over the bins, to the mean square of the stretch. Magnitude is its square root. Bin 0 stays empty.
+	Power, Magnitude []Row
 }
 
-// NewTransform prepares for stretches of up to Size samples, under a Hann window.
-func NewTransform(length int) *Transform {
-	t := &Transform{
-		Power: make([]Row, Bins), Magnitude: make([]Row, Bins),
-		window: make([]float32, length), twiddles: make([]complex64, Size), rows: make([]Row, Size),
+// NewWorkspace makes one.
+func NewWorkspace() *Workspace {
+	return &Workspace{Power: make([]Row, Bins), Magnitude: make([]Row, Bins)}
+}
+
+// A Transform takes the spectra of 32 overlapping stretches of a signal at once, one in each lane.
+type Transform struct {
+	*Workspace
+	hop, stride int
+	window      [Size]float32 // in the order that the opening stages take it
+	starts      [Size]int32
+}
+
+type plan struct {
+	twiddles [Size]complex64 // those of a stage with n pairs start at n
+	places   [Bins]int32     // where bins 1, Bins-1, 2, Bins-2 and so on lie
+}
+
+var planned = sync.OnceValue(func() *plan {
+	p := new(plan)
+	for i := range Bins {
+		p.twiddles[Bins+i] = complex64(cmplx.Rect(1, -math.Pi*float64(i)/Bins))
+		k := []int{1 + i/2, Bins - 1 - i/2}[i%2]
+		p.places[i] = int32(bits.Reverse16(uint16(k)) / (1 << 16 / Size))
+	}
+	for i := Bins - 1; i > 0; i-- {
+		p.twiddles[i] = p.twiddles[2*i]
+	}
+	return p
+})
+
+// NewTransform prepares for stretches of up to Size samples under a Hann window, at least 8 samples apart.
+func NewTransform(space *Workspace, length, hop int) *Transform {
+	t := &Transform{Workspace: space, hop: hop, stride: Width + (length-1)/hop}
+	if len(space.turned) < t.Span() {
+		space.turned = make([]float32, t.Span())
 	}
 	gain := 1 / math.Sqrt(2*Size*1.5*float64(length)) // by Parseval: the mean of (1 - cos)² is 1.5
-	for i := range t.window {
-		t.window[i] = float32(gain * (1 - math.Cos(2*math.Pi*float64(i)/float64(length))))
-	}
-	for n := 1; n < Size; n *= 2 {
-		for i := range n {
-			t.twiddles[n+i] = complex64(cmplx.Rect(1, -math.Pi*float64(i)/float64(n)))
-		}
+	for i := range length {
+		at := i%(Size/4)*4 + i/(Size/4)
+		t.window[at] = float32(gain * (1 - math.Cos(2*math.Pi*float64(i)/float64(length))))
+		t.starts[at] = int32(i%hop*t.stride + i/hop)
 	}
 	return t
 }
 
 // Span is the number of samples that Take reads.
-func (t *Transform) Span(hop int) int { return (Width-1)*hop + len(t.window) }
+func (t *Transform) Span() int { return t.stride * t.hop }
 
-// Take puts in lane l the spectrum of the stretch that starts at signal[l*hop].
-func (t *Transform) Take(signal []float32, hop int) {
+// Take puts in lane l the spectrum of the stretch that starts l hops into a signal.
+func (t *Transform) Take(signal []float32) {
 	// The stretches overlap, so the signal is turned on its side only once. Row i + hop is row i moved by a lane.
-	stride := Width + (len(t.window)-1)/hop
-	t.turned = slices.Grow(t.turned[:0], hop*stride)[:hop*stride]
-	for l := range stride {
-		column := t.turned[l:]
-		for i, x := range signal[l*hop : min((l+1)*hop, t.Span(hop))] {
-			column[i*stride] = x
-		}
+	signal = signal[:t.Span()]
+	for line := 0; line < t.stride; line += 8 {
+		line, last := min(line, t.stride-8), t.hop-8 // the last block each way overlaps the one before
+		best.transpose(t.turned[line:], signal[line*t.hop:], t.stride, t.hop, t.hop/8)
+		best.transpose(t.turned[last*t.stride+line:], signal[line*t.hop+last:], t.stride, t.hop, 1)
 	}
-	for from := 0; from < len(t.window); from += hop {
-		weights := t.window[from:min(from+hop, len(t.window))]
-		scale(t.rows[from:][:len(weights)], weights, t.turned[from/hop:], stride)
-	}
-	clear(t.rows[len(t.window):])
-	t.decimate(t.rows)
-	for k := range Bins {
-		separate(&t.Power[k], &t.Magnitude[k], t.bin(k), t.bin(Size-k))
-	}
+	p := planned()
+	best.opening(t.rows[:], p.twiddles[Size/4:], t.window[:], t.starts[:], t.turned)
+	p.decimate(t.rows[:])
+	best.separate(t.Power[1:], t.Magnitude[1:], t.rows[:], p.places[:])
 }
 
-// decimate leaves the Fourier transform of rows in bit-reversed order. It goes depth first, to stay in the cache.
-func (t *Transform) decimate(rows []Row) {
-	n := len(rows) / 4
-	if len(rows) > cachedRows {
-		quarters(rows, t.twiddles[n:4*n])
-		for quarter := range 4 {
-			t.decimate(rows[quarter*n:][:n])
+// decimate does all but the last stage on each quarter of some rows. It goes depth first, to stay in the cache.
+func (p *plan) decimate(rows []Row) {
+	for n := len(rows) / 4; len(rows) > 0; rows = rows[n:] {
+		best.quarters(rows[:n], p.twiddles[n/4:n])
+		if n > cachedRows {
+			p.decimate(rows[:n])
+			continue
 		}
-		return
+		for span := n / 4; span > 2; span /= 4 {
+			best.quarters(rows[:n], p.twiddles[span/4:span])
+		}
 	}
-	quarters(rows, t.twiddles[n:4*n]) // 128 rows take seven stages
-	quarters(rows, t.twiddles[n/4:n])
-	butterflies(rows, t.twiddles[4:8])
-	fours(rows)
-}
-
-func (t *Transform) bin(k int) *Row {
-	return &t.rows[bits.Reverse16(uint16(k%Size))/(1<<16/Size)]
 }

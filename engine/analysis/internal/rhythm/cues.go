@@ -27,17 +27,17 @@ const (
 // so that what is learned from synthetic songs carries over to real ones.
 func Cues(f *spectral.Features, first, end int) []lanes.Row {
 	rows := make([]lanes.Row, end-first)
-	var heights, rises [spectral.Channels]float32
-	for t := 2 * first; t < 2*end; t++ {
-		f.Frame(t, &heights, &rises)
-		row := &rows[t/2-first]
-		for i := range firstHeight {
-			rise := mean(rises[riseEdges[i]:riseEdges[i+1]])
-			row[i] += 2 * rise
-			row[allRises] += 4 * rise / float32(firstHeight)
+	for i := range firstHeight {
+		rises := f.Rise(spectral.Range{First: riseEdges[i], End: riseEdges[i+1]}, 2*first, 2*end)
+		for r := range rows {
+			rows[r][i] = 2 * (rises[2*r] + rises[2*r+1])
+			rows[r][allRises] += 2 * rows[r][i] / float32(firstHeight)
 		}
-		for i := range len(heightEdges) - 1 {
-			row[firstHeight+i] += mean(heights[heightEdges[i]:heightEdges[i+1]])
+	}
+	for i := range len(heightEdges) - 1 {
+		heights := f.Height(spectral.Range{First: heightEdges[i], End: heightEdges[i+1]}, 2*first, 2*end)
+		for r := range rows {
+			rows[r][firstHeight+i] = heights[2*r] + heights[2*r+1]
 		}
 	}
 	centre(rows, firstHeight, firstChange)
@@ -96,11 +96,4 @@ func change(a, b, c, d *spectral.Chroma) float32 {
 	}
 	slack := 0.02*(first+second) + 1e-9 // a register that is nearly empty on one side says little
 	return float32(math.Sqrt(max(0, 1-float64(both+slack)/math.Sqrt(float64(first+slack)*float64(second+slack)))))
-}
-
-func mean(values []float32) (sum float32) {
-	for _, x := range values {
-		sum += x
-	}
-	return sum / float32(max(len(values), 1))
 }

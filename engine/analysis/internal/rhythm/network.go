@@ -1,10 +1,6 @@
 package rhythm
 
-import (
-	"math"
-
-	"burble/engine/analysis/internal/lanes"
-)
+import "burble/engine/analysis/internal/lanes"
 
 // The lanes of the network's output, each a log of odds.
 const (
@@ -78,19 +74,10 @@ func (n *Network) Run(cues []lanes.Row) []lanes.Row {
 	for _, block := range n.Blocks {
 		clear(hidden)
 		block.Wide.Add(hidden, state)
-		Rectify(hidden)
+		lanes.Rectify(hidden)
 		block.Mix.Add(state, hidden)
 	}
 	clear(hidden)
 	n.Output.Add(hidden, state)
 	return hidden
-}
-
-// Rectify sets what is negative to 0, without a branch that the processor would guess wrong half of the time.
-func Rectify(rows []lanes.Row) {
-	values := lanes.Flat(rows)
-	for i, x := range values {
-		bits := math.Float32bits(x)
-		values[i] = math.Float32frombits(bits &^ uint32(int32(bits)>>31))
-	}
 }

@@ -31,7 +31,7 @@ type Odds struct{ Beat, Downbeat, Change []float32 }
 // Listen runs the network over a song, a piece at a time to bound its memory.
 func Listen(ctx context.Context, f *spectral.Features) (Odds, error) {
 	const piece, margin = 6000, reach + 2*CueRate
-	rows := len(f.Spectrogram) / 2
+	rows := f.Frames / 2
 	odds := Odds{make([]float32, rows), make([]float32, rows), make([]float32, rows)}
 	for at := 0; at < rows && ctx.Err() == nil; at += piece {
 		first := max(at-margin, 0)

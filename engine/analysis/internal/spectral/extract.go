@@ -4,7 +4,6 @@ package spectral
 
 import (
 	"math"
-	"slices"
 
 	"burble/engine/analysis/internal/lanes"
 )
@@ -22,24 +21,35 @@ const (
 
 // Features is what is kept of a sound.
 type Features struct {
-	Spectrogram [][Channels]level // by frame
-	Power       []float32         // by frame: the K-weighted mean square, summed over the channels
-	Centroid    []float32         // by step, in Hz
-	Pitches     []Pitches         // by step
+	Frames   int
+	Power    []float32 // by frame: the K-weighted mean square, summed over the channels
+	Centroid []float32 // by step, in Hz
+	Pitches  []Pitches // by step
 
-	reference []float32 // by step: how loud the music is around there, in decibels
+	spectrogram [Channels][]level // by frame, with a margin on each side
+	silence     []level           // as long as a channel
+	reference   []float32         // by step: how loud the music is around there, in decibels
+	knees       []float32         // by frame: the level below which sound counts for little
 }
+
+// margin is the number of silent frames before a spectrogram, and the least number of spare ones after it.
+const margin = lanes.Width
+
+// channel gives a channel's levels from some frame, which may be in the margin.
+func (f *Features) channel(c, frame int) []level { return f.spectrogram[c][margin+frame:] }
 
 // An Extractor makes Features from a sound that arrives in pieces.
 type Extractor struct {
 	features Features
-	frames   int
+	done     int // frames
 	hop      int
+	centre   int // of the window, in samples
 
 	transform *lanes.Transform
 	filters   [Channels]filter
 	moments   [2 * lanes.Bins]float32 // 1 for each bin, and then its frequency
 	pending   []float32               // mono, from the start of the next frame's window
+	sums      [Channels + 2]lanes.Row // each channel's power, and the two moments
 	pitch     *pitchTracker
 	meter     *meter
 }
@@ -51,15 +61,19 @@ func Takes(rate int) bool { return rate == 44100 || rate == 48000 }
 func NewExtractor(rate int, seconds float64) *Extractor {
 	steps := int(math.Ceil(seconds * StepRate))
 	length := int(windowSeconds*float64(rate)) &^ 1
+	hop, frames, space := rate/FrameRate, steps*StepFrames, lanes.NewWorkspace()
 	e := &Extractor{
-		frames: steps * StepFrames, hop: rate / FrameRate,
-		transform: lanes.NewTransform(length), filters: newFilters(float64(rate) / lanes.Size),
-		pending: make([]float32, length/2), pitch: newPitchTracker(rate, steps), meter: newMeter(rate, steps*StepFrames),
+		hop: hop, centre: length / 2,
+		transform: lanes.NewTransform(space, length, hop), filters: newFilters(float64(rate) / lanes.Size),
+		pending: make([]float32, length/2, 64*hop), pitch: newPitchTracker(space, rate, steps), meter: newMeter(rate, frames),
 	}
 	for k := 1; k < lanes.Bins; k++ {
 		e.moments[k], e.moments[lanes.Bins+k] = 1, float32(k*rate)/lanes.Size
 	}
-	e.features.Spectrogram = make([][Channels]level, 0, e.frames+lanes.Width)
+	e.features.Frames, e.features.silence = frames, make([]level, frames+3*margin)
+	for c := range Channels {
+		e.features.spectrogram[c] = make([]level, len(e.features.silence))
+	}
 	e.features.Centroid = make([]float32, 0, steps+lanes.Width)
 	return e
 }
@@ -73,31 +87,34 @@ func (e *Extractor) Write(left, right []float32) {
 	for i, x := range right {
 		mono[i] = (mono[i] + x) / 2
 	}
-	e.pitch.write(mono)
 	used := 0
-	for ; len(e.pending)-used >= e.transform.Span(e.hop); used += lanes.Width * e.hop {
-		e.takeFrames(e.pending[used:])
+	for ; len(e.pending)-used >= e.transform.Span(); used += lanes.Width * e.hop {
+		if e.done < e.features.Frames {
+			e.takeFrames(e.pending[used:])
+			e.pitch.write(e.pending[used+e.centre:], e.hop)
+		}
 	}
 	if used > 0 {
-		e.pending = slices.Delete(e.pending, 0, used)
+		e.pending = e.pending[:copy(e.pending, e.pending[used:])]
 	}
 }
 
 func (e *Extractor) takeFrames(signal []float32) {
-	e.transform.Take(signal, e.hop)
+	e.transform.Take(signal)
 	e.meter.takeMid(e.transform.Power)
-	f, table := &e.features, levels()
-	f.Spectrogram = append(f.Spectrogram, make([][Channels]level, lanes.Width)...)
-	frames := (*[lanes.Width][Channels]level)(f.Spectrogram[len(f.Spectrogram)-lanes.Width:])
+	clear(e.sums[:])
 	for c, filter := range &e.filters {
-		var power [1]lanes.Row
-		lanes.Product(power[:], filter.weights, 0, 1, e.transform.Power[filter.first:][:len(filter.weights)])
-		for l, p := range &power[0] {
-			frames[l][c] = table[math.Float32bits(p)>>droppedBits]
+		lanes.Product(e.sums[c:][:1], filter.weights, 0, 1, e.transform.Power[filter.first:][:len(filter.weights)])
+	}
+	f, table, moments := &e.features, levels(), e.sums[Channels:]
+	for c := range Channels {
+		frames := (*[lanes.Width]level)(f.channel(c, e.done))
+		for l, p := range &e.sums[c] {
+			frames[l] = table[math.Float32bits(p)>>droppedBits]
 		}
 	}
-	var moments [2]lanes.Row
-	lanes.Product(moments[:], e.moments[:], lanes.Bins, 1, e.transform.Magnitude)
+	e.done += lanes.Width
+	lanes.Product(moments, e.moments[:], lanes.Bins, 1, e.transform.Magnitude)
 	for l := 0; l < lanes.Width; l += StepFrames {
 		var mass, moment float32
 		for i := l; i < l+StepFrames; i++ {
@@ -109,16 +126,12 @@ func (e *Extractor) takeFrames(signal []float32) {
 
 // Finish ends the sound.
 func (e *Extractor) Finish() *Features {
-	silence, steps := make([]float32, 4096), e.frames/StepFrames
-	for len(e.features.Spectrogram) < e.frames {
+	silence, steps := make([]float32, 4096), e.features.Frames/StepFrames
+	for e.done < e.features.Frames {
 		e.Write(silence, nil)
 	}
-	for len(e.pitch.steps) < steps {
-		e.pitch.write(silence)
-	}
 	f := e.features // a copy, so that the extractor's buffers can be freed
-	f.Spectrogram, f.Centroid = f.Spectrogram[:e.frames], f.Centroid[:steps]
-	f.Power, f.Pitches = e.meter.powers()[:e.frames], e.pitch.steps[:steps]
+	f.Centroid, f.Power, f.Pitches = f.Centroid[:steps], e.meter.powers()[:f.Frames], e.pitch.finish(steps)
 	f.findReference()
 	return &f
 }
@@ -126,13 +139,12 @@ func (e *Extractor) Finish() *Features {
 // BandPower gives, by step, the mean square of the mono mix within some channels.
 func (f *Features) BandPower(band Range) []float32 {
 	steps, table := make([]float32, len(f.Centroid)), powers()
-	for s := range steps {
-		frames := (*[StepFrames][Channels]level)(f.Spectrogram[s*StepFrames:])
-		var sum float32
-		for c := band.First; c < band.End; c++ {
-			sum += (table[frames[0][c]] + table[frames[1][c]]) + (table[frames[2][c]] + table[frames[3][c]])
+	for c := band.First; c < band.End; c++ {
+		levels := f.channel(c, 0)
+		for s := range steps {
+			frames := (*[StepFrames]level)(levels[s*StepFrames:])
+			steps[s] += ((table[frames[0]] + table[frames[1]]) + (table[frames[2]] + table[frames[3]])) / StepFrames
 		}
-		steps[s] = sum / StepFrames
 	}
 	return steps
 }

@@ -2,8 +2,8 @@ package spectral
 
 import (
 	"math"
-	"slices"
-	"sync"
+
+	"burble/engine/analysis/internal/lanes"
 )
 
 const (
@@ -16,17 +16,21 @@ const (
 	faintest         = -65
 )
 
-// compression is log10(1 + amplitude/knee), indexed by 512 + the levels above the knee.
-var compression = sync.OnceValue(func() *[1024]float32 {
-	var table [1024]float32
-	for i := range table {
-		table[i] = float32(math.Log10(1 + math.Pow(10, float64(i-512)*decibelsPerLevel/20)))
-	}
-	return &table
-})
-
 func (f *Features) findReference() {
 	f.reference = around(f.BandPower(Range{0, Channels}))
+	f.knees = f.kneesAt(func(s int) float32 { return f.reference[s] - kneeDecibels })
+}
+
+// kneesAt turns decibels by step into levels by frame, with room for a whole last row.
+func (f *Features) kneesAt(decibels func(step int) float32) []float32 {
+	knees := make([]float32, f.Frames+margin)
+	for s := range f.reference {
+		knee := (decibels(s) - lowestDecibels) / decibelsPerLevel
+		for i := range StepFrames {
+			knees[s*StepFrames+i] = knee
+		}
+	}
+	return knees
 }
 
 // around gives, by step, the level of the loud moments nearby, in decibels.
@@ -49,16 +53,11 @@ func around(power []float32) []float32 {
 	return decibels
 }
 
-// scale maps levels to compressed ones, with the knee at some decibels.
-func scale(knee float32) *[256]float32 {
-	return (*[256]float32)(compression()[512-min(max(levelOf(float64(knee)), -255), 512):])
-}
-
 // A comparison says what a channel is measured against: the frame some lag before, and there
 // also its neighbours, less a discount in levels.
 type comparison struct {
-	lag      int
-	discount int32
+	lag      int // or 0 for silence
+	discount float32
 }
 
 var (
@@ -71,57 +70,44 @@ var (
 // fluxDelay is how long after an onset its flux peaks, in seconds.
 const fluxDelay = 0.005
 
-// rises gives how much each channel of a band has risen in frame t, over the greatest of itself and its neighbours
-// just before. This is the SuperFlux of Böck and Widmer, which vibrato and slides do not set off.
-func (f *Features) rises(dst *[Channels]float32, t int, band Range, compress *[256]float32, against comparison) {
-	var silence [Channels]level
-	now, before := &f.Spectrogram[t], &silence
-	if t >= against.lag {
-		before = &f.Spectrogram[t-against.lag]
-	}
-	for c := band.First; c < band.End; c++ {
-		was := int32(before[c])
-		if c >= evenChannels && c < Channels-1 { // the channels below are wider than any vibrato
-			was = greater(was, greater(int32(before[c-1]), int32(before[c+1]))-against.discount)
+// rise gives how much a band's channels have risen on average in each frame from first up to end, over the greatest
+// of themselves and their neighbours just before. This is the SuperFlux of Böck and Widmer, which vibrato and slides
+// do not set off.
+func (f *Features) rise(band Range, first, end int, knees []float32, against comparison) []float32 {
+	const run = 32 // rows that stay in the cache
+	sums := make([]lanes.Row, lanes.RowsFor(end-first))
+	for row := 0; row < len(sums); row += run {
+		t := first + row*lanes.Width
+		for c := band.First; c < band.End; c++ {
+			before := f.silence
+			if against.lag > 0 {
+				before = f.channel(c, t-against.lag)
+			}
+			below, above := before, before
+			if against.lag > 0 && c >= evenChannels && c < Channels-1 { // the channels below are wider than any vibrato
+				below, above = f.channel(c-1, t-against.lag), f.channel(c+1, t-against.lag)
+			}
+			lanes.Rises(sums[row:min(row+run, len(sums))], knees[t:], f.channel(c, t), before, below, above, against.discount)
 		}
-		dst[c] = compress[level(greater(int32(now[c]), was))] - compress[level(was)]
 	}
+	means, share := lanes.Flat(sums)[:end-first], 1/float32(band.End-band.First)
+	for t, sum := range means {
+		means[t] = max(sum*share, 0)
+	}
+	return means
 }
 
-// greater is max with no branch, which the compiler would keep for an index and the processor could not predict.
-func greater(a, b int32) int32 {
-	lead := b - a
-	return a + lead&^(lead>>31)
+// Rise gives the mean rise of a band's compressed levels, for the frames from first up to end.
+func (f *Features) Rise(band Range, first, end int) []float32 {
+	return f.rise(band, first, end, f.knees, forCues)
 }
 
-// Frame gives frame t's compressed levels, and their rises.
-func (f *Features) Frame(t int, heights, rises *[Channels]float32) {
-	compress := scale(f.reference[t/StepFrames] - kneeDecibels)
-	f.rises(rises, t, Range{0, Channels}, compress, forCues)
-	for c, l := range &f.Spectrogram[t] {
-		heights[c] = compress[l]
-	}
+// Height gives the mean of those levels themselves.
+func (f *Features) Height(band Range, first, end int) []float32 {
+	return f.rise(band, first, end, f.knees, comparison{})
 }
 
 // Flux gives, by frame, the mean rise of all channels.
 func (f *Features) Flux() []float32 {
-	knees := slices.Clone(f.reference)
-	for s := range knees {
-		knees[s] -= kneeDecibels
-	}
-	return f.flux(Range{0, Channels}, knees)
-}
-
-func (f *Features) flux(band Range, knees []float32) []float32 {
-	flux := make([]float32, len(f.Spectrogram))
-	var rises [Channels]float32
-	for t := range flux {
-		f.rises(&rises, t, band, scale(knees[t/StepFrames]), forOnsets)
-		var sum float32
-		for _, rise := range rises[band.First:band.End] {
-			sum += rise
-		}
-		flux[t] = sum / float32(band.End-band.First)
-	}
-	return flux
+	return f.rise(Range{0, Channels}, 0, f.Frames, f.knees, forOnsets)
 }

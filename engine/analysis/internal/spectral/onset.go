@@ -35,14 +35,11 @@ func (f *Features) Onsets(flux []float32, sensitivity float64) []Onset {
 // BandOnsets finds the onsets within some channels, given their BandPower.
 func (f *Features) BandOnsets(band Range, power []float32, sensitivity float64) []Onset {
 	usual := around(power)
-	knees := make([]float32, len(usual))
 	share := float32(Decibels(float64(band.End - band.First))) // of each channel in the band's power
-	for s := range knees {
-		knees[s] = max(usual[s]-share-bandKneeDecibels, f.reference[s]-kneeDecibels+10)
-	}
+	knees := f.kneesAt(func(s int) float32 { return max(usual[s]-share-bandKneeDecibels, f.reference[s]-kneeDecibels+10) })
 	// The fewer the channels, the more their mean wavers by chance. But one note moves only a few of many.
 	wavering := 1 / math.Sqrt(float64(band.End-band.First))
-	return pickOnsets(f.flux(band, knees), leastBandRise*wavering/sensitivity, leastBandBackgrounds/sensitivity, func(t int) bool {
+	return pickOnsets(f.rise(band, 0, f.Frames, knees, forOnsets), leastBandRise*wavering/sensitivity, leastBandBackgrounds/sensitivity, func(t int) bool {
 		s := t / StepFrames
 		reached := Decibels(float64(slices.Max(power[s:min(s+2, len(power))])))
 		return reached+2*Decibels(sensitivity) > float64(usual[s])-spillDecibels && !f.endsAt(t, band)
@@ -90,13 +87,13 @@ func (f *Features) endsAt(t int, band Range) bool {
 	if t < apart {
 		return false
 	}
-	if t+apart >= len(f.Spectrogram) {
+	if t+apart >= f.Frames {
 		return true
 	}
 	var before, after, gained float32
 	table := powers()
 	for c := band.First; c < band.End; c++ {
-		was, is := table[f.Spectrogram[t-apart][c]], table[f.Spectrogram[t+apart][c]]
+		was, is := table[f.channel(c, t-apart)[0]], table[f.channel(c, t+apart)[0]]
 		before, after, gained = before+was, after+is, gained+max(is-2*was, 0)
 	}
 	return after < 0.3*before && gained < 0.002*before

@@ -2,6 +2,7 @@ package spectral
 
 import (
 	"math"
+	"math/bits"
 	"math/cmplx"
 	"slices"
 
@@ -26,9 +27,13 @@ const (
 type pitchTracker struct {
 	transform *lanes.Transform
 	hop       int
-	binHertz  float64
-	raw, slow []float32 // before and after decimation
+	slow      []float32 // after decimation
 	steps     []Pitches
+
+	keys    []float64   // of each bin that is searched
+	lowest  int         // the first of those bins
+	scratch []lanes.Row // a smoothed signal, or the floors under the bins
+	masks   []uint32
 
 	peaks  []peak
 	detune complex128 // the peaks so far, each at the angle of its distance from equal temperament
@@ -40,46 +45,73 @@ type peak struct {
 	key, weight float64
 }
 
-func newPitchTracker(rate, steps int) *pitchTracker {
-	return &pitchTracker{
-		transform: lanes.NewTransform(lanes.Size), hop: rate / decimation / StepRate,
-		binHertz: float64(rate) / decimation / lanes.Size,
-		slow:     make([]float32, lanes.Size/2+1), steps: make([]Pitches, 0, steps+lanes.Width),
+func newPitchTracker(space *lanes.Workspace, rate, steps int) *pitchTracker {
+	hop, binHertz := rate/decimation/StepRate, float64(rate)/decimation/lanes.Size
+	p := &pitchTracker{
+		transform: lanes.NewTransform(space, lanes.Size, hop), hop: hop, lowest: int(lowestPitch / binHertz),
+		slow: make([]float32, lanes.Size/2+1, 48*hop), steps: make([]Pitches, 0, steps+2*lanes.Width),
+	}
+	for k := p.lowest; k < int(highestPitch/binHertz); k++ {
+		p.keys = append(p.keys, 69+12*math.Log2(float64(k)*binHertz/440))
+	}
+	p.scratch, p.masks = make([]lanes.Row, len(p.keys)), make([]uint32, len(p.keys))
+	return p
+}
+
+var (
+	// smoothing is three moving averages in one, with zeros on what would fold to 0 Hz.
+	smoothing = []float32{1. / 64, 3. / 64, 6. / 64, 10. / 64, 12. / 64, 12. / 64, 10. / 64, 6. / 64, 3. / 64, 1. / 64}
+	// flooring gives the height that a peak must pass, which noise seldom does.
+	flooring = slices.Repeat([]float32{1.8 / (2*surroundings + 1)}, 2*surroundings+1)
+)
+
+// write takes some rows of a signal, and reads a few samples past them.
+func (p *pitchTracker) write(mono []float32, rows int) {
+	const run = 64 // rows that stay in the cache
+	for row := 0; row < rows; row += run {
+		smooth := p.scratch[:min(run, rows-row)]
+		lanes.Filter(smooth, smoothing, mono[row*lanes.Width:], 1)
+		for i := range smooth {
+			x := &smooth[i]
+			p.slow = append(p.slow, x[0], x[4], x[8], x[12], x[16], x[20], x[24], x[28])
+		}
+	}
+	for len(p.slow) >= p.transform.Span() {
+		p.takeSteps()
 	}
 }
 
-func (p *pitchTracker) write(mono []float32) {
-	p.raw = append(p.raw, mono...)
-	raw, slow := p.raw, p.slow
-	for at := 0; at+10 <= len(raw); at += decimation { // three moving averages in one, with zeros on what would fold to 0 Hz
-		x := (*[10]float32)(raw[at:])
-		slow = append(slow, (x[0]+x[9]+3*(x[1]+x[8])+6*(x[2]+x[7])+10*(x[3]+x[6])+12*(x[4]+x[5]))/64)
+func (p *pitchTracker) finish(steps int) []Pitches {
+	for len(p.steps) < steps {
+		p.slow = append(p.slow, make([]float32, p.transform.Span()-len(p.slow))...)
+		p.takeSteps()
 	}
-	p.raw, p.slow = append(raw[:0], raw[decimation*(len(slow)-len(p.slow)):]...), slow
-	for len(p.slow) >= p.transform.Span(p.hop) {
-		p.transform.Take(p.slow, p.hop)
-		p.findPeaks()
-		p.fold()
-		p.slow = slices.Delete(p.slow, 0, lanes.Width*p.hop)
-	}
+	return p.steps[:steps]
+}
+
+func (p *pitchTracker) takeSteps() {
+	p.transform.Take(p.slow)
+	p.findPeaks()
+	p.fold()
+	p.slow = slices.Delete(p.slow, 0, lanes.Width*p.hop)
 }
 
 func (p *pitchTracker) findPeaks() {
-	bins := p.transform.Magnitude
-	var ones [2*surroundings + 1]float32
-	for i := range ones {
-		ones[i] = 1.0 / float32(len(ones))
+	bins, floors := p.transform.Magnitude, p.scratch
+	cramped := max(surroundings-p.lowest, 0) // bins with too few below them, which share the floor of the next
+	lanes.Filter(floors[cramped:], flooring, lanes.Flat(bins[p.lowest+cramped-surroundings:]), lanes.Width)
+	for i := range cramped {
+		floors[i] = floors[cramped]
 	}
+	lanes.Peaks(p.masks, bins[p.lowest-1:], floors)
 	p.peaks = p.peaks[:0]
-	for k := int(lowestPitch / p.binHertz); k < int(highestPitch/p.binHertz); k++ {
-		var mean [1]lanes.Row
-		lanes.Product(mean[:], ones[:], 0, 1, bins[max(k-surroundings, 0):k+surroundings+1])
-		key := 69 + 12*math.Log2(float64(k)*p.binHertz/440)
-		for l, height := range &bins[k] {
-			excess := height - 1.8*mean[0][l] // which noise seldom has
-			if below, above := bins[k-1][l], bins[k+1][l]; excess > 1e-6 && height > below && height >= above {
-				offset := float64(2*(above-below)/(below+2*height+above)) / float64(k) // exact for a Hann window
-				p.peaks = append(p.peaks, peak{l, key + 12/math.Ln2*(offset-offset*offset/2), math.Sqrt(float64(excess))})
+	for i, mask := range p.masks {
+		for k := p.lowest + i; mask != 0; mask &= mask - 1 {
+			l := bits.TrailingZeros32(mask) % lanes.Width
+			below, height, above := bins[k-1][l], bins[k][l], bins[k+1][l]
+			if excess := height - floors[i][l]; excess > 1e-6 {
+				offset := float64(2 * (above - below) / ((below + 2*height + above) * float32(k))) // exact for a Hann window
+				p.peaks = append(p.peaks, peak{l, p.keys[i] + 12/math.Ln2*(offset-offset*offset/2), math.Sqrt(float64(excess))})
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package spectral
 import (
 	"math"
 	"sync"
+
+	"burble/engine/analysis/internal/lanes"
 )
 
 // The spectrogram's channels are as narrow as the window allows: evenly spaced up to G4, then a semitone apart.
@@ -68,7 +70,7 @@ func newFilters(binHertz float64) (filters [Channels]filter) {
 type level = uint8
 
 const (
-	decibelsPerLevel = 0.55
+	decibelsPerLevel = lanes.DecibelsPerLevel
 	lowestDecibels   = -130
 	droppedBits      = 18 // of a float32, which leaves steps of at most 0.13 dB
 )

@@ -54,7 +54,7 @@ func (s *student) answer(l *lesson) {
 	for b, block := range s.network.Blocks {
 		s.hidden[b], s.states[b+1] = rows{}, s.states[b]
 		block.Wide.Add(s.hidden[b][:], s.states[b][:])
-		rhythm.Rectify(s.hidden[b][:])
+		lanes.Rectify(s.hidden[b][:])
 		block.Mix.Add(s.states[b+1][:], s.hidden[b][:])
 	}
 	s.network.Output.Add(s.out[:], s.states[len(s.hidden)][:])
