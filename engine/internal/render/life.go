@@ -13,6 +13,7 @@ type life struct {
 	older, newer *instance // among those of its event
 
 	stopped  bool
+	played   bool // its music has reached its end, and its ID is free
 	muted    bool // stopped and faded, but its children or handlers go on
 	ending   bool // it ends once it has finished
 	draining bool // it has, but for its tail

@@ -137,6 +137,7 @@ func (p *piece) conclude() {
 	r, in := p.r, p.in
 	p.hold(false)
 	r.unkey(in)
+	in.played = true
 	r.cancelTimers(in, false)
 	r.touch(in)
 	*in.row(program.RowGate) = 0

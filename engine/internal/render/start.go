@@ -37,6 +37,9 @@ func (r *Renderer) start(o *Order) {
 // conceiveChild is conceive for a child, which takes its seed from its parent.
 func (r *Renderer) conceiveChild(parent *instance, event *program.Event) *instance {
 	e, seed, reason := r.stage.current(event), parent.draw(), ""
+	if parent.played && !parent.stopped { // no message can reach it now, so what it plays must not keep it alive for ever
+		parent.stopped, parent.stoppedAt = true, parent.clock(r.now)
+	}
 	switch r.plays++; {
 	case e == nil:
 		reason = "removed"
