@@ -38,7 +38,7 @@ type Options struct {
 	// the same for any number. 0 means one for each processor, up to 4.
 	Threads int
 	// Offline makes the output depend only on the project, the messages and the seed: Render waits
-	// for the disk, and no notification is lost to a full queue.
+	// for the disk, no notification is lost to a full queue, and no voice is shed when blocks run late.
 	Offline bool
 	// CacheDir, if set, is a folder that keeps the analyses of the project's songs from one run to the next.
 	CacheDir string
@@ -57,6 +57,10 @@ type Engine struct {
 
 	block [2 * BlockFrames]float32
 	rest  []float32 // of block, not yet handed out
+
+	// Guarded by reloadMu.
+	sounds    []*audiofile.Sound // of the project
+	recording bool
 
 	reloadMu, censusMu sync.Mutex
 	closing            sync.Once
@@ -84,6 +88,9 @@ func New(project *Project, options Options) (*Engine, error) {
 	config := render.Config{Seed: options.Seed, Threads: options.Threads, Limits: render.DefaultLimits()}
 	if options.Offline {
 		config.Drain = func() { e.deliver() }
+	} else {
+		began := time.Now()
+		config.Clock = func() time.Duration { return time.Since(began) }
 	}
 	compiled, problems := compile.Project(project.checked, options.Rate, e.store)
 	err := problems.Err()
@@ -95,6 +102,7 @@ func New(project *Project, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e.project.Store(project)
+	e.sounds = compiled.Sounds
 	e.hub = control.NewHub(compiled, e.submit, options.Offline)
 	e.shared = Session{e.hub.Shared(), e}
 	e.uploads.turn, e.uploads.songs, e.uploads.sizes = make(chan struct{}, 1), map[render.Upload]*program.Song{}, map[render.Upload]int64{}
@@ -143,9 +151,14 @@ func (e *Engine) Reload(project *Project) error {
 	if err := problems.Err(); err != nil {
 		return err
 	}
-	if err := e.hub.Reload(compiled, render.Prepare(compiled)); err != nil {
+	hash := ""
+	if e.recording {
+		hash = e.hash(project, compiled.Sounds)
+	}
+	if err := e.hub.Reload(compiled, render.Prepare(compiled), hash); err != nil {
 		return err
 	}
+	e.sounds = compiled.Sounds
 	e.store.Keep(compiled.Sounds)
 	e.project.Store(project)
 	return nil
@@ -153,6 +166,9 @@ func (e *Engine) Reload(project *Project) error {
 
 // FadeOut fades the output to silence for good, over the next FadeOutTime that is rendered.
 func (e *Engine) FadeOut() { e.renderer.FadeOut() }
+
+// ReportOutput gives every session an Output notification: the sound card is lost, or with nil it is back.
+func (e *Engine) ReportOutput(cause error) { e.hub.ReportOutput(e.renderer.Frame(), cause) }
 
 // Close closes the sessions and frees the engine. Render must have returned for the last time.
 func (e *Engine) Close() {

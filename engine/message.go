@@ -77,11 +77,11 @@ func NewMessage(verb Verb, values ...Value) (Message, error) {
 // shell has split, which may then hold spaces.
 func ParseMessage(words ...string) (Message, error) { return control.ParseWords(words) }
 
-// ScoreLine is one timed message of a score. Its fields are Seconds, Message, Line (in the file) and
-// Caption (the comment lines directly above it). Its Frame method gives the time at a sample rate.
+// ScoreLine is one timed message of a score. Its fields are Seconds, Session, Message, Line (in the
+// file) and Caption (the comment lines directly above it). Its Frame method gives the time at a sample rate.
 type ScoreLine = control.ScoreLine
 
-// ReadScore reads a score and sorts it by time. The error lists the faulty lines, each as name:line.
+// ReadScore lists a score's messages by time, without its directives. Its error is LoadScore's.
 func ReadScore(name string, r io.Reader) ([]ScoreLine, error) { return control.ReadScore(name, r) }
 
 // Notification tells a session what happened. Its fields are Type, Frame, ID, Event and Child (a
@@ -99,6 +99,7 @@ func ReadScore(name string, r io.Reader) ([]ScoreLine, error) { return control.R
 //	segment    Segment, to a SongSegment
 //	features   Features, to a SongFeatures
 //	levels     Levels, to a BusLevels
+//	output     Reason, which is "lost" or "back", and Message (the cause of a loss)
 //
 // Subscription is the tag of the one that asked for it. With Withdrawn it takes back all of that
 // one's forecasts from Due on, and those four are nil.
@@ -145,4 +146,5 @@ const (
 	Segment   = control.Segment
 	Features  = control.Features
 	Levels    = control.Levels
+	Output    = control.Output
 )

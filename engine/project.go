@@ -16,6 +16,7 @@ import (
 type Project struct {
 	checked  *check.Project
 	warnings string
+	files    fs.FS
 }
 
 // Load reads a patch file or a project folder, or with "" the built-in library alone. The error
@@ -47,7 +48,7 @@ func load(fsys fs.FS, only, shownFolder string) (*Project, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return &Project{checked, problems.Error()}, nil
+	return &Project{checked, problems.Error(), fsys}, nil
 }
 
 // Warnings returns what is doubtful in the project, as text for its author, or "".

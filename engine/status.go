@@ -8,6 +8,7 @@ type Status struct {
 	Instances   int64 `json:"instances"`    // alive, children included
 	Voices      int64 `json:"voices"`       // being rendered
 	Virtual     int64 `json:"virtual"`      // keeping time in silence
+	VoiceBudget int64 `json:"voice_budget"` // the most that are rendered: the project's, or fewer after an overload
 	Waiting     int64 `json:"waiting"`      // messages whose frame or line has not come
 	UploadBytes int64 `json:"upload_bytes"` // of the files that sessions hold or are sending
 
@@ -20,7 +21,9 @@ type Status struct {
 	Stolen            int64 `json:"stolen"`
 	NotFinite         int64 `json:"not_finite"` // voices ended because they blew up
 	LostNotifications int64 `json:"lost_notifications"`
-	Starved           int64 `json:"starved"` // blocks that a streamed file was not ready for
+	Starved           int64 `json:"starved"`   // blocks that a streamed file was not ready for
+	Overloads         int64 `json:"overloads"` // times that the voice budget was cut because blocks ran late
+	Shed              int64 `json:"shed"`      // voices that went virtual for that
 }
 
 // Status returns the counters as of the last block. It never waits.
@@ -32,6 +35,7 @@ func (e *Engine) Status() Status {
 		Started: c.Started, Applied: c.Applied, Refused: e.hub.Refused.Load(), Late: c.Late,
 		UnknownIDs: c.UnknownIDs, Dropped: c.Dropped, Stolen: c.Stolen, NotFinite: c.NotFinite,
 		LostNotifications: c.LostNotices + e.hub.Unread.Load(), Starved: e.store.Starved(),
+		VoiceBudget: c.VoiceBudget, Overloads: c.Overloads, Shed: c.Shed,
 	}
 }
 

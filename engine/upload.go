@@ -71,6 +71,7 @@ func (s *Session) Upload(ctx context.Context, name string, file io.Reader, optio
 		if err := u.admit(s, key); err != nil {
 			return err
 		}
+		s.engine.hub.Mark(s.engine.renderer.Frame(), control.MarkUpload, name)
 		u.remove(key)
 		u.songs[key], u.sizes[key], arriving.counted = song, arriving.counted, 0
 		return nil

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"burble/engine/internal/diag"
 	"burble/engine/internal/program"
@@ -36,6 +34,7 @@ func Load(project fs.FS, only string, library fs.FS, shownDir string) (*Project,
 		c.problems.Warn(diag.Pos{File: shownDir}, "there are no patches here", "a patch is a file whose name ends in .burble")
 	}
 	c.check(prelude, builtin, own)
+	c.listFiles(own)
 	c.problems.Sort()
 	if c.problems.Err() != nil {
 		return nil, c.problems
@@ -100,27 +99,16 @@ func (c *checker) check(prelude, library, own *layer) {
 	}
 }
 
-// IsPatch reports whether Load reads a file of this name. It leaves out hidden files and the
-// copies that editors keep.
-func IsPatch(name string) bool {
-	return strings.EqualFold(path.Ext(name), ".burble") && !isHidden(path.Base(name))
-}
-
-func isHidden(name string) bool { return strings.IndexAny(name, ".~#") == 0 }
-
-// walk calls visit for each file under dir that is not hidden, until visit returns an error.
-func walk(fsys fs.FS, dir string, visit func(name string) error) error {
-	return fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || name == dir:
-			return err
-		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
-			return nil
+func (c *checker) listFiles(own *layer) {
+	for _, p := range own.patches {
+		c.project.Files = append(c.project.Files, p.path)
+	}
+	for key := range c.midis {
+		if key.layer == own {
+			c.project.Files = append(c.project.Files, key.path)
 		}
-		return visit(name)
-	})
+	}
+	slices.Sort(c.project.Files)
 }
 
 func (c *checker) readLayer(fsys fs.FS, only, shownDir string, below *layer) *layer {

@@ -17,6 +17,7 @@ type Project struct {
 	Events    []*Event
 	Buses     []*Event // each comes before those it feeds or ducks, so master is last
 	Snapshots []program.Snapshot
+	Files     []string // its own patches and MIDI files
 }
 
 // Event is a checked event or bus.
@@ -102,6 +103,9 @@ type Node struct {
 	Unit   *unit.Unit
 	Inputs []*Node
 	Bank   *Bank
+
+	Name   string     // of the signal that it is, if it has one
+	Within *Expansion // nil outside defs
 }
 
 // Bank is the set of audio files that one unit can play.

@@ -16,6 +16,8 @@ type Client struct {
 	live   roster
 	queue  []Notification
 	closed bool
+	// Its messages come from a recording and were checked then, so what its IDs are is left to the renderer.
+	vouched bool
 }
 
 // Number identifies the client in a census. The shared one is 0.
@@ -50,6 +52,7 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 	if len(p.Orders) == 0 {
 		return refusals
 	}
+	p.Transcript = c.hub.recorder.transcribe(p.Orders, messages, refusals, "")
 	full := c.hub.submit(&p.Batch)
 	if full == nil {
 		c.hub.ears = append(c.hub.ears, p.ears...)
@@ -66,7 +69,9 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 		}
 	}
 	slices.Reverse(stops)
-	stopped := len(stops) > 0 && c.hub.submit(&render.Batch{Frame: frame, Orders: stops}) == nil
+	stopped := len(stops) > 0 && c.hub.submit(&render.Batch{
+		Frame: frame, Orders: stops, Transcript: c.hub.recorder.transcribe(stops, messages, refusals, Stop),
+	}) == nil
 	for i, m := range messages {
 		if (refusals == nil || refusals[i] == nil) && (m.Verb != Stop || !stopped) {
 			refuse(i, full)

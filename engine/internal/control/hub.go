@@ -23,13 +23,15 @@ type Hub struct {
 	rate     int
 	shared   *Client
 
-	mu      sync.Mutex // also makes the hub submit's one caller
-	catalog *catalog
-	parcels parcels
-	clients map[render.Client]*Client
-	ears    []*ear
-	newest  render.Client
-	leaving []render.Client // closed, but the renderer has had no room to hear of it
+	mu       sync.Mutex // also makes the hub submit's one caller
+	catalog  *catalog
+	parcels  parcels
+	clients  map[render.Client]*Client
+	ears     []*ear
+	newest   render.Client
+	recorder *Recorder       // or nil
+	outage   *Notification   // while the sound card is lost
+	leaving  []render.Client // closed, but the renderer has had no room to hear of it
 }
 
 // NewHub makes a hub that hands its orders to submit. A lossless one queues notifications without limit.
@@ -59,7 +61,11 @@ func (h *Hub) Open() (*Client, error) {
 		return nil, fmt.Errorf("too many sessions: the limit is %d", MaxClients)
 	}
 	h.newest++
-	return h.add(h.newest), nil
+	c := h.add(h.newest)
+	if h.outage != nil {
+		c.enqueue(*h.outage)
+	}
+	return c, nil
 }
 
 // Clients counts those that are open, apart from the shared one.
@@ -70,11 +76,15 @@ func (h *Hub) Clients() int {
 }
 
 // Reload sends the renderer over to stage, and checks later messages against its project.
-func (h *Hub) Reload(project *program.Project, stage *render.Stage) error {
+// A recording marks that with the hash.
+func (h *Hub) Reload(project *program.Project, stage *render.Stage, hash string) error {
 	catalog := newCatalog(project)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	err := h.submit(&render.Batch{Frame: render.Immediately, Orders: []render.Order{{Verb: render.Reload, Stage: stage}}})
+	err := h.submit(&render.Batch{
+		Frame: render.Immediately, Orders: []render.Order{{Verb: render.Reload, Stage: stage}},
+		Transcript: mark + " " + markReload + " project=" + quoteIfNeeded(hash),
+	})
 	if err == nil {
 		h.catalog = catalog
 	}
@@ -97,6 +107,20 @@ func (h *Hub) Deliver(n *render.Notice) {
 	}
 }
 
+// ReportOutput tells every client that the sound card was lost on a frame, or with no cause that it
+// is back. One that opens meanwhile is told of the loss too.
+func (h *Hub) ReportOutput(frame render.Frame, cause error) {
+	n := Notification{Type: Output, Frame: int64(frame), Due: int64(frame), Reason: "back"}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.outage = nil; cause != nil {
+		n.Reason, n.Message, h.outage = "lost", cause.Error(), &n
+	}
+	for _, c := range h.clients {
+		c.enqueue(n)
+	}
+}
+
 // Retry submits the departures that found the renderer full, and reports whether any still wait.
 func (h *Hub) Retry() bool {
 	h.mu.Lock()
@@ -106,8 +130,8 @@ func (h *Hub) Retry() bool {
 
 func (h *Hub) retry() bool {
 	for ; len(h.leaving) > 0; h.leaving = h.leaving[1:] {
-		leave := render.Order{Verb: render.Leave, Client: h.leaving[0]}
-		if h.submit(&render.Batch{Frame: render.Immediately, Orders: []render.Order{leave}}) != nil {
+		order := render.Order{Verb: render.Leave, Client: h.leaving[0]}
+		if h.submit(&render.Batch{Frame: render.Immediately, Orders: []render.Order{order}, Transcript: leave}) != nil {
 			return true
 		}
 	}

@@ -26,19 +26,21 @@ const (
 	Segment   NotificationType = "segment"
 	Features  NotificationType = "features"
 	Levels    NotificationType = "levels"
+	Output    NotificationType = "output"
 )
 
 // Notification tells a client what happened on a frame.
 type Notification struct {
 	Type    NotificationType `json:"type"`
 	Frame   int64            `json:"frame"`
-	ID      string           `json:"id,omitempty"` // for a child, of the instance that a message started
+	Session string           `json:"session,omitempty"` // only from a Playback
+	ID      string           `json:"id,omitempty"`      // for a child, of the instance that a message started
 	Event   string           `json:"event,omitempty"`
 	Child   bool             `json:"child,omitempty"`   // about an instance that a handler started
-	Reason  string           `json:"reason,omitempty"`  // ended and dropped
+	Reason  string           `json:"reason,omitempty"`  // ended, dropped and output
 	Name    string           `json:"name,omitempty"`    // emit and section
 	Args    []Value          `json:"args,omitzero"`     // emit
-	Message string           `json:"message,omitempty"` // error
+	Message string           `json:"message,omitempty"` // error and output
 
 	MusicPosition `json:"-"` // beat and section
 	Foreign       bool       `json:"foreign,omitempty"` // the piece is another session's

@@ -103,7 +103,7 @@ func (c *Client) target(id string, frame render.Frame) (target, error) {
 	if isReserved(id) {
 		return c.hub.catalog.reservedTarget(id)
 	}
-	if event := c.hub.catalog.events[c.live.eventAt(id, frame)]; event != nil {
+	if event := c.hub.catalog.events[c.live.eventAt(id, frame)]; event != nil && !c.vouched {
 		return instanceOf(event, id), nil
 	}
 	return target{kind: render.Instance, id: id, label: id}, nil

@@ -23,45 +23,117 @@ const latestTime = 1e9
 // ScoreLine is one timed message of a score.
 type ScoreLine struct {
 	Seconds float64
+	Session string // the name after its @; empty for the shared one
 	Message Message
 	Line    int    // in the file, from 1
 	Caption string // the comment lines directly above it, without their #
 }
 
 // Frame returns the frame nearest to the line's time.
-func (l ScoreLine) Frame(rate int) int64 { return int64(math.Round(l.Seconds * float64(rate))) }
+func (l ScoreLine) Frame(rate int) int64 { return frameAt(l.Seconds, rate) }
 
-// ReadScore reads a score and sorts it by time; lines with the same time keep their order. The
-// error lists the faulty lines, each as name:line.
+func frameAt(seconds float64, rate int) int64 { return int64(math.Round(seconds * float64(rate))) }
+
+// scoreLine is a message or a directive.
+type scoreLine struct {
+	ScoreLine
+	sent      float64 // when the renderer gets it; Seconds, unless it says
+	directive *directive
+}
+
+// storedLine is read again when its time comes, since a Message is many times the size of its text.
+type storedLine struct {
+	text   string
+	sent   float64
+	number int
+}
+
+func (s storedLine) read() scoreLine {
+	words, _, _ := split(s.text)
+	line, _ := readLine(words) // it has been read once
+	line.Line = s.number
+	return line
+}
+
+// Score is a whole score, with its sessions and directives.
+type Score struct {
+	Recording *Recording   // nil unless it is one
+	lines     []storedLine // in the order in which they are sent
+}
+
+// Empty reports whether the score has no timed line.
+func (s *Score) Empty() bool { return len(s.lines) == 0 }
+
+// LoadScore reads a score for a Playback. The error lists the faulty lines, each as name:line.
+func LoadScore(name string, r io.Reader) (*Score, error) {
+	score := &Score{}
+	var err error
+	score.Recording, err = scanScore(name, r, func(line *scoreLine, text string) {
+		score.lines = append(score.lines, storedLine{text, line.sent, line.Line})
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(score.lines, func(a, b storedLine) int { return cmp.Compare(a.sent, b.sent) })
+	return score, nil
+}
+
+// ReadScore lists a score's messages by time; lines with the same time keep their order. Its error is LoadScore's.
 func ReadScore(name string, r io.Reader) ([]ScoreLine, error) {
+	var messages []ScoreLine
+	if _, err := scanScore(name, r, func(line *scoreLine, _ string) {
+		if line.directive == nil {
+			messages = append(messages, line.ScoreLine)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(messages, func(a, b ScoreLine) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	return messages, nil
+}
+
+// scanScore visits the timed lines in the order of the file.
+func scanScore(name string, r io.Reader, visit func(line *scoreLine, text string)) (recording *Recording, _ error) {
+	var (
+		faults         []error
+		caption        []string
+		line           scoreLine
+		number         int
+		begun, unended bool
+	)
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, MaxLine)
-	lines.Split(scanLines)
-	var (
-		score   []ScoreLine
-		faults  []error
-		caption []string
-		number  int
-	)
+	lines.Split(func(data []byte, atEOF bool) (advance int, text []byte, err error) {
+		advance, text, err = scanLines(data, atEOF)
+		unended = advance == len(text)
+		return advance, text, err
+	})
 	for len(faults) < maxScoreErrors && lines.Scan() {
 		number++
-		words, comment, err := split(lines.Text())
+		text := lines.Text()
+		words, comment, err := split(text)
 		if err == nil && len(words) == 0 {
 			caption = extendCaption(caption, comment)
 			continue
 		}
-		line := ScoreLine{Line: number, Caption: strings.Join(caption, "\n")}
-		caption = nil
-		if err == nil {
-			line.Seconds, err = readTime(words[0])
+		if line = (scoreLine{}); err == nil {
+			line, err = readLine(words)
 		}
-		if err == nil {
-			line.Message, err = fromWords(words[1:])
+		line.Line, line.Caption, caption = number, strings.Join(caption, "\n"), nil
+		switch {
+		case unended && recording != nil && !recording.Whole && !line.is(end):
+			continue // a kill or a full disk cut it short, so it may say something else
+		case err == nil && line.is(header) && begun:
+			err = errors.New("recording must be the first line, and a score holds one")
+		case line.is(header):
+			recording = line.directive.recording
 		}
-		if err != nil {
+		if begun = true; err != nil {
 			faults = append(faults, fmt.Errorf("%s:%d: %w", name, number, err))
+			continue
 		}
-		score = append(score, line)
+		recording.note(&line)
+		visit(&line, text)
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
@@ -71,11 +143,20 @@ func ReadScore(name string, r io.Reader) ([]ScoreLine, error) {
 	case len(faults) == maxScoreErrors:
 		faults = append(faults, fmt.Errorf("%s: gave up after %d errors", name, maxScoreErrors))
 	}
-	if len(faults) > 0 {
-		return nil, errors.Join(faults...)
+	return recording, errors.Join(faults...)
+}
+
+func readLine(words []word) (line scoreLine, err error) {
+	if line.Seconds, err = readTime(words[0]); err != nil {
+		return line, err
 	}
-	slices.SortStableFunc(score, func(a, b ScoreLine) int { return cmp.Compare(a.Seconds, b.Seconds) })
-	return score, nil
+	if words, err = line.readSender(words[1:]); err != nil {
+		return line, err
+	}
+	if line.directive, err = readDirective(words); err == nil && line.directive == nil {
+		line.Message, err = fromWords(words)
+	}
+	return line, err
 }
 
 // scanLines is bufio.ScanLines, except that a carriage return alone ends a line too, as in a patch.

@@ -2,6 +2,7 @@ package control
 
 import (
 	"encoding/json"
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -33,7 +34,9 @@ func Text(s string) Value { return Value{text: s, form: loose} }
 
 // Quoted makes text that never serves as a number.
 func Quoted(s string) Value {
-	if _, _, err := readNumber(s); err != nil {
+	// Loose text such as "inf" would be refused as a number that is not finite.
+	_, syntax := strconv.ParseFloat(s, 64)
+	if _, _, err := readNumber(s); err != nil && errors.Is(syntax, strconv.ErrSyntax) {
 		return Text(s)
 	}
 	return Value{text: s, form: quoted}

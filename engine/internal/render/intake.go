@@ -80,7 +80,7 @@ func (r *Renderer) takeIn() {
 		if b.Frame != Immediately && b.Frame < r.block {
 			r.counts.Late++
 		}
-		r.journal.add(&Entry{Block: r.block, Frame: r.queue(b), Transcript: b.Transcript})
+		r.journal.add(&Entry{Block: r.block, Frame: r.queue(b), Client: b.Orders[0].Client, Transcript: b.Transcript})
 	}
 }
 

@@ -35,6 +35,7 @@ const (
 type Entry struct {
 	Block, Frame Frame
 	Transcript   string
+	Client       Client
 	Voices       int32
 	Kind         EntryKind
 }

@@ -108,7 +108,7 @@ func (k *take) apply(score string) {
 func (k *take) reload(patch string) {
 	k.tb.Helper()
 	project := k.compile(patch)
-	if err := k.hub.Reload(project, render.Prepare(project)); err != nil {
+	if err := k.hub.Reload(project, render.Prepare(project), ""); err != nil {
 		k.tb.Fatal(err)
 	}
 }
