@@ -4,7 +4,7 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo shmup runner test lint lint-sdks generate bench recordings
+.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks generate bench recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
@@ -24,10 +24,22 @@ runner: build
 test:
 	go test -tags '$(TAGS)' $(TESTFLAGS) ./...
 
+# Six archives in dist/, or fewer with PLATFORMS=linux/amd64. VERSION=v1.2.0 names them.
+dist:
+	go run ./internal/dist -version '$(VERSION)' $(PLATFORMS)
+
+# Uses those archives, and a clone, as docs/installing.md says.
+test-installed: dist
+	go test -tags installed -count=1 $(TESTFLAGS) ./internal/dist
+
+# Rewrites the lists of what a release promises.
+api:
+	go test -count=1 -run 'API$$' ./internal/api ./cmd/burble ./games/shmup -rewrite-api
+
 lint: lint-sdks
-	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
-	go vet ./...
-	go tool staticcheck ./...
+	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	go vet -tags installed ./...
+	go tool staticcheck -tags installed ./...
 	$(if $(PORTAUDIO),go vet -tags portaudio ./engine/output)
 	$(if $(PORTAUDIO),go tool staticcheck -tags portaudio ./engine/output)
 	flake8 --max-line-length 120 --extend-ignore E203 engine/bench
