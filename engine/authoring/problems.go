@@ -3,6 +3,7 @@ package authoring
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"burble/engine"
 	"burble/engine/internal/audiofile"
@@ -22,6 +23,9 @@ type Problem struct {
 	Warning bool   `json:"warning"`
 }
 
+// sounds keeps those of the last project that compiled, so that a keystroke decodes no sample and analyses no song again.
+var sounds = sync.OnceValue(func() *audiofile.Store { return audiofile.NewStore(engine.DefaultRate, true) })
+
 // Problems returns what `burble check` would report if all were saved, in the order of their places.
 func (d Draft) Problems() []Problem {
 	files := d.FS()
@@ -30,9 +34,10 @@ func (d Draft) Problems() []Problem {
 	}
 	checked, found := check.Load(files, d.Only, patches.Library, "")
 	if checked != nil {
-		store := audiofile.NewStore(engine.DefaultRate, true)
-		defer store.Close()
-		_, more := compile.Project(checked, engine.DefaultRate, store)
+		compiled, more := compile.Project(checked, engine.DefaultRate, sounds())
+		if compiled != nil {
+			sounds().Keep(compiled.Sounds)
+		}
 		found.Append(more...)
 		found.Sort()
 	}

@@ -25,8 +25,9 @@ func Words() Vocabulary {
 		Statements:   slices.Concat(syntax.MemberWords(), syntax.StepWords(), syntax.ProjectWords()),
 		Options:      []string{"over", "is"},
 		Operators:    []string{"and", "or", "not", "if", "else"},
-		Builtins:     []string{"start", "stop", "gate", "age", "distance", "input", "pi", "true", "false"},
-		Suffixes:     []string{"Hz", "kHz", "s", "ms", "dB", "st", "%", "beat", "beats", "bar", "bars"},
+		Builtins:     namesOf(builtinValues()),
+		Functions:    namesOf(append(ofKind(builtinSymbols(), "function"), materials()...)),
+		Suffixes:     namesOf(suffixes),
 	}
 	for _, word := range v.Declarations {
 		v.Options = append(v.Options, syntax.FormOf(word, true).Options...)
@@ -39,4 +40,12 @@ func Words() Vocabulary {
 		*list = slices.Compact(*list)
 	}
 	return v
+}
+
+func namesOf(symbols []symbol) []string {
+	names := make([]string, len(symbols))
+	for i, s := range symbols {
+		names[i] = s.name
+	}
+	return names
 }

@@ -67,3 +67,9 @@ func (f Form) shapeOf(option string) shape {
 	}
 	return f.form.options[option]
 }
+
+// IsSetting reports whether a word starts a setting of an event or a bus.
+func IsSetting(word string) bool {
+	_, ok := eventSettings[word]
+	return ok
+}

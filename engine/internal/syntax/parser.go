@@ -28,6 +28,12 @@ type parser struct {
 	unclosed bool // a missing } is reported, and the blocks around it are being left
 }
 
+// Decode returns a file's text. It never fails: it marks what is not text, and the scanner reports that.
+func Decode(file []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file)
+	return string(text)
+}
+
 func parse(name string, text []byte) *parser {
 	if len(text) > diag.MaxFileBytes {
 		p := parse(name, nil)
@@ -35,9 +41,7 @@ func parse(name string, text []byte) *parser {
 			fmt.Sprintf("this file is larger than the limit of %d MB", diag.MaxFileBytes>>20), "split it into several files")
 		return p
 	}
-	// The decoders never fail: they mark what is not text, and the scanner reports that.
-	text, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
-	p := &parser{source: scan(name, string(text))}
+	p := &parser{source: scan(name, Decode(text))}
 	p.file = &File{Comments: p.comments}
 	for p.token().kind != endToken && !p.problems.Full() {
 		p.unclosed = false

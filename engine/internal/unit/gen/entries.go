@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io/fs"
 	"regexp"
 	"strings"
@@ -20,7 +19,7 @@ func entries() ([]entry, error) {
 	var all []entry
 	for _, u := range unit.All() {
 		if u.Family != unit.OperatorFamily {
-			all = append(all, entry{u.Family, u.Name, signature(u), u.Help, u.Example})
+			all = append(all, entry{u.Family, u.Name, u.Signature(), u.Help, u.Example})
 		}
 	}
 	for _, f := range check.Functions {
@@ -38,34 +37,6 @@ func entries() ([]entry, error) {
 		all = append(all, defs...)
 	}
 	return all, nil
-}
-
-func signature(u *unit.Unit) string {
-	var inputs []string
-	for _, in := range u.Inputs {
-		if in.Optional {
-			in.Name += ": " + fallback(in)
-		}
-		inputs = append(inputs, in.Name)
-	}
-	return u.Name + "(" + strings.Join(inputs, ", ") + ")"
-}
-
-// fallback writes a default as a patch would.
-func fallback(in unit.Input) string {
-	switch {
-	case in.Name == "loop":
-		return fmt.Sprint(in.Default != 0)
-	case in.Kind == unit.Frequency:
-		return fmt.Sprintf("%gHz", in.Default)
-	case in.Kind != unit.Time:
-		return fmt.Sprint(in.Default)
-	case in.Default == unit.LikeRise:
-		return "rise"
-	case in.Default > 0 && in.Default < 1:
-		return fmt.Sprintf("%gms", in.Default*1000)
-	}
-	return fmt.Sprintf("%gs", in.Default)
 }
 
 var defHeading = regexp.MustCompile(`(?m)^def ((\w+)\(.*?\)) [={]`)
