@@ -27,6 +27,8 @@ type builder struct {
 	mix       *binding // the sum of the tracks
 	unpitched []bool   // for each track
 	decks     []string // the lists that sections shuffle
+
+	trackGains []*Node
 }
 
 type source struct {
@@ -139,6 +141,9 @@ func (b *builder) unknown(at site, kind, name string, hint func() string) value 
 
 func (b *builder) node(at site, kind NodeKind, inputs ...*Node) *Node {
 	n := &Node{Kind: kind, Pos: at.pos, Inputs: inputs}
+	if at.call != nil {
+		n.Within = at.call.expansion
+	}
 	if call := at.builtinCall(); call != nil {
 		n.Pos = call.site.pos
 	}

@@ -28,6 +28,8 @@ type call struct {
 	site    site
 	depth   int
 	builtin *call // the user's call of a built-in def that this is, or is inside of
+
+	expansion *Expansion
 }
 
 // blame ties a value in a built-in def to the user's argument that it was computed from.
@@ -62,6 +64,7 @@ func (b *builder) callDef(at site, d *def, args []argument) value {
 	if c.depth >= diag.MaxDefDepth {
 		b.refuse(at, fmt.Sprintf("defs call one another deeper than the limit of %d", diag.MaxDefDepth), "write the inner ones out")
 	}
+	c.expand(args)
 	s := b.defScope(d, c, at.mode, args)
 	if out := s.names["out"]; out != nil {
 		return b.read(out)

@@ -17,6 +17,7 @@ type Piece struct {
 	// Instruments holds for each track what one note runs, with program.NoteArguments as its arguments.
 	Instruments [][]Statement
 	Clips       map[int]*Event // the hidden event that plays each part that is a clip
+	Gains       []*Node        // for each track; nil if it has no `gain`
 	Songs       *Songs         // nil unless it plays a song from the project
 	// SectionCell and BarCell are the params that say where it starts, or -1.
 	SectionCell, BarCell int
@@ -104,6 +105,12 @@ func (o *outline) opening() int {
 func (b *builder) definePiece() {
 	piece, o := b.event.Piece, &b.event.outline
 	*piece = Piece{SectionCell: piece.SectionCell, BarCell: piece.BarCell, Clips: map[int]*Event{}}
+	for _, gain := range b.trackGains {
+		if gain != nil {
+			gain = resolve(gain)
+		}
+		piece.Gains = append(piece.Gains, gain)
+	}
 	piece.Score.Style, piece.Score.Opening = b.style(o.settings, music.Style{Meter: music.CommonTime, Key: music.CMajor}), o.opening()
 	for _, s := range o.settings {
 		b.pieceSetting(s)

@@ -102,6 +102,7 @@ func (b *builder) read(n *binding) value {
 	switch n.role {
 	case isSignal:
 		n.value = b.evaluate(n.scope, n.expr)
+		n.label()
 		b.closeLoop(n)
 	case isMix:
 		n.value = b.mixTracks()

@@ -173,6 +173,7 @@ func (b *builder) trackMix() value {
 
 func (b *builder) mixTracks() value {
 	var sounds []value
+	b.trackGains = make([]*Node, len(b.event.outline.tracks))
 	for port, t := range b.event.outline.tracks {
 		at := b.top.at(t.Name)
 		sound := b.list(at, []value{number(b.source(at, Input, 2*port), bare), number(b.source(at, Input, 2*port+1), bare)})
@@ -182,6 +183,7 @@ func (b *builder) mixTracks() value {
 		if i := slices.IndexFunc(t.Clauses, func(c syntax.Clause) bool { return c.Word.Text == "gain" }); i >= 0 {
 			e := t.Clauses[i].Values[0]
 			gain := b.need(b.top.at(e), b.single(b.top.at(e), b.evaluate(b.top, e), "`gain`"), plain, "`gain`")
+			b.trackGains[port] = gain.node
 			sound = b.expand(at, []value{sound, gain}, func(pair []value) value { return b.binary(at, "*", pair[0], pair[1]) })
 		}
 		sounds = append(sounds, sound)

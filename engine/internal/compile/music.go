@@ -25,6 +25,14 @@ func (g *graph) piece() {
 		formula := g.formula(value)
 		p.Values, p.Reads = append(p.Values, formula), p.Reads|formula.Reads
 	}
+	reads := g.event.Reads
+	p.Gains = make([]program.Formula, len(from.Score.Tracks))
+	for track, gain := range from.Gains {
+		if gain != nil {
+			p.Gains[track] = g.formula(gain)
+		}
+	}
+	g.event.Reads = reads
 	for part, clip := range from.Clips {
 		p.Clips[part] = g.project.Events[clip.Index]
 	}

@@ -10,6 +10,7 @@ type Piece struct {
 	Score       music.Score
 	Values      []Formula     // music.Expr n is Values[n-1]
 	Instruments [][]Statement // for each track, what a note runs with NoteArguments
+	Gains       []Formula     // for each track, only to be shown; empty if it has no `gain`
 	Clips       []*Event      // for each part, the hidden event that plays it if it is a clip
 	// Songs are the files that its song may be, by the values that name them. With none, it plays uploads.
 	Songs map[Value]*Song
