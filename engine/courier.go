@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"burble/engine/internal/render"
@@ -25,6 +26,7 @@ type courier struct {
 	asked, stopping chan struct{}
 	running         sync.WaitGroup
 	notice          render.Notice
+	making          atomic.Bool // machine code
 }
 
 func (c *courier) start(e *Engine) {
@@ -77,6 +79,24 @@ func (e *Engine) submit(b *render.Batch) error {
 	return err
 }
 
+// makeCode does one of the renderer's jobs. When live it must not hold up the notices.
+func (e *Engine) makeCode() (busy bool) {
+	if e.courier.making.Load() {
+		return true
+	}
+	job, ok := e.renderer.NextJob()
+	if ok && e.options.Offline {
+		_ = job.Do()
+	} else if ok {
+		e.courier.making.Store(true)
+		go func(job render.Job) {
+			defer e.courier.making.Store(false)
+			_ = job.Do()
+		}(job)
+	}
+	return ok
+}
+
 // deliver passes on the unread notices, and reports whether there was anything to do.
 func (e *Engine) deliver() (busy bool) {
 	for e.renderer.Notice(&e.courier.notice) {
@@ -84,5 +104,6 @@ func (e *Engine) deliver() (busy bool) {
 		busy = true
 	}
 	e.hub.Listen()
-	return e.hub.Retry() || busy
+	making := e.makeCode()
+	return e.hub.Retry() || busy || making
 }

@@ -5,6 +5,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -85,7 +86,7 @@ func New(project *Project, options Options) (*Engine, error) {
 	}
 	e := &Engine{options: options, store: audiofile.NewStore(options.Rate, options.Offline)}
 	e.store.CacheDir = options.CacheDir
-	config := render.Config{Seed: options.Seed, Threads: options.Threads, Limits: render.DefaultLimits()}
+	config := render.Config{Seed: options.Seed, Threads: options.Threads, Limits: render.DefaultLimits(), NoJIT: os.Getenv("BURBLE_JIT") == "off"}
 	if options.Offline {
 		config.Drain = func() { e.deliver() }
 	} else {

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,17 +40,19 @@ var (
 	}
 )
 
-// writeScene puts the project and its score in a folder.
-func writeScene(tb testing.TB, folder string, seconds, budget int) {
+// writeScene puts the project and its score in a folder, and returns the score.
+func writeScene(tb testing.TB, folder string, seconds, budget int) string {
+	score := sceneScore(seconds)
 	patch := mixer + fmt.Sprintf("\nproject { voices %d }\n", budget)
 	for _, event := range slices.Concat(moving, still, oneshots) {
 		patch += fmt.Sprintf("event %s from %[1]s { bus %s; distance 2..200; limit 1000 }\n", event[0], event[1])
 	}
-	for name, text := range map[string]string{"scene.burble": patch, "scene.score": sceneScore(seconds)} {
+	for name, text := range map[string]string{"scene.burble": patch, "scene.score": score} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644); err != nil {
 			tb.Fatal(err)
 		}
 	}
+	return score
 }
 
 func sceneScore(seconds int) string {
@@ -91,12 +94,12 @@ type performance struct {
 }
 
 func perform(tb testing.TB, folder string, seconds, budget, threads int) (p performance) {
-	writeScene(tb, folder, seconds, budget)
+	text := writeScene(tb, folder, seconds, budget)
 	project, err := engine.Load(folder)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	score, err := engine.ReadScore("scene.score", strings.NewReader(sceneScore(seconds)))
+	score, err := engine.ReadScore("scene.score", strings.NewReader(text))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -115,6 +118,7 @@ func perform(tb testing.TB, folder string, seconds, budget, threads int) (p perf
 	block := make([]float32, 2*engine.BlockFrames)
 	var batch []engine.Message
 	var notifications []engine.Notification
+	runtime.GC() // of the score's text, which is no part of the scene
 	for e.Frame() < int64(seconds*e.Rate()) {
 		began := time.Now()
 		if len(score) > 0 && score[0].Frame(e.Rate()) < e.Frame()+engine.BlockFrames {

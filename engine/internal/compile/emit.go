@@ -150,9 +150,10 @@ func (g *graph) place(r *rows) program.Ref {
 
 func (g *graph) rowOf(s unit.Signal) program.Ref {
 	v := &g.values[s]
+	isNew := v.rows.first == unplaced
 	row := g.place(v.rows) + program.Ref(v.offset)
-	if v.rate == constant {
-		g.event.Initial[row] = v.bits
+	if v.rate == constant && isNew {
+		g.event.Initial[row], g.event.Constants = v.bits, append(g.event.Constants, row)
 	}
 	return row
 }

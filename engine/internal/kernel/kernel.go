@@ -85,6 +85,18 @@ func ShapeFor(voices int) Shape {
 // Width is the number of lanes that the shape works on.
 func (s Shape) Width() int { return [Shapes]int{1, 1, 8, 16, 32}[s] }
 
+// Stride is the bytes from one frame of a wire to the next.
+func (s Shape) Stride() uintptr { return uintptr(4 * s.Width()) }
+
+// WireBytes is the size of a wire. With no gap between wide ones, a load never has the low address
+// bits of a store just before it, which would make the processor wait.
+func (s Shape) WireBytes() uintptr {
+	if s < Wide8 {
+		return 4 * (Block + Stretch)
+	}
+	return Block * s.Stride()
+}
+
 // ID names a kernel.
 type ID uint8
 
@@ -111,6 +123,8 @@ func (id ID) Info() *Info { return &infos[id] }
 type Set struct {
 	Name    string
 	Kernels [count][Shapes]func(*Args)
+	// Lanes is the width of its vectors if package jit can join its kernels, and otherwise 0.
+	Lanes int
 	// Light, if not nil, is the set to use for a few voices. On some processors the widest
 	// instructions lower the clock, which only a full group makes up for.
 	Light *Set

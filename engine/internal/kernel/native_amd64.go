@@ -6,12 +6,12 @@ func nativeSets() []*Set {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	avx2 := &Set{Name: "avx2", Kernels: avx2Kernels, NonZero: avx2NonZero, Peak: avx2BlockPeak, Interleave: avx2Interleave, Transpose: avx2Transpose}
+	avx2 := &Set{Name: "avx2", Kernels: avx2Kernels, Lanes: Vector, NonZero: avx2NonZero, Peak: avx2BlockPeak, Interleave: avx2Interleave, Transpose: avx2Transpose}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512VL {
 		return []*Set{avx2}
 	}
 	avx512 := new(*avx2)
-	avx512.Name, avx512.Light, avx512.Transpose = "avx512", avx2, widestTranspose
+	avx512.Name, avx512.Lanes, avx512.Light, avx512.Transpose = "avx512", Stretch, avx2, widestTranspose
 	for id, shapes := range avx512Kernels {
 		for shape, loop := range shapes {
 			if loop != nil {

@@ -70,6 +70,7 @@ const (
 	Recursive                // any other Kernel
 	Ramp                     // (end, slope) as a line that reaches end with the block; Index is the stage that makes it
 	Input                    // channel Index of the ports
+	Joined                   // the loop Index, which stands for several ops; only package jit makes these
 	Keep                     // (in) leaves its latest value in the row State
 	Delay                    // (in, frames) on the line Index
 	DelayRead                // (frames), before the same line's DelayWrite
@@ -159,10 +160,18 @@ type Rest struct {
 	Limit uint32
 }
 
+// Signals is the ops that run on every frame, and what is mixed from them.
+type Signals struct {
+	Audio []Op
+	Out   []Place // none, one signal for both sides, or two
+	Mixes []Mix
+}
+
 // Graph is the signals of an event, as kernel calls.
 type Graph struct {
-	Initial []uint32 // each row's bits when an instance starts
-	Wires   int
+	Initial   []uint32 // each row's bits when an instance starts
+	Constants []Ref    // the rows that keep them
+	Wires     int
 
 	CellRows, GlobalRows []Source
 	Derived              []Derived
@@ -170,7 +179,7 @@ type Graph struct {
 	Seeds                []Ref // rows that start with random bits
 
 	Stages [Stages]Stage
-	Audio  []Op
+	Signals
 	// Skip moves oscillators, envelopes and samples on by RowFrames, when it is run for one frame.
 	// The other two are the parts of the stages that it needs: when a cell changes, and always.
 	Skip, SkipTuning, SkipRunning []Op
@@ -179,9 +188,7 @@ type Graph struct {
 	Players []Player
 	Tables  [][][]float32
 
-	Out   []Place // none, one signal for both sides, or two
-	Scale []Ref   // per-block factors that were moved from Out into the gains of Mixes
-	Mixes []Mix
+	Scale []Ref // per-block factors that were moved from Out into the gains of Mixes
 
 	Rests []Rest
 	// Dies says that the sound falls silent once its envelopes and samples have finished, so that

@@ -13,7 +13,7 @@ const loudest = 1e4
 
 // mixDown muffles and fades the lanes of the piece, and adds them up for each bus.
 func (w *worker) mixDown() {
-	g, e, operands := w.g, w.g.event, &w.args.Operands
+	g, e, operands := w.g, w.signals, &w.args.Operands
 	var signals [2]kernel.Operand
 	var fade kernel.Operand
 	if g.fading != 0 {
@@ -107,7 +107,7 @@ func (w *worker) peak(p *port) float32 {
 func (w *worker) rescue(signals *[2]kernel.Operand) {
 	g := w.g
 	for pass := range 2 {
-		for i, mix := range g.event.Mixes {
+		for i, mix := range w.signals.Mixes {
 			g.outs[i].clear(w.from, Block)
 			for side, signal := range signals {
 				gain := w.operand(mix.Gain[side])

@@ -15,6 +15,7 @@ import (
 	"burble/engine/internal/arena"
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
+	"burble/engine/internal/ring"
 )
 
 // Block is the number of frames that Render makes.
@@ -33,6 +34,7 @@ type Config struct {
 	Threads int
 	Limits  Limits
 	Kernels *kernel.Set // nil for the fastest
+	NoJIT   bool
 	// Drain makes the renderer an offline one. It is called from Render when the notices are full, and
 	// must read them, so none is lost.
 	Drain func()
@@ -64,6 +66,7 @@ type Renderer struct {
 	wakes    heap[*instance]
 	worker   *worker
 	crew     crew
+	jobs     *ring.Ring[Job]
 
 	output  inlet
 	limiter limiter
@@ -87,6 +90,7 @@ func New(project *program.Project, config Config) (*Renderer, error) {
 		population: newPopulation(limits), seating: newSeating(limits), intake: newIntake(limits), outbox: newOutbox(limits),
 		interpreter: newInterpreter(limits), ranking: newRanking(limits), wakes: newWakes(limits), limiter: newLimiter(project.Rate),
 	}
+	r.jobs = ring.New[Job](64)
 	r.listener.rows = new([program.EarRowCount]kernel.Row)
 	r.fade, r.worker = r.frames(fadeSeconds), newWorker(r)
 	r.hireConductor()
@@ -173,8 +177,12 @@ func (r *Renderer) betweenBlocks() {
 	for i := 0; i < len(r.groups[live]); i++ {
 		r.poll(r.groups[live][i])
 	}
+	for i := turn; i < len(r.groups[live]); i += slowBlocks {
+		r.wantCode(r.groups[live][i])
+	}
 	for i := turn; i < len(r.groups[virtual]); i += slowBlocks {
 		if g := r.groups[virtual][i]; !g.mayDoze(r.now, r.rate) {
+			r.wantCode(g)
 			r.catchUp(g)
 			r.poll(g)
 		}

@@ -37,6 +37,7 @@ type take struct {
 	hub         *control.Hub
 	left, right []float32
 	notes       []control.Notification
+	jobs        int // that made code
 }
 
 func open(tb testing.TB, s setup) *take {
@@ -120,11 +121,20 @@ func (k *take) drain() {
 	}
 }
 
+func (k *take) doJobs() {
+	for job, ok := k.r.NextJob(); ok; job, ok = k.r.NextJob() {
+		if job.Do() == nil {
+			k.jobs++
+		}
+	}
+}
+
 // until renders up to a time, in whole blocks.
 func (k *take) until(seconds float64) *take {
 	var block [2 * render.Block]float32
 	for float64(len(k.left)) < seconds*float64(k.setup.rate) {
 		k.r.Render(&block)
+		k.doJobs()
 		for i := range render.Block {
 			k.left, k.right = append(k.left, block[2*i]), append(k.right, block[2*i+1])
 		}

@@ -37,6 +37,7 @@ type eventState struct {
 	running   stages        // the stage that runs on every block, if it has anything to do
 	crowds    *crowd
 	decks     []deck
+	natives   *natives
 
 	oldest, newest     *instance
 	alive              int
@@ -77,7 +78,7 @@ func Prepare(p *program.Project) *Stage {
 }
 
 func (s *Stage) stateOf(event *program.Event) eventState {
-	e := eventState{Event: event, stage: s, ports: event.Ports, decks: make([]deck, len(event.Decks))}
+	e := eventState{Event: event, stage: s, ports: event.Ports, decks: make([]deck, len(event.Decks)), natives: new(natives)}
 	e.watches = len(event.Whens)+len(event.Derived) > 0
 	e.readsPose = slices.ContainsFunc(event.CellRows, func(s program.Source) bool { return s.Index < program.BuiltinCells })
 	if e.plain = isPlain(event); len(event.Stages[program.StageRunning].Ops)+len(event.Stages[program.StageRunning].Ramps) > 0 {

@@ -2,8 +2,8 @@ package render
 
 import (
 	"math/bits"
-	"unsafe"
 
+	"burble/engine/internal/jit"
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
@@ -53,7 +53,11 @@ func (w *worker) skip(g *group, frames Frame) {
 	}
 	w.begin(g, 0, 1)
 	if (g.jumped|w.refresh(g, w.r.now))&(1<<program.StageTuning) != 0 {
-		w.stage(g, g.event.SkipTuning, true)
+		if w.code.SkipTuning != 0 {
+			jit.Run(w.code.SkipTuning, &w.context)
+		} else {
+			w.stage(g, g.event.SkipTuning, true)
+		}
 	}
 	if g.jumped != 0 || g.triggered {
 		if g.jumped, g.triggered, g.touchedAt = 0, false, w.r.now; frames > 1 {
@@ -73,7 +77,10 @@ func (g *group) mayDoze(now Frame, rate float64) bool {
 }
 
 func (w *worker) leap(g *group, frames Frame) {
-	g.fill(program.RowFrames, float32(frames))
+	if g.fill(program.RowFrames, float32(frames)); w.code.Leap != 0 {
+		jit.Run(w.code.Leap, &w.context)
+		return
+	}
 	w.stage(g, g.event.SkipRunning, true)
 	w.run(g.event.Skip)
 }
@@ -123,9 +130,18 @@ func (w *worker) refresh(g *group, frame Frame) (due stages) {
 // compute runs some stages, and a kernel on the ramps of those and more.
 func (w *worker) compute(g *group, due, ramped stages, ramps kernel.ID) {
 	shape := kernel.ShapeFor(g.count)
+	w.aim(g)
+	entries := &w.code.Advance
+	if ramps == kernel.Jump {
+		entries = &w.code.Retouch
+	}
 	for rest := ramped; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros8(uint8(rest))
 		stage := &g.event.Stages[i]
+		if due>>i&1 != 0 && entries[i] != 0 {
+			jit.Run(entries[i], &w.context)
+			continue
+		}
 		if due>>i&1 != 0 && len(stage.Ops) > 0 {
 			w.stage(g, stage.Ops, ramps != kernel.Jump)
 		}
@@ -139,7 +155,6 @@ func (w *worker) compute(g *group, due, ramped stages, ramps kernel.ID) {
 // stage runs ops on rows. Those with state move time on, so they run only if it passes.
 func (w *worker) stage(g *group, ops []program.Op, timePasses bool) {
 	kernels, shape := &w.kernels.Kernels, kernel.ShapeFor(g.count)
-	w.slots[program.GroupRows].Data = unsafe.Pointer(&g.rows[0])
 	w.args.Frames = 1
 	for i := range ops {
 		op := &ops[i]

@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"burble/engine/internal/jit"
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
@@ -33,7 +34,8 @@ func init() {
 
 // worker runs the ops of groups. Each thread has one.
 type worker struct {
-	args    kernel.Args // these come first, to start on cache lines
+	context jit.Context // these come first, to start on cache lines
+	args    kernel.Args
 	scratch kernel.Row
 	voiceWork
 	r         *Renderer
@@ -45,6 +47,8 @@ type worker struct {
 
 	// The piece being rendered.
 	g                 *group
+	code              *jit.Code
+	signals           *program.Signals
 	from, frames      int
 	alone             bool // one voice, whose frames are consecutive
 	stride, wireBytes uintptr
@@ -57,25 +61,25 @@ func newWorker(r *Renderer) *worker {
 	w := &worker{r: r, kernels: r.config.Kernels, flats: (*[program.MaxWires]kernel.Row)(memory.Data)}
 	w.wires = unsafe.Add(memory.Data, unsafe.Sizeof(*w.flats))
 	w.slots[program.EarRows].Data, w.slots[program.ScratchRows].Data = unsafe.Pointer(r.listener.rows), memory.Data
+	w.context.Ears, w.context.Slots = &r.listener.rows[0], &w.slots[0]
 	return w
 }
 
 func (w *worker) begin(g *group, from, frames int) {
 	w.g, w.from, w.frames, w.alone, w.wide = g, from, frames, g.count == 1, kernel.ShapeFor(g.count)
-	w.slots[program.GroupRows].Data = unsafe.Pointer(&g.rows[0])
 	if w.kernels = w.r.config.Kernels; w.wide != kernel.Wide8 {
 		w.busyUntil = w.r.block + Block
 	} else if w.kernels.Light != nil && w.r.block >= w.busyUntil+Block {
 		w.kernels = w.kernels.Light
 	}
 	if w.alone {
-		w.pure, w.stateful, w.stride, w.wireBytes = kernel.Along, kernel.Single, 4, 4*(Block+kernel.Stretch)
+		w.pure, w.stateful = kernel.Along, kernel.Single
 	} else {
-		// With no gap between wires, a load never has the low address bits of a store just before it,
-		// which would make the processor wait.
-		w.pure, w.stateful, w.stride = w.wide, w.wide, uintptr(4*w.wide.Width())
-		w.wireBytes = Block * w.stride
+		w.pure, w.stateful = w.wide, w.wide
 	}
+	w.stride, w.wireBytes = w.stateful.Stride(), w.stateful.WireBytes()
+	w.context.Wires, w.context.Frames, w.context.Time = w.wire(spareWires).Data, frames, float32(from-Block)
+	w.aim(g)
 }
 
 // render brings a live group up to the present frame.
@@ -94,7 +98,7 @@ func (w *worker) render(g *group) {
 	}
 	w.retouch(g)
 	w.begin(g, from, to-from)
-	w.run(g.event.Audio)
+	w.run(w.signals.Audio)
 	if len(g.outs) > 0 {
 		w.mixDown()
 	}
@@ -154,6 +158,10 @@ func (w *worker) run(ops []program.Op) {
 	operands := &w.args.Operands
 	for i := range ops {
 		op := &ops[i]
+		if op.Kind == program.Joined {
+			jit.Run(w.code.Loops[op.Index], &w.context)
+			continue
+		}
 		if op.Kind == program.Ramp && w.g.sloped>>(op.Index&7)&1 == 0 {
 			*w.slot(op.Places[2]) = w.operand(op.Places[0])
 			continue

@@ -1,0 +1,80 @@
+package render
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"burble/engine/internal/jit"
+	"burble/engine/internal/kernel"
+	"burble/engine/internal/program"
+)
+
+// warmLooks is how many times a group is seen at work before code is made for its kind.
+const warmLooks = 2
+
+// native is an event's machine code for one shape of group. Until it is there, kernels are called.
+type native struct {
+	code  atomic.Pointer[jit.Code]
+	looks uint8
+}
+
+// natives has one for each shape, and in the place of Along one for a lone voice in the widest vectors.
+type natives [kernel.Shapes]native
+
+// Job is the making of some machine code, which the audio thread has asked for.
+type Job struct {
+	graph  *program.Graph
+	target jit.Target
+	into   *native
+}
+
+// NextJob takes a job, if one waits. One goroutine at a time may call it.
+func (r *Renderer) NextJob() (job Job, ok bool) { return job, r.jobs.Pop(&job) }
+
+// Do may be called from any goroutine. If it fails, the sound is the same without the code.
+func (j Job) Do() error {
+	code, err := jit.Compile(j.graph, j.target)
+	j.into.code.Store(code)
+	return err
+}
+
+// nativeShape picks among a group's natives, for the kernels that the worker is using.
+func (w *worker) nativeShape(g *group) kernel.Shape {
+	switch {
+	case g.count > 1:
+		return kernel.ShapeFor(g.count)
+	case w.kernels.Light != nil:
+		return kernel.Along
+	}
+	return kernel.Single
+}
+
+// wantCode asks for a group's code, once that seems worth making.
+func (r *Renderer) wantCode(g *group) {
+	set, shape := r.config.Kernels, r.worker.nativeShape(g)
+	n := &g.event.natives[shape]
+	if n.looks > warmLooks || set.Lanes == 0 || r.config.NoJIT {
+		return
+	}
+	if n.looks++; n.looks > warmLooks {
+		job := Job{&g.event.Graph, jit.Target{Shape: max(shape, kernel.Single), Lanes: set.Lanes, EVEX: set.Light != nil}, n}
+		if shape == kernel.Single {
+			job.target.Lanes = kernel.Vector
+		}
+		if !r.jobs.Push(&job) {
+			n.looks--
+		}
+	}
+}
+
+var noCode jit.Code
+
+// aim makes a group the one that ops and code work on.
+func (w *worker) aim(g *group) {
+	w.slots[program.GroupRows].Data, w.context.Rows = unsafe.Pointer(&g.rows[0]), &g.rows[0]
+	if w.code, w.signals = g.event.natives[w.nativeShape(g)].code.Load(), &g.event.Signals; w.code == nil {
+		w.code = &noCode
+	} else {
+		w.signals = &w.code.Signals
+	}
+}
