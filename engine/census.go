@@ -69,15 +69,20 @@ func (e *Engine) Pieces(ctx context.Context) (frame int64, pieces []PieceStatus,
 func (e *Engine) census(ctx context.Context, request func()) (Census, error) {
 	e.censusMu.Lock()
 	defer e.censusMu.Unlock()
+	census, err := e.awaitCensus(ctx, request)
+	return censusOf(census), err
+}
+
+func (e *Engine) awaitCensus(ctx context.Context, request func()) (render.Census, error) {
 	e.renderer.Census() // one that an earlier caller gave up on would be stale
 	request()
 	for {
 		if census, ok := e.renderer.Census(); ok {
-			return censusOf(census), nil
+			return census, nil
 		}
 		select {
 		case <-ctx.Done():
-			return Census{}, ctx.Err()
+			return render.Census{}, ctx.Err()
 		case <-time.After(answerPeriod):
 		}
 	}

@@ -63,6 +63,8 @@ type Engine struct {
 	sounds    []*audiofile.Sound // of the project
 	recording bool
 
+	inspected render.Census // its memory serves again; guarded by censusMu
+
 	reloadMu, censusMu sync.Mutex
 	closing            sync.Once
 }

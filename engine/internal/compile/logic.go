@@ -33,8 +33,8 @@ func (g *graph) logic() {
 	}
 }
 
-// bodiesOf returns the statements inside a statement.
-func bodiesOf(s check.Statement) [][]check.Statement {
+// Bodies returns the statements inside a statement.
+func Bodies(s check.Statement) [][]check.Statement {
 	switch s := s.(type) {
 	case check.If:
 		return [][]check.Statement{s.Then, s.Else}
@@ -58,7 +58,7 @@ func (g *graph) bodies(from [][]check.Statement) (bodies [][]program.Statement) 
 func (g *graph) statements(from []check.Statement) (statements []program.Statement) {
 	for _, s := range from {
 		statement := g.statement(s)
-		statement.Bodies = g.bodies(bodiesOf(s))
+		statement.Bodies = g.bodies(Bodies(s))
 		statements = append(statements, statement)
 	}
 	return statements

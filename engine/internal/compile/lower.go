@@ -49,7 +49,7 @@ func jumpingCells(e *check.Event) map[int]bool {
 			if assign, ok := s.(check.Assign); ok && assign.Over != nil {
 				jumps[assign.Cell] = false
 			}
-			for _, inner := range bodiesOf(s) {
+			for _, inner := range Bodies(s) {
 				search(inner)
 			}
 		}

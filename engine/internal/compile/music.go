@@ -45,7 +45,7 @@ func asksForSection(body []check.Statement) bool {
 		case check.Goto, check.Finish:
 			return true
 		}
-		return slices.ContainsFunc(bodiesOf(s), asksForSection)
+		return slices.ContainsFunc(Bodies(s), asksForSection)
 	})
 }
 

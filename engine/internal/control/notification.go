@@ -144,14 +144,14 @@ func notificationOf(n *render.Notice) Notification {
 	case render.Ended, render.Dropped, render.Lapsed, render.Scheduled:
 		out.Reason = n.Reason
 		if n.Ticket != 0 {
-			out.Verb, out.Command = verbOf(n), n.Name
+			out.Verb, out.Command = VerbOf(n), n.Name
 		}
 	}
 	return out
 }
 
-// verbOf names what a notice's order was to do. A move is a set by then.
-func verbOf(n *render.Notice) Verb {
+// VerbOf names what a notice's order was to do. A move is a set by then.
+func VerbOf(n *render.Notice) Verb {
 	if n.Verb == render.Start && (n.ID == "" || n.Child) {
 		return Play
 	}

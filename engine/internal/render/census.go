@@ -10,8 +10,8 @@ import (
 // censusRequest brings the audio thread the memory for its answer.
 type censusRequest struct {
 	Census
-	onlyPieces bool
-	taken      atomic.Bool
+	onlyPieces, noInstances, detailed bool
+	taken                             atomic.Bool
 }
 
 // RequestCensus asks for a census after the next block. One caller at a time may ask.
@@ -68,6 +68,23 @@ func (r *Renderer) takeCensus() {
 		}
 	}
 	r.measureReach()
+	if !c.noInstances {
+		r.listInstances(c)
+	}
+	for _, bus := range r.stage.buses {
+		if state := bus.bus; bus.group != nil {
+			state.reach = state.keptReach
+			rms := [2]float64{math.Sqrt(state.meanSquare[0]), math.Sqrt(state.meanSquare[1])}
+			put(&c.Buses, BusStatus{Name: bus.event.Name, Peak: state.peak, RMS: rms, Gain: r.busGain(bus), Paused: bus.halted})
+		}
+	}
+	if c.detailed {
+		r.takeDetails(c)
+	}
+	c.taken.Store(true)
+}
+
+func (r *Renderer) listInstances(c *censusRequest) {
 	for _, in := range r.all {
 		put(&c.Instances, r.statusOf(in))
 	}
@@ -83,14 +100,6 @@ func (r *Renderer) takeCensus() {
 			put(&c.Instances, InstanceStatus{Client: o.Client, ID: o.ID, Event: o.Event.Name, Silent: "waiting"})
 		}
 	}
-	for _, bus := range r.stage.buses {
-		if state := bus.bus; bus.group != nil {
-			state.reach = state.keptReach
-			rms := [2]float64{math.Sqrt(state.meanSquare[0]), math.Sqrt(state.meanSquare[1])}
-			put(&c.Buses, BusStatus{Name: bus.event.Name, Peak: state.peak, RMS: rms, Gain: r.busGain(bus), Paused: bus.halted})
-		}
-	}
-	c.taken.Store(true)
 }
 
 func (r *Renderer) statusOf(in *instance) InstanceStatus {

@@ -27,6 +27,8 @@ type piece struct {
 	viewedSection string
 	computing     bool // its own expressions see the music as it was last viewed
 
+	levels [music.MaxTracks]float32 // the peaks that play into its tracks, while someone looks
+
 	songState
 	forecasts
 	player music.Player

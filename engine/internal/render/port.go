@@ -73,7 +73,7 @@ func (r *Renderer) renderAll() {
 // passThrough hands on what feeds a bus, if the bus would leave this whole block as it is.
 func (r *Renderer) passThrough(host *instance) *signal {
 	g := host.group
-	if !g.event.plain || g.fading != 0 || r.now-r.poured != Block || host.source != nil {
+	if !g.event.plain || g.fading != 0 || r.now-r.poured != Block || host.source != nil || r.desk.active {
 		return nil
 	}
 	r.worker.tick(g)
@@ -102,6 +102,10 @@ func isPlain(e *program.Event) bool {
 }
 
 func (r *Renderer) pourAll(g *group) {
+	if r.desk.active {
+		r.pourMonitored(g)
+		return
+	}
 	for i := range g.outs {
 		if bus := g.event.Mixes[i].Bus; bus == program.OwnBus {
 			r.pour(&g.outs[i], g.crowd.dest)

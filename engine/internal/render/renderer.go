@@ -73,6 +73,8 @@ type Renderer struct {
 	counts  Counters
 	tally   tally
 	census  atomic.Pointer[censusRequest]
+	desk    desk
+	onlooker
 }
 
 // New makes a renderer, with its buses running.
@@ -170,6 +172,8 @@ func (r *Renderer) catchUp(g *group) {
 func (r *Renderer) betweenBlocks() {
 	turn := int(r.block / Block % slowBlocks)
 	r.plays = 0
+	r.look()
+	r.tendDesk()
 	r.drainInlets()
 	r.listen()
 	r.feedTaps()

@@ -43,6 +43,9 @@ type eventState struct {
 	alive              int
 	cooledAt, playedAt Frame
 	plays              uint64 // on the frame playedAt
+
+	expense   expense
+	standings [2]standing // of a bus, in each of the desk's states
 }
 
 // Prepare makes a stage, away from the audio thread.

@@ -26,6 +26,7 @@ type Census struct {
 	Instances []InstanceStatus
 	Buses     []BusStatus
 	Pieces    []PieceStatus
+	Details
 }
 
 // InstanceStatus describes one instance, or a start that is waiting.

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"burble/engine/internal/ring"
@@ -33,14 +35,53 @@ func (r *Renderer) feedTaps() {
 	}
 	for i := range r.followers {
 		if f := &r.followers[i]; f.Tap != nil {
-			block := TapBlock{Frame: r.block - Block}
-			if bus := r.stage.busNamed(f.ID); bus != nil {
-				block.Sides[0], block.Sides[1] = *bus.lastBlock().side(0), *bus.lastBlock().side(1)
-			}
-			f.Tap.Blocks.Push(&block)
+			r.feed(f.Tap, f.ID)
 		}
 	}
 	if r.config.Drain != nil { // so that the order of notifications does not depend on how much is rendered at a time
 		r.config.Drain()
+	}
+}
+
+func (r *Renderer) feed(tap *Tap, name string) {
+	block := TapBlock{Frame: r.block - Block}
+	if bus := r.stage.busNamed(name); bus != nil {
+		block.Sides[0], block.Sides[1] = *bus.lastBlock().side(0), *bus.lastBlock().side(1)
+	}
+	tap.Blocks.Push(&block)
+}
+
+// scopes are the taps that belong to no client. The audio thread reads a list that is never changed.
+type scopes struct {
+	changing sync.Mutex
+	list     atomic.Pointer[[]scope]
+}
+
+type scope struct {
+	bus string
+	tap *Tap
+}
+
+// AddScope has a tap fed with a bus from the next block on. Any goroutine may call it.
+func (r *Renderer) AddScope(bus string, tap *Tap) { r.scopes.replace(tap, scope{bus, tap}) }
+
+// RemoveScope undoes AddScope.
+func (r *Renderer) RemoveScope(tap *Tap) { r.scopes.replace(tap) }
+
+func (s *scopes) replace(tap *Tap, next ...scope) {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	var others []scope
+	if list := s.list.Load(); list != nil {
+		others = slices.DeleteFunc(slices.Clone(*list), func(other scope) bool { return other.tap == tap })
+	}
+	s.list.Store(new(append(others, next...)))
+}
+
+func (r *Renderer) feedScopes() {
+	if list := r.scopes.list.Load(); list != nil {
+		for _, s := range *list {
+			r.feed(s.tap, s.bus)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math/bits"
+	"time"
 
 	"burble/engine/internal/jit"
 	"burble/engine/internal/kernel"
@@ -50,6 +51,9 @@ func (w *worker) retouch(g *group) {
 func (w *worker) skip(g *group, frames Frame) {
 	if g.done = w.r.now; g.active == 0 {
 		return
+	}
+	if w.r.timed {
+		defer g.event.expense.charge(time.Now())
 	}
 	w.begin(g, 0, 1)
 	if (g.jumped|w.refresh(g, w.r.now))&(1<<program.StageTuning) != 0 {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"time"
 	"unsafe"
 
 	"burble/engine/internal/jit"
@@ -88,6 +89,9 @@ func (w *worker) render(g *group) {
 	from, to := int(g.done-r.block), int(r.now-r.block)
 	if from == to {
 		return
+	}
+	if r.timed {
+		defer g.event.expense.charge(time.Now())
 	}
 	w.tick(g)
 	if g.done = r.now; g.active == 0 {
