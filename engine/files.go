@@ -6,11 +6,16 @@ import (
 	"strings"
 
 	"burble/engine/internal/audiofile"
+	"burble/engine/internal/check"
 	"burble/engine/internal/syntax"
 )
 
 // IsPatch reports whether a file's name is that of a patch.
-func IsPatch(name string) bool { return strings.EqualFold(filepath.Ext(name), ".burble") }
+func IsPatch(name string) bool { return check.IsPatch(name) }
+
+// IsHidden reports whether a project passes over a path within it, as it does over hidden files and
+// folders and the backups that editors keep.
+func IsHidden(name string) bool { return check.IsHidden(name) }
 
 // IsAsset reports whether a file's name is that of something a patch can play: a sound or a MIDI file.
 func IsAsset(name string) bool {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"burble/cmd/internal/atomicfile"
 	"burble/engine"
@@ -46,7 +45,7 @@ func patchesIn(path string) (patches []string, err error) {
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", path, err)
-		case name != "." && strings.HasPrefix(entry.Name(), "."):
+		case engine.IsHidden(name):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

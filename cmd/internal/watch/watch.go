@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -30,6 +29,17 @@ const (
 //
 // Changes to the files named in ignore, such as a recording in progress, cause no load.
 func Project(ctx context.Context, path string, loaded func(*engine.Project, error), ignore ...string) error {
+	return Saves(ctx, path, func(err error) {
+		if err != nil {
+			loaded(nil, err)
+		}
+		loaded(engine.Load(path))
+	}, ignore...)
+}
+
+// Saves is Project for a caller that does its own loading. An error says that some of the project
+// is no longer watched.
+func Saves(ctx context.Context, path string, saved func(error), ignore ...string) error {
 	if path == "" {
 		return nil
 	}
@@ -40,10 +50,11 @@ func Project(ctx context.Context, path string, loaded func(*engine.Project, erro
 	go func() {
 		defer w.events.Close()
 		for w.awaitSave(ctx) {
-			if err := w.addFolders(); err != nil {
-				loaded(nil, fmt.Errorf("cannot watch all of %s for changes: %w", path, err))
+			err := w.addFolders()
+			if err != nil {
+				err = fmt.Errorf("cannot watch all of %s for changes: %w", path, err)
 			}
-			loaded(engine.Load(path))
+			saved(err)
 		}
 	}()
 	return nil
@@ -100,7 +111,7 @@ func (w *watcher) addFolders() error {
 		switch {
 		case err != nil || !entry.IsDir():
 			return nil // loading reports what cannot be read, if it matters
-		case path != w.root && isHidden(path):
+		case path != w.root && engine.IsHidden(entry.Name()):
 			return filepath.SkipDir
 		case w.only != "" && len(w.folders) == mostFolders:
 			return filepath.SkipAll
@@ -144,7 +155,7 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 		return false
 	case name == w.only:
 		return true
-	case isHidden(name):
+	case engine.IsHidden(filepath.Base(name)):
 		return false
 	case w.folders[name]:
 		return !event.Has(fsnotify.Write) // Windows reports a write to a folder for any file in it
@@ -156,6 +167,3 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
 }
-
-// isHidden covers the locks and backups that editors leave, which loading passes over too.
-func isHidden(path string) bool { return strings.IndexAny(filepath.Base(path), ".~#") == 0 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"burble/engine/internal/audiofile"
 	"burble/engine/internal/diag"
 	"burble/engine/internal/program"
@@ -15,7 +17,7 @@ import (
 
 // audioFiles finds a layer's audio files. It looks at each file and folder only once.
 type audioFiles struct {
-	fsys    fs.FS
+	speller
 	probed  map[string]probe
 	matches map[filePattern]match
 }
@@ -37,7 +39,7 @@ type match struct {
 }
 
 func newAudioFiles(fsys fs.FS) audioFiles {
-	return audioFiles{fsys, map[string]probe{}, map[filePattern]match{}}
+	return audioFiles{speller{fsys, map[string]map[string]string{}}, map[string]probe{}, map[filePattern]match{}}
 }
 
 // add puts a file in a bank, once it has been found to be sound.
@@ -79,6 +81,9 @@ func (a audioFiles) search(pattern filePattern) (*Bank, error) {
 			return fmt.Errorf("more files fit than the limit of %d", diag.MaxBankFiles)
 		}
 		keys := []program.Value{program.Text(hole)}
+		if apart := norm.NFD.String(hole); apart != hole { // as macOS lists it
+			keys = append(keys, program.Text(apart))
+		}
 		if strings.Contains(hole, "/") {
 			keys = append(keys, program.Text(strings.ReplaceAll(hole, "/", `\`)))
 		}
@@ -104,7 +109,8 @@ func (a audioFiles) search(pattern filePattern) (*Bank, error) {
 
 // hole returns what a name has in place of the pattern's hole. The extension may be in any case.
 func (p filePattern) hole(name string) (string, bool) {
-	rest, fits := strings.CutPrefix(name, p.before)
+	p.before, p.after = norm.NFC.String(p.before), norm.NFC.String(p.after)
+	rest, fits := strings.CutPrefix(norm.NFC.String(name), p.before)
 	if extension := path.Ext(p.after); extension != "" && strings.EqualFold(path.Ext(rest), extension) {
 		rest = strings.TrimSuffix(rest, path.Ext(rest)) + extension
 	}

@@ -79,6 +79,6 @@ func TestAnErrorInsideABuiltInDefPointsAtTheArgument(t *testing.T) {
 }
 
 func TestAMissingFolderGetsTheNearestName(t *testing.T) {
-	_, problems := Load(files("a.burble", `event e { out = sample("Steps/mud/1.wav") }`, "steps/mud/1.wav", wav(1)), "", nil, "")
+	_, problems := Load(files("a.burble", `event e { out = sample("stepz/mud/1.wav") }`, "steps/mud/1.wav", wav(1)), "", nil, "")
 	equal(t, problems[0].Hint, "did you mean `steps`?")
 }

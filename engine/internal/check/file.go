@@ -87,7 +87,7 @@ func (b *builder) locate(at site, p *patch, name string) (string, bool) {
 	case path.IsAbs(slashed) || strings.Index(slashed, ":/") == 1 || !fs.ValidPath(located):
 		b.fail(at, fmt.Sprintf(`"%s" is outside the project`, name), "move the file into the project's folder, and name it relative to this patch")
 	default:
-		return located, true
+		return p.layer.audio.spell(located), true
 	}
 	return "", false
 }
