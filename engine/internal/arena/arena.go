@@ -15,7 +15,9 @@ const Align = 64
 type Arena struct {
 	memory []byte
 	used   int
-	free   [4 * 64]unsafe.Pointer // by size class; a free block starts with a link to the next
+	// gathered is where Scattered goes on from.
+	gathered int
+	free     [4 * 64]unsafe.Pointer // by size class; a free block starts with a link to the next
 }
 
 // Block is a piece of an arena. The zero value is empty.
@@ -36,6 +38,23 @@ func (a *Arena) Close() {
 		release(a.memory)
 		*a = Arena{}
 	}
+}
+
+const hugePage = 2 << 20
+
+// Overlook keeps what has been taken so far out of Scattered, since little of it will be touched.
+func (a *Arena) Overlook() {
+	a.used += int(-uintptr(unsafe.Pointer(&a.memory[a.used])) % hugePage)
+	a.gathered = a.used
+}
+
+// Scattered returns memory that is worth gathering and has not been returned before, if there is any.
+func (a *Arena) Scattered() []byte {
+	if a.used-a.gathered < hugePage/2 || a.gathered+hugePage > len(a.memory) {
+		return nil
+	}
+	a.gathered += hugePage
+	return a.memory[a.gathered-hugePage : a.gathered]
 }
 
 // classOf rounds a size up by less than a quarter. The odd line at the end keeps blocks of one

@@ -22117,7 +22117,7 @@ frame:
 	RET
 
 // func avx2CombFixedAlong(a *byte)
-// Requires: AVX, CMOV, FMA3, MMX+
+// Requires: AVX, CMOV, FMA3
 TEXT ·avx2CombFixedAlong(SB), NOSPLIT, $0-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
@@ -22154,7 +22154,6 @@ steady:
 	VFMADD231PS (SI), Y2, Y1
 	VMOVUPS     Y2, (DI)
 	VMOVUPS     Y1, (R8)
-	PREFETCHT1  256(R8)
 	ADDQ        $0x20, DX
 	ADDQ        R10, BX
 	ADDQ        R9, SI
@@ -22201,7 +22200,6 @@ frame:
 	VFMADD231PS (DI), Y1, Y0
 	VMOVUPS     Y1, (R8)
 	VMOVUPS     Y0, (R9)
-	PREFETCHT1  256(R9)
 	ADDQ        $0x20, DX
 	ADDQ        R11, BX
 	ADDQ        R12, SI
@@ -22289,7 +22287,7 @@ frame:
 	RET
 
 // func avx2CombMovingAlong(a *byte)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·avx2CombMovingAlong(SB), NOSPLIT, $8-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
@@ -22379,7 +22377,6 @@ steady:
 	VPADDD      Y1, Y0, Y0
 	VMOVUPS     Y13, (R8)
 	VMOVUPS     Y8, (R9)
-	PREFETCHT1  256(R9)
 	ADDQ        R11, DX
 	ADDQ        R12, SI
 	ADDQ        R13, DI
@@ -22480,7 +22477,6 @@ frame:
 	VPADDD      Y1, Y0, Y0
 	VMOVUPS     Y13, (R9)
 	VMOVUPS     Y8, (R10)
-	PREFETCHT1  256(R10)
 	ADDQ        R12, DX
 	ADDQ        R13, SI
 	ADDQ        R14, DI
@@ -22613,7 +22609,7 @@ frame:
 	RET
 
 // func avx2DampedCombFixedAlong(a *byte)
-// Requires: AVX, CMOV, FMA3, MMX+
+// Requires: AVX, CMOV, FMA3
 TEXT ·avx2DampedCombFixedAlong(SB), NOSPLIT, $16-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
@@ -22669,7 +22665,6 @@ steady:
 	VFMADD231PS (SI), Y5, Y2
 	VMOVUPS     Y5, (R8)
 	VMOVUPS     Y2, (R9)
-	PREFETCHT1  256(R9)
 	ADDQ        $0x20, DX
 	ADDQ        R11, BX
 	ADDQ        R12, SI
@@ -22739,7 +22734,6 @@ frame:
 	VFMADD231PS (DI), Y5, Y1
 	VMOVUPS     Y5, (R9)
 	VMOVUPS     Y1, (R10)
-	PREFETCHT1  256(R10)
 	ADDQ        $0x20, DX
 	ADDQ        R12, BX
 	ADDQ        R13, SI
@@ -22856,7 +22850,7 @@ frame:
 	RET
 
 // func avx2DampedCombMovingAlong(a *byte)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·avx2DampedCombMovingAlong(SB), NOSPLIT, $32-8
 	MOVQ         a+0(FP), AX
 	MOVQ         (AX), CX
@@ -22963,7 +22957,6 @@ steady:
 	VPADDD      Y1, Y0, Y0
 	VMOVUPS     Y13, (R9)
 	VMOVUPS     Y7, (R10)
-	PREFETCHT1  256(R10)
 	ADDQ        R12, DX
 	ADDQ        R13, SI
 	ADDQ        R14, DI
@@ -23083,7 +23076,6 @@ frame:
 	VPADDD      Y1, Y0, Y0
 	VMOVUPS     Y13, (R10)
 	VMOVUPS     Y7, (R11)
-	PREFETCHT1  256(R11)
 	ADDQ        R13, DX
 	ADDQ        R14, SI
 	ADDQ        8(SP), DI

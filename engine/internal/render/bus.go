@@ -68,7 +68,7 @@ func (r *Renderer) setSnapshot(name string, settings []Setting) {
 	snapshot, intensity := &r.stage.project.Snapshots[index], &r.stage.intensities[index]
 	for _, s := range settings {
 		if to := min(max(s.Value.Number, 0), 1); to != intensity.target {
-			intensity.glide(to, r.now, r.frames(max(snapshot.Fade, program.DefaultSmoothing)))
+			intensity.aim(to, r.now, r.frames(max(snapshot.Fade, program.DefaultSmoothing)))
 		}
 	}
 	for _, setting := range snapshot.Settings {

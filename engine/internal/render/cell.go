@@ -2,16 +2,21 @@ package render
 
 import "burble/engine/internal/program"
 
-// cell is the value of a param or a var, and the line on which it is gliding there.
-type cell struct {
+// glide is a value, and the line on which it is going there.
+type glide struct {
 	target, slope float64
-	end           Frame // of the glide, in its owner's time
-	text          int32 // a text cell's slot in the population's texts
-	shown         bool  // handlers see the glide, not its target
-	given         bool  // a message or a handler has set it, so a reload keeps it
+	end           Frame // in its owner's time
 }
 
-func (c *cell) at(time Frame) float64 {
+// cell is a param or a var.
+type cell struct {
+	glide
+	text  int32 // a text cell's slot in the population's texts
+	shown bool  // handlers see the glide, not its target
+	given bool  // a message or a handler has set it, so a reload keeps it
+}
+
+func (c *glide) at(time Frame) float64 {
 	if time >= c.end {
 		return c.target
 	}
@@ -26,7 +31,7 @@ func (c *cell) seen(time Frame) float64 {
 	return c.target
 }
 
-func (c *cell) glide(to float64, now, frames Frame) {
+func (c *glide) aim(to float64, now, frames Frame) {
 	from := c.at(now)
 	if c.target, c.end = to, now+frames; frames > 0 {
 		c.slope = (to - from) / float64(frames)
@@ -51,7 +56,7 @@ func (r *Renderer) change(c *cell, declared *program.Cell, to float64, now, fram
 		}
 		frames = Frame(seconds*r.rate + 0.5)
 	}
-	c.glide(to, now, frames)
+	c.aim(to, now, frames)
 	return frames
 }
 

@@ -46,14 +46,16 @@ type crowd struct {
 
 // group is up to kernel.Lanes instances that each op runs on together.
 type group struct {
-	event *eventState
-	mode  mode
-	rows  []kernel.Row
-	outs  []signal // one for each of the event's mixes
-	count int      // lanes from here on are unused; some before may be vacant until the block ends
+	event  *eventState
+	mode   mode
+	rows   []kernel.Row
+	outs   []signal // one for each of the event's mixes
+	coasts *[kernel.Lanes]coast
+	count  int // lanes from here on are unused; some before may be vacant until the block ends
 
 	active   lanes
 	restless lanes // their rows are rewritten on each block
+	coasting lanes // but for their positions, they are not
 	fading   lanes
 	placed   lanes
 	flying   lanes // they have a velocity
@@ -75,8 +77,12 @@ type group struct {
 	previous *group
 	index    int // in the renderer's groups
 	memory   arena.Block
-	claim    atomic.Uint64 // the last job in which a thread took it
-	voices   [kernel.Lanes]*instance
+	// What its instances need on every block is kept here, lane after lane, where it is near at hand.
+	lines   []line
+	players []player
+	origins [kernel.Lanes]Frame
+	claim   atomic.Uint64 // the last job in which a thread took it
+	voices  [kernel.Lanes]*instance
 }
 
 func (g *group) fill(row program.Ref, value float32) { fill(&g.rows[row], value) }
@@ -96,13 +102,23 @@ func (e *eventState) width() int {
 	return kernel.Lanes
 }
 
+// furnish gives a group its memory.
+func (g *group) furnish(memory arena.Block) {
+	next := memory.Data
+	g.memory, g.rows, g.outs = memory, arena.Carve[kernel.Row](&next, len(g.event.Initial)), arena.Carve[signal](&next, len(g.event.Mixes))
+	g.lines, g.players = arena.Carve[line](&next, kernel.Lanes*len(g.event.Lines)), arena.Carve[player](&next, kernel.Lanes*len(g.event.Players))
+	g.coasts = (*[kernel.Lanes]coast)(next)
+}
+
 func (e *eventState) groupBytes() int {
-	return arena.Size[kernel.Row](len(e.Initial)) + arena.Size[signal](len(e.Mixes))
+	return arena.Size[kernel.Row](len(e.Initial)) + arena.Size[signal](len(e.Mixes)) +
+		arena.Size[line](kernel.Lanes*len(e.Lines)) + arena.Size[player](kernel.Lanes*len(e.Players)) + arena.Size[coast](kernel.Lanes)
 }
 
 // seat puts an instance in a lane whose rows are already its own.
 func (g *group) seat(in *instance, lane int) {
 	in.group, in.lane, g.voices[lane] = g, lane, in
+	in.lines, in.players = rehouse(in.lines, g.lines, lane), rehouse(in.players, g.players, lane)
 	bit := lanes(1) << lane
 	g.active, g.restless, g.fading = g.active|bit, g.restless|bit, g.fading|bit
 	g.muffle(lane, g.rows[program.RowPole][lane])
@@ -115,6 +131,13 @@ func (g *group) seat(in *instance, lane int) {
 	g.rows[program.RowMask].Bits()[lane] = math.MaxUint32
 	g.notePose(lane)
 	g.jumped, g.uneven = allStages, true
+}
+
+// rehouse moves an instance's state to its lane's share of a group's.
+func rehouse[T any](own, all []T, lane int) []T {
+	share := all[lane*len(own):][:len(own)]
+	copy(share, own)
+	return share
 }
 
 // notePose brings the masks in line with a lane's rows.
@@ -149,6 +172,6 @@ func (g *group) clearLane(lane int) {
 	others := ^(lanes(1) << lane)
 	g.active, g.restless, g.fading, g.muffled = g.active&others, g.restless&others, g.fading&others, g.muffled&others
 	g.ending, g.draining, g.blown = g.ending&others, g.draining&others, g.blown&others
-	g.placed, g.flying = g.placed&others, g.flying&others
+	g.placed, g.flying, g.coasting = g.placed&others, g.flying&others, g.coasting&others
 	g.voices[lane], g.rows[program.RowMask][lane], g.jumped = nil, 0, g.jumped|afterLevel|always
 }

@@ -1,9 +1,12 @@
 package render
 
 import (
+	"math/bits"
 	"slices"
+	"unsafe"
 
 	"burble/engine/internal/arena"
+	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
 
@@ -50,7 +53,7 @@ type instance struct {
 	bus *busState
 }
 
-// holdings is what an instance keeps in the arena, beside its cells.
+// holdings is what an instance keeps in the arena, beside its cells. Its lines and players move into its group.
 type holdings struct {
 	memory, lineMemory arena.Block
 	lines              []line
@@ -99,12 +102,12 @@ type population struct {
 func newPopulation(l Limits) population {
 	return population{
 		instances: newPool[instance](l.Instances), all: make([]*instance, 0, l.Instances), hosts: make([]*instance, 0, l.Groups),
-		buckets: make([]*instance, 2*l.Instances), texts: make([]string, 1, l.Texts+1), freeTexts: make([]int32, 0, l.Texts),
+		buckets: make([]*instance, 2<<bits.Len(uint(l.Instances-1))), texts: make([]string, 1, l.Texts+1), freeTexts: make([]int32, 0, l.Texts),
 	}
 }
 
 func (p *population) bucket(client Client, id string) **instance {
-	return &p.buckets[hashText(uint64(client), id)%uint64(len(p.buckets))]
+	return &p.buckets[hashText(uint64(client), id)&uint64(len(p.buckets)-1)]
 }
 
 func (p *population) find(client Client, id string) *instance {
@@ -113,6 +116,28 @@ func (p *population) find(client Client, id string) *instance {
 		in = in.nextKeyed
 	}
 	return in
+}
+
+// foreseen is how many orders are fetched for at a time.
+const foreseen = 8
+
+// fetchFor starts to bring into the cache the instances that some orders name. Side by side, that takes little longer than for one.
+func (p *population) fetchFor(orders []Order) {
+	var found [foreseen]*instance
+	for i := range orders {
+		found[i] = *p.bucket(orders[i].Client, orders[i].ID)
+	}
+	for _, in := range found {
+		if in != nil {
+			kernel.Prefetch(unsafe.Pointer(in), unsafe.Sizeof(*in))
+		}
+	}
+	for _, in := range found {
+		if in != nil {
+			kernel.Prefetch(unsafe.Pointer(unsafe.StringData(in.id)), 1)
+			kernel.Prefetch(unsafe.Pointer(unsafe.SliceData(in.cells)), (program.CellZ+1)*unsafe.Sizeof(cell{}))
+		}
+	}
 }
 
 func (p *population) key(in *instance) {

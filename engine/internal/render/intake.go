@@ -116,6 +116,9 @@ func (r *Renderer) landBatches() {
 		r.landing = r.waiting.remove(0)
 		orders := r.landing.item.Orders
 		for i := range orders {
+			if i%foreseen == 0 && i+foreseen <= len(orders) {
+				r.fetchFor(orders[i : i+foreseen])
+			}
 			if orders[i].Verb != withdrawn {
 				r.counts.Applied++
 				r.land(&orders[i])

@@ -11,14 +11,17 @@ const (
 	FadeOutSeconds = 0.05
 
 	ceiling        = 0.98
+	mostClipped    = 2    // 6 dB
 	limiterHold    = 0.03 // seconds: longer than half a cycle of the deepest bass, which would be distorted
 	limiterRelease = 0.12 // seconds
 )
 
 // limiter keeps the output under the ceiling. It looks no way ahead, so it adds no delay: its gain
-// drops on the very frame that would be too loud.
+// drops on the very frame that would be too loud. A brief peak in noise is clipped instead, since the
+// noise hides that, and turning the whole mix down for it would be heard as pumping.
 type limiter struct {
 	limited              port
+	meter                [2]kernel.Row
 	gains                [Block]float32
 	gain, slope, release float32
 	held, hold           int
@@ -52,31 +55,50 @@ func (l *limiter) apply(w *worker, in *signal, out *[2 * Block]float32) {
 	}
 }
 
+// level is the peak of a sine as loud as a block, within bounds. It is the block's own peak unless that is brief.
+func (l *limiter) level(w *worker, p *port, peak float32) float32 {
+	var loudest float32
+	for side := range p {
+		clear(l.meter[1][:kernel.Vector])
+		w.args.State, w.args.Operands[0] = &l.meter[0], asLanes(&p[side][0])
+		w.call(kernel.Meter, kernel.Wide8, Block/kernel.Vector)
+		e := l.meter[1][:kernel.Vector]
+		loudest = max(loudest, (e[0]+e[1])+(e[2]+e[3])+((e[4]+e[5])+(e[6]+e[7])))
+	}
+	return min(max(float32(math.Sqrt(float64(loudest)*2/Block)), peak/mostClipped), peak)
+}
+
 // limit moves the gain in a line over the block, and goes frame by frame only if that is not enough.
 func (l *limiter) limit(w *worker, p *port, peak float32) {
 	const overshoot = 1.01 // the release aims past 1, so that it gets there
-	from := l.gain
-	if peak*from > 0.99*ceiling {
+	from, level := l.gain, l.level(w, p, peak)
+	if level*from > 0.99*ceiling {
 		l.held = l.hold
 	}
 	if l.held -= Block; l.held < 0 {
-		l.gain, l.held = min(from+(overshoot-from)*l.release, 1, max(ceiling/peak, from)), 0
-	}
-	if peak*from > ceiling {
-		for frame := range Block {
-			if size := math.Float32frombits(max(sizeOf(p[0][frame]), sizeOf(p[1][frame]))); size*l.gain > ceiling {
-				l.gain = ceiling / size
-			}
-			l.limited[0][frame], l.limited[1][frame] = p[0][frame]*l.gain, p[1][frame]*l.gain
-		}
-		return
+		l.gain, l.held = min(from+(overshoot-from)*l.release, 1, max(ceiling/level, from)), 0
 	}
 	operands, gains := &w.args.Operands, kernel.Series(&l.gains[0])
-	l.slope = (l.gain - from) / Block
-	operands[0], operands[1], operands[2], operands[3] = flatNumber(&l.slope), kernel.Series(&untilEnd.along[0]), flatNumber(&l.gain), gains
-	w.call(kernel.MulAdd, kernel.Along, Block)
+	if allowed := ceiling * peak / level; level*from > ceiling {
+		for frame := range Block {
+			if size := math.Float32frombits(max(sizeOf(p[0][frame]), sizeOf(p[1][frame]))); size*l.gain > allowed {
+				l.gain = allowed / size
+			}
+			l.gains[frame] = l.gain
+		}
+	} else if l.slope = (l.gain - from) / Block; l.slope == 0 {
+		gains = flatNumber(&l.gain)
+	} else {
+		operands[0], operands[1], operands[2], operands[3] = flatNumber(&l.slope), kernel.Series(&untilEnd.along[0]), flatNumber(&l.gain), gains
+		w.call(kernel.MulAdd, kernel.Along, Block)
+	}
 	for side := range p {
-		operands[0], operands[1], operands[2] = kernel.Series(&p[side][0]), gains, kernel.Series(&l.limited[side][0])
+		limited := kernel.Series(&l.limited[side][0])
+		operands[0], operands[1], operands[2] = kernel.Series(&p[side][0]), gains, limited
 		w.call(kernel.Mul, kernel.Along, Block)
+		operands[0], operands[1], operands[2], operands[3] = limited, flatNumber(&bounds[0]), flatNumber(&bounds[1]), limited
+		w.call(kernel.Clamp, kernel.Along, Block)
 	}
 }
+
+var bounds = [2]float32{-ceiling, ceiling}

@@ -85,6 +85,12 @@ func (l *line) write(in kernel.Operand, frames int) {
 		l.advance(run)
 		at += run
 	}
+	l.fetch(l.head)
+}
+
+// fetch starts to bring a block of the line into the cache. With many lines taking turns, the processor cannot tell that each is used in order.
+func (l *line) fetch(from int) {
+	kernel.Prefetch(unsafe.Pointer(l.at(min(from, l.size))), 4*(Block+mirrored))
 }
 
 // clearUnwritten zeroes whatever part of a range the head has not reached.
@@ -148,44 +154,11 @@ func (w *worker) readLine(l *line, head int, delay, out kernel.Operand) {
 			head = 0
 		}
 	}
-}
-
-// isPlain reports whether a comb's piece is one run along time, far from both ends of its line.
-func (l *line) isPlain(delay, frames int) (start int, plain bool) {
-	if start = l.head - delay - 2; start < 0 {
-		start += l.size
+	next := head - l.delay
+	if next < 0 {
+		next += l.size
 	}
-	return start, l.wrapped && delay > kernel.Stretch && start+frames <= l.size &&
-		l.head >= mirrored && l.head+frames+kernel.Stretch <= l.size
-}
-
-// plainCombs renders, with the least work for each, the lanes whose comb is plain and stands still.
-// It returns the others.
-func (w *worker) plainCombs(op *program.Op, due lanes, first int) lanes {
-	in, delay, feedback, out := &w.turned[0], &w.turned[1], &w.turned[2], &w.turned[4]
-	if delay.Stride != 0 || w.g.event.Lines[op.Index].Damped {
-		return due
-	}
-	var plain lanes
-	for lane := range due.each() {
-		l, frames := &w.g.voices[first+lane].lines[op.Index], *(*float32)(delay.of(lane))
-		if start, ok := l.isPlain(int(frames), w.frames); ok {
-			job := &w.jobs[lane%kernel.Stretch]
-			job.from[0], job.from[1] = l.at(start), l.at(l.head)
-			l.delay, l.head, plain = int(frames), l.head+w.frames, plain|1<<lane
-			job.fraction = frames - float32(l.delay)
-		}
-	}
-	operands, loop := &w.args.Operands, w.kernels.Kernels[kernel.CombFixed][kernel.Along]
-	operands[0].Stride, operands[1].Stride, operands[2].Stride, operands[3].Stride = 4, 0, in.Stride, feedback.Stride
-	operands[4].Stride, operands[5].Stride, w.args.Frames = 4, 4, w.frames
-	for lane := range plain.each() {
-		job := &w.jobs[lane%kernel.Stretch]
-		operands[0].Data, operands[1].Data, operands[2].Data = unsafe.Pointer(job.from[0]), unsafe.Pointer(&job.fraction), in.of(lane)
-		operands[3].Data, operands[4].Data, operands[5].Data = feedback.of(lane), out.of(lane), unsafe.Pointer(job.from[1])
-		loop(&w.args)
-	}
-	return due &^ plain
+	l.fetch(next)
 }
 
 func (l *line) at(index int) *float32 { return (*float32)(unsafe.Add(unsafe.Pointer(l.data), 4*index)) }

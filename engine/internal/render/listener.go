@@ -44,10 +44,20 @@ type listener struct {
 	position vector
 	flying   bool // it has a velocity, or has just had
 	velocity vector
-	rows     *[program.EarRowCount]kernel.Row
+	// Where it was last asked to be.
+	askedAt Frame
+	asked   vector
+	rows    *[program.EarRowCount]kernel.Row
 }
 
 func (l *listener) vector(first int, frame Frame) vector { return vectorAt(l.cells[:], first, frame) }
+
+func (l *listener) positionAt(frame Frame) vector {
+	if l.askedAt != frame {
+		l.askedAt, l.asked = frame, l.vector(program.CellX, frame)
+	}
+	return l.asked
+}
 
 func (r *Renderer) setListener(settings []Setting) {
 	l, frames := &r.listener, smoothly
@@ -62,7 +72,7 @@ func (r *Renderer) setListener(settings []Setting) {
 			l.until = max(l.until, r.now+r.change(c, &listenerCells[s.Cell], s.Value.Number, r.now, frames)+Block*Frame(number(!first)))
 		}
 	}
-	if first {
+	if l.askedAt = -1; first {
 		l.until = r.now + 1
 	}
 	if first || r.now == r.block {

@@ -87,6 +87,13 @@ func TestTheLimiter(t *testing.T) {
 	near(t, "the balance", peak(k.right[14400:28800]), 0.49, 1e-4)
 }
 
+func TestTheLimiterDoesNotTurnDownNoiseForItsPeaks(t *testing.T) {
+	// Four noises make a near normal one, of RMS 0.4, with peaks of up to 1.39.
+	k := play(t, "event e { out = [1, 1] * (noise() + noise() + noise() + noise()) * 0.4 * sqrt(0.75) }", "0 play e", 1)
+	near(t, "the peak", peak(k.left), 0.98, 1e-6)
+	near(t, "the level", rms(k.left), 0.4, 0.01)
+}
+
 func TestFadeOut(t *testing.T) {
 	k := play(t, "event e { out = 0.5 }", "0 play e", 0.1)
 	k.r.FadeOut()

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"burble/engine/internal/arena"
 	"burble/engine/internal/jit"
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
@@ -21,8 +22,9 @@ type native struct {
 // natives has one for each shape, and in the place of Along one for a lone voice in the widest vectors.
 type natives [kernel.Shapes]native
 
-// Job is the making of some machine code, which the audio thread has asked for.
+// Job is something slow that makes the audio thread faster: making machine code, or gathering memory.
 type Job struct {
+	memory []byte
 	graph  *program.Graph
 	target jit.Target
 	into   *native
@@ -31,8 +33,12 @@ type Job struct {
 // NextJob takes a job, if one waits. One goroutine at a time may call it.
 func (r *Renderer) NextJob() (job Job, ok bool) { return job, r.jobs.Pop(&job) }
 
-// Do may be called from any goroutine. If it fails, the sound is the same without the code.
+// Do may be called from any goroutine. If it fails, the sound is the same without it.
 func (j Job) Do() error {
+	if j.memory != nil {
+		arena.Gather(j.memory)
+		return nil
+	}
 	code, err := jit.Compile(j.graph, j.target)
 	j.into.code.Store(code)
 	return err
@@ -57,13 +63,19 @@ func (r *Renderer) wantCode(g *group) {
 		return
 	}
 	if n.looks++; n.looks > warmLooks {
-		job := Job{&g.event.Graph, jit.Target{Shape: max(shape, kernel.Single), Lanes: set.Lanes, EVEX: set.Light != nil}, n}
+		job := Job{graph: &g.event.Graph, target: jit.Target{Shape: max(shape, kernel.Single), Lanes: set.Lanes, EVEX: set.Light != nil}, into: n}
 		if shape == kernel.Single {
 			job.target.Lanes = kernel.Vector
 		}
 		if !r.jobs.Push(&job) {
 			n.looks--
 		}
+	}
+}
+
+func (r *Renderer) wantHugePages() {
+	if memory := r.arena.Scattered(); memory != nil {
+		r.jobs.Push(&Job{memory: memory})
 	}
 }
 

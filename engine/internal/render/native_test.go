@@ -37,8 +37,8 @@ func TestMachineCodeGivesTheBytesOfTheKernels(t *testing.T) {
 			for _, set := range sets {
 				s.configure = func(c *render.Config) { c.Kernels = set }
 				got := open(t, s).until(0.4)
-				if want.jobs != 0 || got.jobs < 20 {
-					t.Errorf("%s: code was made %d times, and %d with it turned off", set.Name, got.jobs, want.jobs)
+				if got.jobs < want.jobs+20 {
+					t.Errorf("%s: %d jobs were done, and %d with no code to make", set.Name, got.jobs, want.jobs)
 				}
 				wantAlike(t, set.Name+", left", got.left, want.left, 0)
 				wantAlike(t, set.Name+", right", got.right, want.right, 0)

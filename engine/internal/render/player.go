@@ -25,6 +25,7 @@ type player struct {
 	last, residue [2]float32
 	begun, done   bool
 	restarting    bool // its trigger was high on the frame before
+	ofSong        bool // its sounds are those of its instance's song
 	looping       bool // it is inside its loop for good
 }
 
@@ -37,7 +38,7 @@ func (w *worker) cue(in *instance, index int32, file, rate, start, restart float
 		if p.begun {
 			p.easing = easingFrames
 		}
-		p.file, p.begun, p.looping = int32(file), true, false
+		p.file, p.begun, p.looping, p.ofSong = int32(file), true, false, in.song != nil
 		if p.done = p.file < 0 || int(p.file) >= len(sounds); !p.done {
 			seconds := float64(start)
 			if declared.StartCell != 0 {
@@ -86,50 +87,6 @@ func intoLoop(sound *audiofile.Sound, frame int64) int64 {
 
 func (p *player) turnInLoop(sound *audiofile.Sound, loop bool, rate float32) {
 	p.looping = p.looping || loop && rate < 0 && p.position>>pointBits >= sound.LoopStart
-}
-
-// plainSamples renders, with the least work for each, the lanes that simply play on within one page
-// of their sound. It returns the others.
-func (w *worker) plainSamples(op *program.Op, due lanes, first int) lanes {
-	file, rate, restart, declared := &w.turned[0], &w.turned[1], &w.turned[3], &w.g.event.Players[op.Index]
-	if rate.Stride|restart.Stride != 0 {
-		return due
-	}
-	var plain lanes
-	for lane := range due.each() {
-		p := &w.g.voices[first+lane].players[op.Index]
-		if !p.begun || p.done || p.easing != 0 || p.file != int32(*(*float32)(file.of(lane))) || p.restarting != (*(*float32)(restart.of(lane)) > 0) {
-			continue
-		}
-		sound := w.g.voices[first+lane].soundsOf(declared)[p.file]
-		step := stepOf(sound, *(*float32)(rate.of(lane)))
-		reached := p.position + step*int64(w.frames)
-		from, to := p.position>>pointBits-1, reached>>pointBits+3
-		if begin, end := p.bounds(sound, declared.Loop); step < 0 || from < begin || to > end {
-			continue
-		}
-		if page := sound.Page(from); page != nil && to+kernel.Overread <= page.First+int64(len(page.Data[0])) {
-			job, phase := &w.jobs[lane%kernel.Stretch], uint32(p.position)&(1<<pointBits-1)
-			job.from[0], job.from[1], job.player = &page.Data[0][from-page.First], &page.Data[1][from-page.First], p
-			job.step, job.last, job.phases = uint32(step), uint32(to-from-4), [2]uint32{phase, phase}
-			p.position, plain = reached, plain|1<<lane
-		}
-	}
-	operands, loop := &w.args.Operands, w.kernels.Kernels[kernel.Play][kernel.Along]
-	operands[0].Stride, operands[1].Stride, operands[2].Stride, w.args.Frames = 0, 0, 4, w.frames
-	for channel := range int(op.Outs) {
-		out := &w.turned[4+channel]
-		for lane := range plain.each() {
-			job := &w.jobs[lane%kernel.Stretch]
-			operands[0].Data, operands[1].Data, operands[2].Data = unsafe.Pointer(&job.step), unsafe.Pointer(&job.last), out.of(lane)
-			w.args.State, w.args.Table = (*kernel.Row)(unsafe.Pointer(&job.phases[channel])), job.from[channel]
-			loop(&w.args)
-		}
-		for lane := range plain.each() {
-			w.jobs[lane%kernel.Stretch].player.last[channel] = *(*float32)(unsafe.Add(out.of(lane), 4*(w.frames-1)))
-		}
-	}
-	return due &^ plain
 }
 
 // bounds gives the frames that can be read as they lie.

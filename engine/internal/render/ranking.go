@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unsafe"
 
+	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
 
@@ -93,7 +95,7 @@ func (r *Renderer) assess(in *instance) {
 		in.gain, in.position = p.gain, p.position
 	}
 	if in.level, in.distance, in.tooFar, in.assessedUntil = in.gain, 0, false, r.now; in.placed {
-		toward := in.position.minus(r.listener.vector(program.CellX, frame))
+		toward := in.position.minus(r.listener.positionAt(frame))
 		in.distance = toward.length()
 		falloff := rolloff(in.rolloff, in.distance)
 		in.level, in.tooFar = in.level*falloff*coneGain(in.event.Cone, p.facing, toward), falloff == 0
@@ -180,7 +182,8 @@ func (r *Renderer) rank() {
 	r.rankAt = r.now + slowBlocks*Block*Frame(min(1+len(r.all)/1024, 4))
 	r.measureReach()
 	r.mayBench, r.contenders = false, r.contenders[:0]
-	for _, in := range r.all {
+	for i, in := range r.all {
+		kernel.Prefetch(unsafe.Pointer(r.all[min(i+foreseen, len(r.all)-1)]), unsafe.Offsetof(in.origin))
 		r.mayBench = r.mayBench || in.rolloff != nil || in.benched
 		if !in.isVoice && !in.isVirtual {
 			continue

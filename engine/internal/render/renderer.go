@@ -96,14 +96,15 @@ func New(project *program.Project, config Config) (*Renderer, error) {
 	r.listener.rows = new([program.EarRowCount]kernel.Row)
 	r.fade, r.worker = r.frames(fadeSeconds), newWorker(r)
 	r.hireConductor()
+	r.crew.hire(r, threads-1)
+	memory.Overlook()
 	r.reload(Prepare(project))
 	for _, bus := range r.stage.buses {
 		if bus.group == nil {
-			memory.Close()
+			r.Close()
 			return nil, errors.New("the buses need more memory than the engine has")
 		}
 	}
-	r.crew.hire(r, threads-1)
 	return r, nil
 }
 
@@ -181,6 +182,7 @@ func (r *Renderer) betweenBlocks() {
 	for i := 0; i < len(r.groups[live]); i++ {
 		r.poll(r.groups[live][i])
 	}
+	r.wantHugePages()
 	for i := turn; i < len(r.groups[live]); i += slowBlocks {
 		r.wantCode(r.groups[live][i])
 	}

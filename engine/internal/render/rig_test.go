@@ -37,7 +37,7 @@ type take struct {
 	hub         *control.Hub
 	left, right []float32
 	notes       []control.Notification
-	jobs        int // that made code
+	jobs        int // that have been done
 }
 
 func open(tb testing.TB, s setup) *take {

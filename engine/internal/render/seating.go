@@ -2,10 +2,7 @@ package render
 
 import (
 	"math/bits"
-	"unsafe"
 
-	"burble/engine/internal/arena"
-	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
 )
 
@@ -49,8 +46,7 @@ func (r *Renderer) room(e *eventState, dest destination, m mode) *group {
 		*c, e.crowds = crowd{event: e, dest: dest, mode: m, next: e.crowds}, c
 	}
 	g.event, g.mode, g.crowd, g.previous, c.last = e, m, c, c.last, g
-	g.memory, g.rows = memory, unsafe.Slice((*kernel.Row)(memory.Data), len(e.Initial))
-	g.outs = unsafe.Slice((*signal)(unsafe.Add(memory.Data, arena.Size[kernel.Row](len(e.Initial)))), len(e.Mixes))
+	g.furnish(memory)
 	g.index, r.groups[m] = len(r.groups[m]), append(r.groups[m], g)
 	if g.done, g.ticked = r.now, r.now; m == live {
 		g.ticked += r.restOfBlock()
@@ -95,12 +91,10 @@ func (r *Renderer) rewrite(in *instance) {
 	r.touch(in)
 	r.writeCells(in, r.now)
 	r.writePose(in, r.now)
-	*in.row(program.RowAge) = r.age(in, r.now)
+	*in.row(program.RowAge) = r.seconds(in.clock(r.now))
 }
 
-func (r *Renderer) age(in *instance, frame Frame) float32 {
-	return float32(float64(in.clock(frame)) / r.rate)
-}
+func (r *Renderer) seconds(frames Frame) float32 { return float32(float64(frames) / r.rate) }
 
 // transfer moves an instance's lane to the group of its present event and destination, in a mode.
 func (r *Renderer) transfer(in *instance, m mode) bool {

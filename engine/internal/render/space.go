@@ -82,7 +82,7 @@ const (
 
 // glidePose writes the part of a pose that is gliding, and returns the stages that are then due.
 func (r *Renderer) glidePose(in *instance, frame Frame) stages {
-	if in.posed&^positionCells == 0 && in.parent == nil && in.event.Cone == nil && in.event.Air == 0 {
+	if in.onlyMoves() {
 		in.storeVector(program.RowX, vectorAt(in.cells, program.CellX, frame-in.origin))
 		return afterMove
 	}

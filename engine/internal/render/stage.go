@@ -68,7 +68,7 @@ func Prepare(p *program.Project) *Stage {
 		}
 	}
 	for _, global := range p.Globals {
-		s.globals, s.globalTexts = append(s.globals, cell{target: global.Default.Number}), append(s.globalTexts, global.Default.Text)
+		s.globals, s.globalTexts = append(s.globals, cell{glide: glide{target: global.Default.Number}}), append(s.globalTexts, global.Default.Text)
 	}
 	for i, snapshot := range p.Snapshots {
 		s.snapshots[snapshot.Name] = i

@@ -101,9 +101,15 @@ func (w *worker) refresh(g *group, frame Frame) (due stages) {
 			reposed = g.placed
 		}
 	}
-	for lane := range (g.restless | rewritten | reposed).each() {
+	stirred := g.restless | rewritten | reposed
+	g.restless, g.coasting = g.restless|g.coasting&stirred, g.coasting&^stirred
+	if g.coasting != 0 {
+		g.coast(frame)
+		due |= afterMove
+	}
+	for lane := range stirred.each() {
 		in := g.voices[lane]
-		if in.source != nil {
+		if g.origins[lane] = in.origin; in.source != nil {
 			continue
 		}
 		if (in.cellsUntil > g.ticked || rewritten != 0) && r.writeCells(in, frame) {
@@ -117,6 +123,8 @@ func (w *worker) refresh(g *group, frame Frame) (due stages) {
 		}
 		if in.restlessUntil() <= frame {
 			g.restless, in.posed = g.restless&^(1<<lane), 0
+		} else if g.mode == live && in.cellsUntil <= frame && in.onlyMoves() {
+			in.beginCoasting()
 		}
 	}
 	if due&afterMove == afterMove && (g.flying != 0 || r.listener.flying || e.Reads&program.ReadsDistance != 0) {
@@ -124,7 +132,7 @@ func (w *worker) refresh(g *group, frame Frame) (due stages) {
 	}
 	if e.Reads&program.ReadsAge != 0 {
 		for lane := range g.active.each() {
-			g.rows[program.RowAge][lane] = r.age(g.voices[lane], frame)
+			g.rows[program.RowAge][lane] = r.seconds(frame - g.origins[lane])
 		}
 	}
 	g.ticked = frame

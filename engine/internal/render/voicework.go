@@ -23,16 +23,6 @@ type voiceWork struct {
 	step, last uint32
 }
 
-// plainJob is a kernel call for one voice. All of them are worked out before any is made, so that
-// the processor can fetch the voices' state side by side.
-type plainJob struct {
-	from       [2]*float32 // a sample's channels, or where a line is read and written
-	player     *player
-	fraction   float32
-	step, last uint32
-	phases     [2]uint32
-}
-
 // turned is an operand of several voices, each along time.
 type turned struct {
 	kernel.Operand         // of the first
@@ -56,15 +46,18 @@ func samplesOf(o kernel.Operand, from, to int) []float32 {
 
 func (w *worker) eachVoice(op *program.Op) {
 	ins, count := int(op.Ins), int(op.Ins+op.Outs)
-	for i := ins; i < count; i++ {
-		w.args.Operands[i] = w.output(op.Places[i])
+	for i := range count {
+		if i < ins {
+			w.voice[i] = w.operand(op.Places[i])
+		} else {
+			w.voice[i] = w.output(op.Places[i])
+		}
 	}
-	across := [voiceOperands]kernel.Operand(w.args.Operands[:])
 	if w.alone {
-		w.voice = across
 		w.oneVoice(op, w.g.voices[0])
 		return
 	}
+	across := w.voice
 	const spacing = unsafe.Sizeof(w.sideways[0][0])
 	frames, width := (w.frames+kernel.Vector-1)&^(kernel.Vector-1), min(w.wide.Width(), kernel.Stretch)
 	for first := 0; first < w.g.count; first += width {

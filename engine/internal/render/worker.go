@@ -166,6 +166,10 @@ func (w *worker) run(ops []program.Op) {
 			jit.Run(w.code.Loops[op.Index], &w.context)
 			continue
 		}
+		if op.Kind >= program.Delay && op.Kind != program.SkipSample {
+			w.eachVoice(op)
+			continue
+		}
 		if op.Kind == program.Ramp && w.g.sloped>>(op.Index&7)&1 == 0 {
 			*w.slot(op.Places[2]) = w.operand(op.Places[0])
 			continue
@@ -210,8 +214,6 @@ func (w *worker) runSpecial(op *program.Op) {
 		w.keep(w.args.State, w.args.Operands[0])
 	case program.SkipSample:
 		w.skipSamples(op)
-	default:
-		w.eachVoice(op)
 	}
 }
 

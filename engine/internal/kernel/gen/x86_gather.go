@@ -51,14 +51,21 @@ func (c *x86Chain) gatherNear(indexes reg.VecVirtual) (taps [4]reg.VecVirtual) {
 	c.VMOVD(indexes.AsX(), first.As32())
 	c.VPBROADCASTD(indexes.AsX(), offsets)
 	c.VPSUBD(offsets, indexes, offsets)
-	c.VPTESTMD(c.constant(^uint32(2*c.lanes-1)), offsets, far)
+	const above = 6 // unsigned
+	c.VPCMPUD(operand.U8(above), c.constant(uint32(2*c.lanes-2)), offsets, far)
 	c.KORTESTW(far, far)
 	c.JNZ(operand.LabelRef(apart))
-	for tap := range taps {
-		taps[tap] = c.ZMM()
-		at := operand.Mem{Base: c.table, Index: first, Scale: 4, Disp: 4 * tap}
+	// The loads cross cache lines, so two taps share each pair.
+	later := c.ZMM()
+	c.VPADDD(c.constant(1), offsets, later)
+	for tap := 0; tap < len(taps); tap += 2 {
+		at, upper := operand.Mem{Base: c.table, Index: first, Scale: 4, Disp: 4 * tap}, c.ZMM()
+		taps[tap], taps[tap+1] = c.ZMM(), c.ZMM()
 		c.VMOVUPS(at, taps[tap])
-		c.VPERMT2PS(at.Offset(c.vectorBytes()), offsets, taps[tap])
+		c.VMOVUPS(at.Offset(c.vectorBytes()), upper)
+		c.VMOVUPS(taps[tap], taps[tap+1])
+		c.VPERMT2PS(upper, offsets, taps[tap])
+		c.VPERMT2PS(upper, later, taps[tap+1])
 	}
 	c.Label(joined)
 	c.detours = append(c.detours, func() {

@@ -90,10 +90,6 @@ func (l *x86Loop) loop(label string, flat uint16) {
 	if frame(); l.Totals {
 		l.storeTotals()
 	}
-	if l.PerVoice && len(l.Outputs) > 1 && l.shape == along {
-		// The line is written in order, but with hundreds of voices taking turns the processor cannot tell.
-		l.PREFETCHT1(operand.Mem{Base: l.pointers[len(l.pointers)-1], Disp: 4 * form.BlockFrames})
-	}
 	if l.advance(len(l.strides)); l.shape == along {
 		l.SUBQ(operand.U8(l.lanes), l.frames)
 	} else {
