@@ -4,7 +4,7 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks generate bench recordings
+.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks lint-editors generate bench recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
@@ -36,7 +36,7 @@ test-installed: dist
 api:
 	go test -count=1 -run 'API$$' ./internal/api ./cmd/burble ./games/shmup -rewrite-api
 
-lint: lint-sdks
+lint: lint-sdks lint-editors
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go vet -tags installed ./...
 	go tool staticcheck -tags installed ./...
@@ -44,6 +44,11 @@ lint: lint-sdks
 	$(if $(PORTAUDIO),go tool staticcheck -tags portaudio ./engine/output)
 	flake8 --max-line-length 120 --extend-ignore E203 engine/bench
 	mypy --disallow-untyped-defs --cache-dir /dev/null engine/bench
+
+# Also installs the tokenizer that the grammar's test needs.
+lint-editors:
+	cd editors/vscode && npm ci && npm run lint
+	luacheck -q --std luajit --globals vim --max-line-length 140 cmd/burble/testdata/neovim.lua
 
 STRICT = -Wall -Wextra -Werror -pedantic -Wconversion -Wshadow -Isdk/c sdk/scenarios/testdata/driver.c
 

@@ -36,6 +36,7 @@ type commands struct {
 	Check    checkCmd    `cmd:"" group:"Design sounds:" help:"Report every error in a project."`
 	Describe describeCmd `cmd:"" group:"Design sounds:" help:"List events, params, commands, buses and snapshots."`
 	Fmt      fmtCmd      `cmd:"" group:"Design sounds:" help:"Format patches in place."`
+	LSP      lspCmd      `cmd:"" group:"Design sounds:" help:"Give an editor errors, completion and help as you type."`
 	Analyze  analyzeCmd  `cmd:"" group:"Design sounds:" help:"Find a song's beats, bars, onsets, key, segments and intensity."`
 
 	Serve  serveCmd  `cmd:"" group:"Run a game's sound:" help:"Run the daemon that games drive over OSC and gRPC."`
@@ -48,6 +49,9 @@ type console struct{ out, err io.Writer }
 
 // errReported fails a command that has already said why.
 var errReported = errors.New("failed")
+
+// usageError is wrong usage that shows only once a command has read its input.
+type usageError struct{ error }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -81,11 +85,16 @@ func run(ctx context.Context, args []string, c console) int {
 	if helped {
 		return 0
 	}
-	if err != nil {
+	misused := err != nil
+	if !misused {
+		err = command.Run()
+		_, misused = errors.AsType[usageError](err)
+	}
+	if misused {
 		fmt.Fprintf(c.err, "burble: %v\nAdd --help for usage.\n", err)
 		return exitUsage
 	}
-	if err := command.Run(); err != nil {
+	if err != nil {
 		if !errors.Is(err, errReported) {
 			fmt.Fprintln(c.err, err)
 		}
