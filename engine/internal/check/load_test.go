@@ -13,7 +13,7 @@ import (
 )
 
 func TestAFolderIsOneProjectWithoutItsHiddenFilesAndBackups(t *testing.T) {
-	fsys := files("a.burble", "event a { out = level() }", "#deep/C#/B.BURBLE", "def level() = 1\nevent b {}", "empty.burble", "")
+	fsys := files("a.burble", "event a { out = level() }", "deep/#1/C#/B.BURBLE", "def level() = 1\nevent b {}", "empty.burble", "")
 	for _, name := range []string{
 		".a.burble", ".#a.burble", "#a.burble#", "~a.burble", "a.burble~", "a.burble.bak", "a.burble.swp",
 		".git/a.burble", "__MACOSX/._a.burble", "notes.txt", "old~/a.burble", "~tmp/a.burble",
