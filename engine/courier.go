@@ -26,7 +26,7 @@ type courier struct {
 	asked, stopping chan struct{}
 	running         sync.WaitGroup
 	notice          render.Notice
-	making          atomic.Bool // machine code
+	working         atomic.Bool
 }
 
 func (c *courier) start(e *Engine) {
@@ -42,6 +42,7 @@ func (c *courier) start(e *Engine) {
 				period, polls = answerPeriod, answerPolls
 			case <-timer.C:
 			}
+			c.work(e.renderer)
 			counters := e.renderer.Counters() // first, so that the last instance's notices are not left behind
 			switch {
 			case e.deliver():
@@ -79,22 +80,22 @@ func (e *Engine) submit(b *render.Batch) error {
 	return err
 }
 
-// makeCode does one of the renderer's jobs. When live it must not hold up the notices.
-func (e *Engine) makeCode() (busy bool) {
-	if e.courier.making.Load() {
-		return true
+// work does the renderer's jobs, apart from the notices, which must not wait for them.
+func (c *courier) work(r *render.Renderer) {
+	if c.working.Load() {
+		return
 	}
-	job, ok := e.renderer.NextJob()
-	if ok && e.options.Offline {
-		_ = job.Do()
-	} else if ok {
-		e.courier.making.Store(true)
-		go func(job render.Job) {
-			defer e.courier.making.Store(false)
+	job, ok := r.NextJob()
+	if !ok {
+		return
+	}
+	c.working.Store(true)
+	c.running.Go(func() {
+		defer c.working.Store(false)
+		for job, ok := job, true; ok; job, ok = r.NextJob() {
 			_ = job.Do()
-		}(job)
-	}
-	return ok
+		}
+	})
 }
 
 // deliver passes on the unread notices, and reports whether there was anything to do.
@@ -104,6 +105,5 @@ func (e *Engine) deliver() (busy bool) {
 		busy = true
 	}
 	e.hub.Listen()
-	making := e.makeCode()
-	return e.hub.Retry() || busy || making
+	return e.hub.Retry() || busy
 }

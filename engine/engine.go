@@ -120,12 +120,12 @@ func New(project *Project, options Options) (*Engine, error) {
 func (e *Engine) Render(interleaved []float32) {
 	for len(interleaved) > 0 {
 		if len(e.rest) == 0 && len(interleaved) >= len(e.block) {
-			e.renderer.Render((*[2 * BlockFrames]float32)(interleaved))
+			e.renderBlock((*[2 * BlockFrames]float32)(interleaved))
 			interleaved = interleaved[len(e.block):]
 			continue
 		}
 		if len(e.rest) == 0 {
-			e.renderer.Render(&e.block)
+			e.renderBlock(&e.block)
 			e.rest = e.block[:]
 		}
 		copied := copy(interleaved, e.rest)
@@ -133,6 +133,14 @@ func (e *Engine) Render(interleaved []float32) {
 	}
 	if e.options.Offline {
 		e.deliver()
+	}
+}
+
+func (e *Engine) renderBlock(out *[2 * BlockFrames]float32) {
+	if e.renderer.Render(out); e.options.Offline {
+		if job, ok := e.renderer.NextJob(); ok {
+			_ = job.Do()
+		}
 	}
 }
 

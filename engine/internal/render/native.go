@@ -4,7 +4,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"burble/engine/internal/arena"
 	"burble/engine/internal/jit"
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/program"
@@ -22,25 +21,16 @@ type native struct {
 // natives has one for each shape, and in the place of Along one for a lone voice in the widest vectors.
 type natives [kernel.Shapes]native
 
-// Job is something slow that makes the audio thread faster: making machine code, or gathering memory.
-type Job struct {
-	memory []byte
+// codeOrder asks for some machine code.
+type codeOrder struct {
 	graph  *program.Graph
 	target jit.Target
 	into   *native
 }
 
-// NextJob takes a job, if one waits. One goroutine at a time may call it.
-func (r *Renderer) NextJob() (job Job, ok bool) { return job, r.jobs.Pop(&job) }
-
-// Do may be called from any goroutine. If it fails, the sound is the same without it.
-func (j Job) Do() error {
-	if j.memory != nil {
-		arena.Gather(j.memory)
-		return nil
-	}
-	code, err := jit.Compile(j.graph, j.target)
-	j.into.code.Store(code)
+func (o codeOrder) fill() error {
+	code, err := jit.Compile(o.graph, o.target)
+	o.into.code.Store(code)
 	return err
 }
 
@@ -63,19 +53,13 @@ func (r *Renderer) wantCode(g *group) {
 		return
 	}
 	if n.looks++; n.looks > warmLooks {
-		job := Job{graph: &g.event.Graph, target: jit.Target{Shape: max(shape, kernel.Single), Lanes: set.Lanes, EVEX: set.Light != nil}, into: n}
+		target := jit.Target{Shape: max(shape, kernel.Single), Lanes: set.Lanes, EVEX: set.Light != nil}
 		if shape == kernel.Single {
-			job.target.Lanes = kernel.Vector
+			target.Lanes = kernel.Vector
 		}
-		if !r.jobs.Push(&job) {
+		if !r.jobs.Push(&Job{order: codeOrder{&g.event.Graph, target, n}}) {
 			n.looks--
 		}
-	}
-}
-
-func (r *Renderer) wantHugePages() {
-	if memory := r.arena.Scattered(); memory != nil {
-		r.jobs.Push(&Job{memory: memory})
 	}
 }
 

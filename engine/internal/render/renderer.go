@@ -182,10 +182,7 @@ func (r *Renderer) betweenBlocks() {
 	for i := 0; i < len(r.groups[live]); i++ {
 		r.poll(r.groups[live][i])
 	}
-	r.wantHugePages()
-	for i := turn; i < len(r.groups[live]); i += slowBlocks {
-		r.wantCode(r.groups[live][i])
-	}
+	r.askForJobs(turn)
 	for i := turn; i < len(r.groups[virtual]); i += slowBlocks {
 		if g := r.groups[virtual][i]; !g.mayDoze(r.now, r.rate) {
 			r.wantCode(g)

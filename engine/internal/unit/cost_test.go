@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,18 +31,21 @@ var timedCalls = []string{
 	"abs(x)", "sin(x)", "tanh(x)", "exp(x)", "log(x + 2)", "pow(x + 2, x)", "curve(x, [-1, 0, 1], [0, 1, 0])",
 }
 
-// BenchmarkUnits prints what each call adds to a voice that plays noise, as a Markdown table:
+// BenchmarkUnits prints the nanoseconds a frame that each call adds to a voice that plays noise, as a Markdown table:
 //
 //	go test ./engine/internal/unit -run '^$' -bench Units -benchtime 1x
 func BenchmarkUnits(b *testing.B) {
 	const many = 256
 	for b.Loop() {
-		alone, inLanes := costOfAVoice(b, "0", 1), costOfAVoice(b, "0", many)
-		fmt.Printf("\nNanoseconds a voice for each 64-frame block at 48 kHz, on one thread. A block lasts 1,333,333.\n\n")
-		fmt.Printf("| call | among %d voices | alone |\n| --- | ---: | ---: |\n", many)
-		fmt.Printf("| `x = noise()`, mixed; the rest add to this | %.0f | %.0f |\n", inLanes, alone)
-		for _, call := range timedCalls {
-			fmt.Printf("| `%s` | %.0f | %.0f |\n", call, max(costOfAVoice(b, call, many)-inLanes, 0), max(costOfAVoice(b, call, 1)-alone, 0))
+		alone, inLanes := startTimed(b, "0", 1), startTimed(b, "0", many)
+		ratios := make([][2]float64, len(timedCalls))
+		for i, call := range timedCalls {
+			ratios[i] = [2]float64{inLanes.ratioOf(b, call), alone.ratioOf(b, call)}
+		}
+		fmt.Printf("\n| call | among %d voices | alone |\n| --- | ---: | ---: |\n", many)
+		fmt.Printf("| `x = noise()`, mixed; the rest add to this | %.1f | %.1f |\n", inLanes.best, alone.best)
+		for i, call := range timedCalls {
+			fmt.Printf("| `%s` | %.1f | %.1f |\n", call, max(ratios[i][0]-1, 0)*inLanes.best, max(ratios[i][1]-1, 0)*alone.best)
 		}
 	}
 }
@@ -52,27 +56,45 @@ func timedEvent(name, call string) string {
 
 var timedFiles = map[string][]byte{"a.wav": measure.WAV(measure.Sine(48000, 16*2048.0/48000, 750, 0.5))}
 
-// costOfAVoice gives nanoseconds a block, in the quickest of many short rounds after a warm-up.
-func costOfAVoice(b *testing.B, call string, voices int) float64 {
+// timed is an engine that plays one call. Its times are nanoseconds for one frame of one voice.
+type timed struct {
+	*engine.Engine
+	voices int
+	buffer []float32
+	best   float64
+}
+
+func startTimed(b *testing.B, call string, voices int) *timed {
 	var score strings.Builder
 	for i := range voices {
 		fmt.Fprintf(&score, "0 play e f=%d\n", 300+i)
 	}
 	e := measure.Job{Patch: timedEvent("e", call), Score: score.String(), Files: timedFiles}.Start(b)
-	defer e.Close()
 	e.Render(make([]float32, 2*engine.DefaultRate*6/10)) // every delay line goes round once
+	return &timed{e, voices, make([]float32, 2*engine.BlockFrames*max(256/voices, 8)), math.Inf(1)}
+}
 
-	blocks := max(512/voices, 16)
-	buffer, best := make([]float32, 2*engine.BlockFrames*blocks), time.Duration(math.MaxInt64)
-	for range 25 {
-		began := time.Now()
-		e.Render(buffer)
-		best = min(best, time.Since(began))
+func (t *timed) round() float64 {
+	began := time.Now()
+	t.Render(t.buffer)
+	took := float64(time.Since(began)) / float64(len(t.buffer)/2*t.voices)
+	t.best = min(t.best, took)
+	return took
+}
+
+// ratioOf takes turns with a call in short rounds, so that the machine's changes of speed cancel, and gives the median.
+func (t *timed) ratioOf(b *testing.B, call string) float64 {
+	other := startTimed(b, call, t.voices)
+	defer other.Close()
+	ratios := make([]float64, 41)
+	for i := range ratios {
+		ratios[i] = other.round() / t.round()
 	}
-	if heard := e.Shared().Notifications(nil); len(heard) != voices {
-		b.Fatalf("%s: %d notifications from %d voices", call, len(heard), voices)
+	if heard := other.Shared().Notifications(nil); len(heard) != t.voices {
+		b.Fatalf("%s: %d notifications from %d voices", call, len(heard), t.voices)
 	}
-	return float64(best.Nanoseconds()) / float64(blocks*voices)
+	slices.Sort(ratios)
+	return ratios[len(ratios)/2]
 }
 
 func TestEveryUnitButPlainMathsIsTimed(t *testing.T) {
