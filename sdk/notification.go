@@ -32,6 +32,7 @@ const (
 	SegmentStart Type = "segment"   // Name (the label), Segment, SongSeconds
 	Features     Type = "features"  // Moment, Bands, SongSeconds
 	Levels       Type = "levels"    // Level, Peak, Centroid, Bands, Spectrum
+	Output       Type = "output"    // Reason (the sound card is "lost" or "back"), Message
 )
 
 // A Notification reports something that happened, or forecasts it.
@@ -189,6 +190,8 @@ func convert(received *pb.Notification) Notification {
 		n.Name, n.SongSeconds = n.Segment.Label, n.Segment.Start
 	case *pb.Notification_Features:
 		n.Type, n.Moment, n.Bands, n.SongSeconds = Features, moment(t.Features), t.Features.Bands, t.Features.SongSeconds
+	case *pb.Notification_Output:
+		n.Type, n.Reason, n.Message = Output, t.Output.Reason, t.Output.Message
 	case *pb.Notification_Levels:
 		l := t.Levels
 		n.Type, n.Level, n.Peak, n.Centroid, n.Bands, n.Spectrum = Levels, l.Level, l.Peak, l.Centroid, l.Bands, l.Spectrum

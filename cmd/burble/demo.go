@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 
 	"burble/cmd/internal/bounce"
 	"burble/cmd/internal/perform"
@@ -30,12 +32,11 @@ func (d *demoCmd) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
-	file, err := patches.Library.Open(demoScore)
+	text, err := fs.ReadFile(patches.Library, demoScore)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	score, err := engine.ReadScore(demoScore, file)
+	score, err := engine.ReadScore(demoScore, bytes.NewReader(text))
 	if err != nil {
 		return err
 	}
@@ -49,9 +50,13 @@ func (d *demoCmd) Run(ctx context.Context, c console) error {
 		return cmp.Or(player.Score(ctx, demoScore, score, seconds, c.out), player.Close())
 	}
 	player.Close()
+	whole, err := engine.LoadScore(demoScore, bytes.NewReader(text))
+	if err != nil {
+		return err
+	}
 	logged, err := bounce.Run(ctx, bounce.Job{
 		Project: library, Options: engine.Options{Rate: d.Rate},
-		Score: score, ScoreName: demoScore, Seconds: seconds, Output: demoFile, Log: c.err,
+		Score: whole, ScoreName: demoScore, Seconds: seconds, Output: demoFile, Log: c.err,
 	})
 	if err != nil {
 		return err

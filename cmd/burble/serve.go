@@ -18,6 +18,7 @@ type serveCmd struct {
 	OSC     string      `name:"osc" default:"localhost:7770" placeholder:"ADDR" help:"Where to listen for OSC: PORT, HOST:PORT or off (default ${default}). Port 0 takes a free one."`
 	GRPC    string      `name:"grpc" default:"localhost:7771" placeholder:"ADDR" help:"Where to listen for gRPC, in the same form (default ${default})."`
 	Metrics string      `default:"off" placeholder:"ADDR" help:"Where to serve /metrics for Prometheus, in the same form (default ${default})."`
+	Record  string      `placeholder:"SCORE" help:"Write all that happens to this score, from which render makes the same samples."`
 	Leave   bool        `name:"leave-with-stdin" help:"Fade out and exit when standard input closes. A game that holds the other end of the pipe then takes the daemon with it, even in a crash."`
 	Sound   outputFlags `embed:""`
 	Engine  engineFlags `embed:""`
@@ -38,7 +39,7 @@ func (serveCmd) Help() string {
 
 func (s serveCmd) config(c console) (config daemon.Config, err error) {
 	config = daemon.Config{
-		Path: s.Project.Path, OSC: s.OSC, GRPC: s.GRPC, Metrics: s.Metrics, Version: currentVersion(),
+		Path: s.Project.Path, OSC: s.OSC, GRPC: s.GRPC, Metrics: s.Metrics, Record: s.Record, Version: currentVersion(),
 		Log: c.err, LogLevel: logLevels[s.Log.Level], LogJSON: s.Log.Format == "json",
 		Engine: engine.Options{Seed: s.Engine.Seed, Threads: s.Engine.Threads, CacheDir: analysisCache()},
 		Output: s.Sound.config(),

@@ -17,7 +17,7 @@ func oneVoice(b *testing.B) Job {
 	if err != nil {
 		b.Fatal(err)
 	}
-	score, err := engine.ReadScore("score", strings.NewReader("0 play tone"))
+	score, err := engine.LoadScore("score", strings.NewReader("0 play tone"))
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -34,7 +34,7 @@ func BenchmarkOneVoice(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			e.Shared().Apply(0, job.Score[0].Message)
+			e.Play(job.Score).Feed(1)
 			buffer := make([]float32, 2*chunkFrames)
 			for range benchSeconds * e.Rate() / chunkFrames {
 				e.Render(buffer)

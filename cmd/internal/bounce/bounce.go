@@ -25,7 +25,7 @@ const (
 type Job struct {
 	Project   *engine.Project
 	Options   engine.Options
-	Score     []engine.ScoreLine
+	Score     *engine.Score
 	ScoreName string
 
 	From, Seconds float64 // the output is the sound between these two times
@@ -37,8 +37,8 @@ type Job struct {
 	Log io.Writer
 }
 
-// Run renders the job and returns how many errors it logged on the way. The files are replaced
-// only if it returns nil, which it does whenever the render is whole.
+// Run renders the job and returns how many errors it logged, up to a recording's first mark. The files
+// are replaced only if it returns nil, which it does whenever the render is whole.
 func Run(ctx context.Context, job Job) (logged int, err error) {
 	job.Options.Offline = true
 	e, err := engine.New(job.Project, job.Options)
@@ -47,6 +47,15 @@ func Run(ctx context.Context, job Job) (logged int, err error) {
 	}
 	defer e.Close()
 	r := &run{Job: job, engine: e, from: frameAt(job.From, e.Rate()), end: frameAt(job.Seconds, e.Rate())}
+	r.playback, r.exactUntil = e.Play(job.Score), math.MaxInt64
+	if recording := job.Score.Recording; recording != nil {
+		for _, doubt := range e.Doubts(recording) {
+			fmt.Fprintf(job.Log, "warning: %s: %s\n", job.ScoreName, doubt)
+		}
+		if recording.Mark != "" {
+			r.exactUntil = frameAt(recording.MarkSeconds, e.Rate())
+		}
+	}
 	defer r.files.discard()
 	if err := r.files.create(job, e.Rate(), r.end-r.from); err != nil {
 		return 0, err
@@ -54,9 +63,9 @@ func Run(ctx context.Context, job Job) (logged int, err error) {
 	r.progress = progress.OnTerminal(job.Log, "rendering")
 	defer r.progress.Clear()
 	if err := r.render(ctx); err != nil {
-		return r.logged, err
+		return r.failed, err
 	}
-	return r.logged, r.files.commit()
+	return r.failed, r.files.commit()
 }
 
 func frameAt(seconds float64, rate int) int64 { return int64(math.Round(seconds * float64(rate))) }
@@ -68,9 +77,10 @@ type run struct {
 	files     files
 	progress  *progress.Meter
 
-	batch         []engine.Message
-	notifications []engine.Notification
-	logged        int
+	playback       *engine.Playback
+	notifications  []engine.Notification
+	logged, failed int
+	exactUntil     int64 // later errors may be due to what a recording could not hold
 }
 
 func (r *run) render(ctx context.Context) error {
@@ -80,7 +90,7 @@ func (r *run) render(ctx context.Context) error {
 			return errors.New("interrupted, so no file was written")
 		}
 		// A message is applied just before its block, so it is checked against the instances of its time.
-		next := r.applyBefore(min(frame+engine.BlockFrames, r.end))
+		next := r.feed(min(frame+engine.BlockFrames, r.end))
 		until := min(frame+chunkFrames, next-next%engine.BlockFrames, r.end)
 		sound := buffer[:2*(until-frame)]
 		r.engine.Render(sound)
@@ -98,45 +108,29 @@ func (r *run) render(ctx context.Context) error {
 	return nil
 }
 
-// applyBefore applies the lines that come before a frame, and returns the frame of the next one.
-func (r *run) applyBefore(limit int64) int64 {
-	rate := r.engine.Rate()
-	for len(r.Score) > 0 {
-		frame := r.Score[0].Frame(rate)
-		if frame >= r.end {
-			break
-		}
-		if frame >= limit {
-			return frame
-		}
-		r.batch = r.batch[:0]
-		for len(r.batch) < len(r.Score) && r.Score[len(r.batch)].Frame(rate) == frame {
-			r.batch = append(r.batch, r.Score[len(r.batch)].Message)
-		}
-		for i, refusal := range r.engine.Shared().Apply(frame, r.batch...) {
-			if refusal != nil {
-				r.refuse(r.Score[i], frame, refusal)
-			}
-		}
-		r.Score = r.Score[len(r.batch):]
+// feed applies the lines that are sent before a frame, and returns the frame of the next one.
+func (r *run) feed(before int64) int64 {
+	next, refusals := r.playback.Feed(before)
+	for _, refusal := range refusals {
+		frame := refusal.Frame(r.engine.Rate())
+		r.log(frame, "%s:%d: %v", r.ScoreName, refusal.Line, refusal.Err)
+		r.notifications = append(r.notifications, engine.Notification{
+			Type: engine.Error, Frame: frame, Session: refusal.Session, ID: refusal.Message.ID, Message: refusal.Err.Error(),
+		})
 	}
-	return math.MaxInt64
-}
-
-func (r *run) refuse(line engine.ScoreLine, frame int64, refusal error) {
-	r.log("%s:%d: %v", r.ScoreName, line.Line, refusal)
-	r.notifications = append(r.notifications, engine.Notification{
-		Type: engine.Error, Frame: frame, ID: line.Message.ID, Message: refusal.Error(),
-	})
+	if next >= r.end {
+		return math.MaxInt64
+	}
+	return next
 }
 
 func (r *run) passOnNotifications() error {
 	refusals := len(r.notifications)
-	all := r.engine.Shared().Notifications(r.notifications)
+	all := r.playback.Notifications(r.notifications)
 	r.notifications = all[:0]
 	for _, n := range all[refusals:] {
 		if n.Type == engine.Error && n.Frame < r.end {
-			r.log("at %.3f s: %s", float64(n.Frame)/float64(r.engine.Rate()), n.Message)
+			r.log(n.Frame, "at %.3f s: %s", float64(n.Frame)/float64(r.engine.Rate()), n.Message)
 		}
 	}
 	if r.Events == "" {
@@ -151,8 +145,10 @@ func (r *run) passOnNotifications() error {
 	return nil
 }
 
-func (r *run) log(format string, args ...any) {
-	r.logged++
+func (r *run) log(frame int64, format string, args ...any) {
+	if r.logged++; frame < r.exactUntil {
+		r.failed++
+	}
 	if r.logged <= mostPrinted {
 		r.progress.Clear()
 		fmt.Fprintf(r.Log, format+"\n", args...)

@@ -3,6 +3,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -32,11 +33,14 @@ type Config struct {
 	Output    output.Config // its Rate is the engine's too
 	OSC, GRPC string        // PORT, HOST:PORT or Off
 	Metrics   string        // the same
+	Record    string        // the score to write, or empty
 	Access    Access
 	Version   string    // of the program
 	Log       io.Writer // gets the log, and the faults in patches as `burble check` prints them
 	LogLevel  slog.Level
 	LogJSON   bool
+	// Edited leaves the watching and reloading to an editor, and starts with the library if the project has errors.
+	Edited bool
 }
 
 // Daemon is a running engine that games can reach.
@@ -71,10 +75,13 @@ func Start(config Config) (*Daemon, error) {
 // start opens the output only when little else can fail, since that empties a WAV file that
 // another daemon may be writing.
 func (d *Daemon) start() error {
-	if err := d.config.Access.check(); err != nil {
+	if err := cmp.Or(d.config.Access.check(), d.config.checkRecord()); err != nil {
 		return err
 	}
 	project, err := engine.Load(d.config.Path)
+	if err != nil && d.config.Edited {
+		project, err = engine.Load("")
+	}
 	if err != nil {
 		return err
 	}
@@ -109,6 +116,9 @@ func (d *Daemon) start() error {
 	d.serveMetrics(web)
 	d.log.Debug("listening", "version", d.config.Version, "osc", d.OSC, "grpc", d.GRPC, "metrics", d.Metrics, "output", d.Host.Output.Name())
 
+	if d.config.Edited {
+		return nil
+	}
 	watching, stopWatching := context.WithCancel(context.Background())
 	d.onClose(stopWatching)
 	if err := watch.Project(watching, d.config.Path, d.reload, d.Host.Output.Name()); err != nil {
@@ -121,17 +131,39 @@ func (d *Daemon) play(project *engine.Project) error {
 	options, config := d.config.Engine, d.config.Output
 	options.Rate, config.Log = config.Rate, d.log
 	e, err := engine.New(project, options)
+	if err != nil && d.config.Edited {
+		if project, err = engine.Load(""); err == nil {
+			e, err = engine.New(project, options)
+		}
+	}
 	if err != nil {
 		return err
 	}
 	d.onClose(e.Close)
 	d.print(slog.LevelWarn, project.Warnings())
 
+	recording, err := d.prepareRecording(e)
+	if err != nil {
+		return err
+	}
+	writeFailed := false
+	config.Notify = func(change output.Change) {
+		if change.Kind == output.WriteFailed {
+			writeFailed = true
+		} else {
+			e.ReportOutput(change.Err)
+		}
+	}
 	stream, err := output.Open(config, e.Render)
 	if err != nil {
 		return err
 	}
-	d.onClose(func() { d.closeErr = stream.Close() })
+	d.onClose(func() {
+		if err := stream.Close(); !writeFailed { // which the log has said
+			d.closeErr = err
+		}
+	})
+	d.beginRecording(recording)
 	if tried := stream.Tried(); stream.Name() == "null" && len(tried) > 0 {
 		for _, err := range tried {
 			d.log.Warn("output not available", "cause", err)
@@ -166,11 +198,24 @@ func (d *Daemon) Ready() string {
 }
 
 func (d *Daemon) reload(project *engine.Project, err error) {
-	d.reloading.Lock()
-	if err == nil && !d.closed {
-		err = d.Host.Engine.Reload(project)
+	if err == nil {
+		err = d.Reload(project)
 	}
-	d.reloading.Unlock()
+	d.Report(project, err)
+}
+
+// Reload goes over to another project, unless the daemon is closing.
+func (d *Daemon) Reload(project *engine.Project) error {
+	d.reloading.Lock()
+	defer d.reloading.Unlock()
+	if d.closed {
+		return nil
+	}
+	return d.Host.Engine.Reload(project)
+}
+
+// Report logs what came of a save.
+func (d *Daemon) Report(project *engine.Project, err error) {
 	if err != nil {
 		d.print(slog.LevelError, err.Error())
 		d.log.Error("not reloaded: the old sound goes on", "project", d.config.Path)
@@ -180,8 +225,8 @@ func (d *Daemon) reload(project *engine.Project, err error) {
 	d.log.Info("reloaded", "project", d.config.Path)
 }
 
-// Close fades the sound out, and then closes the servers and the output. It fails if a file could
-// not be written whole.
+// Close fades the sound out, and then closes the servers and the output. It fails if the WAV file
+// could not be finished.
 func (d *Daemon) Close() error {
 	d.reloading.Lock()
 	d.closed = true

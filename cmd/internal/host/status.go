@@ -19,6 +19,7 @@ func (h *Host) Status() *pb.StatusResponse {
 		Underruns: out.Underruns, Applied: s.Applied, Late: s.Late, Refused: s.Refused, Malformed: h.malformed.Load(),
 		UnknownIds: s.UnknownIDs, Started: s.Started, Dropped: s.Dropped, Stolen: s.Stolen, NotFinite: s.NotFinite,
 		LostNotifications: s.LostNotifications, Starved: s.Starved, UploadBytes: s.UploadBytes,
+		VoiceBudget: s.VoiceBudget, Overloads: s.Overloads, Shed: s.Shed,
 		Denied: h.denied.Load(), Discarded: h.discarded.Load(),
 	}
 }

@@ -57,6 +57,8 @@ func (c *client) notify(n engine.Notification, heard time.Time) {
 	switch n.Type {
 	case engine.Ended:
 		r.text(n.Reason)
+	case engine.Output:
+		r.text(n.Reason).text(n.Message)
 	case engine.Emit:
 		r.text(n.Name)
 		for _, arg := range n.Args {

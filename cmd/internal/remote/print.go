@@ -68,6 +68,7 @@ func writeCounters(w io.Writer, s *pb.StatusResponse) {
 	fmt.Fprintf(w, "load\t%.1f%%\n", 100*s.Load)
 	fmt.Fprintf(w, "underruns\t%d (%d blocks waited for a file)\n", s.Underruns, s.Starved)
 	fmt.Fprintf(w, "instances\t%d (%d rendered, %d virtual)\n", s.Instances, s.Voices, s.Virtual)
+	fmt.Fprintf(w, "overloads\t%d (%d voices shed, budget now %d)\n", s.Overloads, s.Shed, s.VoiceBudget)
 	fmt.Fprintf(w, "started\t%d (%d dropped, %d stolen, %d not finite)\n", s.Started, s.Dropped, s.Stolen, s.NotFinite)
 	fmt.Fprintf(w, "sessions\t%d (%d notifications lost)\n", s.Sessions, s.LostNotifications)
 	fmt.Fprintf(w, "applied\t%d (%d to unknown IDs, %d waiting)\n", s.Applied, s.UnknownIds, s.Waiting)

@@ -39,6 +39,8 @@ func notification(n engine.Notification, heard time.Time) *pb.Notification {
 		out.Type = &pb.Notification_Segment{Segment: segmentStart(n.Segment)}
 	case engine.Features:
 		out.Type = &pb.Notification_Features{Features: features(n.Features)}
+	case engine.Output:
+		out.Type = &pb.Notification_Output{Output: &pb.OutputChange{Reason: n.Reason, Message: host.ValidText(n.Message)}}
 	case engine.Levels:
 		out.Type = &pb.Notification_Levels{Levels: levels(n.Levels)}
 	}

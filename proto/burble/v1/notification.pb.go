@@ -61,6 +61,7 @@ type Notification struct {
 	//	*Notification_Segment
 	//	*Notification_Features
 	//	*Notification_Levels
+	//	*Notification_Output
 	Type          isNotification_Type `protobuf_oneof:"type"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -283,6 +284,15 @@ func (x *Notification) GetLevels() *Levels {
 	return nil
 }
 
+func (x *Notification) GetOutput() *OutputChange {
+	if x != nil {
+		if x, ok := x.Type.(*Notification_Output); ok {
+			return x.Output
+		}
+	}
+	return nil
+}
+
 type isNotification_Type interface {
 	isNotification_Type()
 }
@@ -339,6 +349,10 @@ type Notification_Levels struct {
 	Levels *Levels `protobuf:"bytes,22,opt,name=levels,proto3,oneof"`
 }
 
+type Notification_Output struct {
+	Output *OutputChange `protobuf:"bytes,23,opt,name=output,proto3,oneof"`
+}
+
 func (*Notification_Started) isNotification_Type() {}
 
 func (*Notification_Ended) isNotification_Type() {}
@@ -365,6 +379,63 @@ func (*Notification_Features) isNotification_Type() {}
 
 func (*Notification_Levels) isNotification_Type() {}
 
+func (*Notification_Output) isNotification_Type() {}
+
+// OutputChange tells every session that the sound card is lost, or back. Instances keep time meanwhile.
+type OutputChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "lost" or "back".
+	Reason string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// The cause of a loss.
+	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OutputChange) Reset() {
+	*x = OutputChange{}
+	mi := &file_burble_v1_notification_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OutputChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OutputChange) ProtoMessage() {}
+
+func (x *OutputChange) ProtoReflect() protoreflect.Message {
+	mi := &file_burble_v1_notification_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OutputChange.ProtoReflect.Descriptor instead.
+func (*OutputChange) Descriptor() ([]byte, []int) {
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *OutputChange) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *OutputChange) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 // Started reports an instance's first frame.
 type Started struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -374,7 +445,7 @@ type Started struct {
 
 func (x *Started) Reset() {
 	*x = Started{}
-	mi := &file_burble_v1_notification_proto_msgTypes[1]
+	mi := &file_burble_v1_notification_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -386,7 +457,7 @@ func (x *Started) String() string {
 func (*Started) ProtoMessage() {}
 
 func (x *Started) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[1]
+	mi := &file_burble_v1_notification_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -399,7 +470,7 @@ func (x *Started) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Started.ProtoReflect.Descriptor instead.
 func (*Started) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{1}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{2}
 }
 
 // Ended reports that an instance has gone.
@@ -413,7 +484,7 @@ type Ended struct {
 
 func (x *Ended) Reset() {
 	*x = Ended{}
-	mi := &file_burble_v1_notification_proto_msgTypes[2]
+	mi := &file_burble_v1_notification_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -425,7 +496,7 @@ func (x *Ended) String() string {
 func (*Ended) ProtoMessage() {}
 
 func (x *Ended) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[2]
+	mi := &file_burble_v1_notification_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -438,7 +509,7 @@ func (x *Ended) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ended.ProtoReflect.Descriptor instead.
 func (*Ended) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{2}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Ended) GetReason() string {
@@ -465,7 +536,7 @@ type Dropped struct {
 
 func (x *Dropped) Reset() {
 	*x = Dropped{}
-	mi := &file_burble_v1_notification_proto_msgTypes[3]
+	mi := &file_burble_v1_notification_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -477,7 +548,7 @@ func (x *Dropped) String() string {
 func (*Dropped) ProtoMessage() {}
 
 func (x *Dropped) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[3]
+	mi := &file_burble_v1_notification_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -490,7 +561,7 @@ func (x *Dropped) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dropped.ProtoReflect.Descriptor instead.
 func (*Dropped) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{3}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Dropped) GetReason() string {
@@ -539,7 +610,7 @@ type Emit struct {
 
 func (x *Emit) Reset() {
 	*x = Emit{}
-	mi := &file_burble_v1_notification_proto_msgTypes[4]
+	mi := &file_burble_v1_notification_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -551,7 +622,7 @@ func (x *Emit) String() string {
 func (*Emit) ProtoMessage() {}
 
 func (x *Emit) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[4]
+	mi := &file_burble_v1_notification_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -564,7 +635,7 @@ func (x *Emit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Emit.ProtoReflect.Descriptor instead.
 func (*Emit) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{4}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Emit) GetName() string {
@@ -591,7 +662,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_burble_v1_notification_proto_msgTypes[5]
+	mi := &file_burble_v1_notification_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -603,7 +674,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[5]
+	mi := &file_burble_v1_notification_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -616,7 +687,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{5}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Error) GetMessage() string {
@@ -638,7 +709,7 @@ type Beat struct {
 
 func (x *Beat) Reset() {
 	*x = Beat{}
-	mi := &file_burble_v1_notification_proto_msgTypes[6]
+	mi := &file_burble_v1_notification_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -650,7 +721,7 @@ func (x *Beat) String() string {
 func (*Beat) ProtoMessage() {}
 
 func (x *Beat) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[6]
+	mi := &file_burble_v1_notification_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -663,7 +734,7 @@ func (x *Beat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Beat.ProtoReflect.Descriptor instead.
 func (*Beat) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{6}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Beat) GetPosition() *MusicPosition {
@@ -694,7 +765,7 @@ type Section struct {
 
 func (x *Section) Reset() {
 	*x = Section{}
-	mi := &file_burble_v1_notification_proto_msgTypes[7]
+	mi := &file_burble_v1_notification_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -706,7 +777,7 @@ func (x *Section) String() string {
 func (*Section) ProtoMessage() {}
 
 func (x *Section) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[7]
+	mi := &file_burble_v1_notification_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -719,7 +790,7 @@ func (x *Section) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Section.ProtoReflect.Descriptor instead.
 func (*Section) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{7}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Section) GetName() string {
@@ -761,7 +832,7 @@ type Scheduled struct {
 
 func (x *Scheduled) Reset() {
 	*x = Scheduled{}
-	mi := &file_burble_v1_notification_proto_msgTypes[8]
+	mi := &file_burble_v1_notification_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -773,7 +844,7 @@ func (x *Scheduled) String() string {
 func (*Scheduled) ProtoMessage() {}
 
 func (x *Scheduled) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[8]
+	mi := &file_burble_v1_notification_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -786,7 +857,7 @@ func (x *Scheduled) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scheduled.ProtoReflect.Descriptor instead.
 func (*Scheduled) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{8}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Scheduled) GetTag() string {
@@ -829,7 +900,7 @@ type Cued struct {
 
 func (x *Cued) Reset() {
 	*x = Cued{}
-	mi := &file_burble_v1_notification_proto_msgTypes[9]
+	mi := &file_burble_v1_notification_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -841,7 +912,7 @@ func (x *Cued) String() string {
 func (*Cued) ProtoMessage() {}
 
 func (x *Cued) ProtoReflect() protoreflect.Message {
-	mi := &file_burble_v1_notification_proto_msgTypes[9]
+	mi := &file_burble_v1_notification_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -854,7 +925,7 @@ func (x *Cued) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cued.ProtoReflect.Descriptor instead.
 func (*Cued) Descriptor() ([]byte, []int) {
-	return file_burble_v1_notification_proto_rawDescGZIP(), []int{9}
+	return file_burble_v1_notification_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Cued) GetTag() string {
@@ -875,7 +946,7 @@ var File_burble_v1_notification_proto protoreflect.FileDescriptor
 
 const file_burble_v1_notification_proto_rawDesc = "" +
 	"\n" +
-	"\x1cburble/v1/notification.proto\x12\tburble.v1\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\x1a\x1cburble/v1/subscription.proto\"\xce\x06\n" +
+	"\x1cburble/v1/notification.proto\x12\tburble.v1\x1a\x17burble/v1/message.proto\x1a\x15burble/v1/music.proto\x1a\x1cburble/v1/subscription.proto\"\x81\a\n" +
 	"\fNotification\x12\x14\n" +
 	"\x05frame\x18\x01 \x01(\x03R\x05frame\x12(\n" +
 	"\x10heard_unix_nanos\x18\x02 \x01(\x03R\x0eheardUnixNanos\x12\x0e\n" +
@@ -899,8 +970,12 @@ const file_burble_v1_notification_proto_rawDesc = "" +
 	"\x05onset\x18\x13 \x01(\v2\x10.burble.v1.OnsetH\x00R\x05onset\x123\n" +
 	"\asegment\x18\x14 \x01(\v2\x17.burble.v1.SegmentStartH\x00R\asegment\x121\n" +
 	"\bfeatures\x18\x15 \x01(\v2\x13.burble.v1.FeaturesH\x00R\bfeatures\x12+\n" +
-	"\x06levels\x18\x16 \x01(\v2\x11.burble.v1.LevelsH\x00R\x06levelsB\x06\n" +
-	"\x04type\"\t\n" +
+	"\x06levels\x18\x16 \x01(\v2\x11.burble.v1.LevelsH\x00R\x06levels\x121\n" +
+	"\x06output\x18\x17 \x01(\v2\x17.burble.v1.OutputChangeH\x00R\x06outputB\x06\n" +
+	"\x04type\"@\n" +
+	"\fOutputChange\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\t\n" +
 	"\aStarted\"\x1f\n" +
 	"\x05Ended\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\"y\n" +
@@ -943,47 +1018,49 @@ func file_burble_v1_notification_proto_rawDescGZIP() []byte {
 	return file_burble_v1_notification_proto_rawDescData
 }
 
-var file_burble_v1_notification_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_burble_v1_notification_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_burble_v1_notification_proto_goTypes = []any{
 	(*Notification)(nil),  // 0: burble.v1.Notification
-	(*Started)(nil),       // 1: burble.v1.Started
-	(*Ended)(nil),         // 2: burble.v1.Ended
-	(*Dropped)(nil),       // 3: burble.v1.Dropped
-	(*Emit)(nil),          // 4: burble.v1.Emit
-	(*Error)(nil),         // 5: burble.v1.Error
-	(*Beat)(nil),          // 6: burble.v1.Beat
-	(*Section)(nil),       // 7: burble.v1.Section
-	(*Scheduled)(nil),     // 8: burble.v1.Scheduled
-	(*Cued)(nil),          // 9: burble.v1.Cued
-	(*Onset)(nil),         // 10: burble.v1.Onset
-	(*SegmentStart)(nil),  // 11: burble.v1.SegmentStart
-	(*Features)(nil),      // 12: burble.v1.Features
-	(*Levels)(nil),        // 13: burble.v1.Levels
-	(*Value)(nil),         // 14: burble.v1.Value
-	(*MusicPosition)(nil), // 15: burble.v1.MusicPosition
+	(*OutputChange)(nil),  // 1: burble.v1.OutputChange
+	(*Started)(nil),       // 2: burble.v1.Started
+	(*Ended)(nil),         // 3: burble.v1.Ended
+	(*Dropped)(nil),       // 4: burble.v1.Dropped
+	(*Emit)(nil),          // 5: burble.v1.Emit
+	(*Error)(nil),         // 6: burble.v1.Error
+	(*Beat)(nil),          // 7: burble.v1.Beat
+	(*Section)(nil),       // 8: burble.v1.Section
+	(*Scheduled)(nil),     // 9: burble.v1.Scheduled
+	(*Cued)(nil),          // 10: burble.v1.Cued
+	(*Onset)(nil),         // 11: burble.v1.Onset
+	(*SegmentStart)(nil),  // 12: burble.v1.SegmentStart
+	(*Features)(nil),      // 13: burble.v1.Features
+	(*Levels)(nil),        // 14: burble.v1.Levels
+	(*Value)(nil),         // 15: burble.v1.Value
+	(*MusicPosition)(nil), // 16: burble.v1.MusicPosition
 }
 var file_burble_v1_notification_proto_depIdxs = []int32{
-	1,  // 0: burble.v1.Notification.started:type_name -> burble.v1.Started
-	2,  // 1: burble.v1.Notification.ended:type_name -> burble.v1.Ended
-	3,  // 2: burble.v1.Notification.dropped:type_name -> burble.v1.Dropped
-	4,  // 3: burble.v1.Notification.emit:type_name -> burble.v1.Emit
-	5,  // 4: burble.v1.Notification.error:type_name -> burble.v1.Error
-	6,  // 5: burble.v1.Notification.beat:type_name -> burble.v1.Beat
-	7,  // 6: burble.v1.Notification.section:type_name -> burble.v1.Section
-	8,  // 7: burble.v1.Notification.scheduled:type_name -> burble.v1.Scheduled
-	9,  // 8: burble.v1.Notification.cue:type_name -> burble.v1.Cued
-	10, // 9: burble.v1.Notification.onset:type_name -> burble.v1.Onset
-	11, // 10: burble.v1.Notification.segment:type_name -> burble.v1.SegmentStart
-	12, // 11: burble.v1.Notification.features:type_name -> burble.v1.Features
-	13, // 12: burble.v1.Notification.levels:type_name -> burble.v1.Levels
-	14, // 13: burble.v1.Emit.args:type_name -> burble.v1.Value
-	15, // 14: burble.v1.Beat.position:type_name -> burble.v1.MusicPosition
-	15, // 15: burble.v1.Section.position:type_name -> burble.v1.MusicPosition
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	2,  // 0: burble.v1.Notification.started:type_name -> burble.v1.Started
+	3,  // 1: burble.v1.Notification.ended:type_name -> burble.v1.Ended
+	4,  // 2: burble.v1.Notification.dropped:type_name -> burble.v1.Dropped
+	5,  // 3: burble.v1.Notification.emit:type_name -> burble.v1.Emit
+	6,  // 4: burble.v1.Notification.error:type_name -> burble.v1.Error
+	7,  // 5: burble.v1.Notification.beat:type_name -> burble.v1.Beat
+	8,  // 6: burble.v1.Notification.section:type_name -> burble.v1.Section
+	9,  // 7: burble.v1.Notification.scheduled:type_name -> burble.v1.Scheduled
+	10, // 8: burble.v1.Notification.cue:type_name -> burble.v1.Cued
+	11, // 9: burble.v1.Notification.onset:type_name -> burble.v1.Onset
+	12, // 10: burble.v1.Notification.segment:type_name -> burble.v1.SegmentStart
+	13, // 11: burble.v1.Notification.features:type_name -> burble.v1.Features
+	14, // 12: burble.v1.Notification.levels:type_name -> burble.v1.Levels
+	1,  // 13: burble.v1.Notification.output:type_name -> burble.v1.OutputChange
+	15, // 14: burble.v1.Emit.args:type_name -> burble.v1.Value
+	16, // 15: burble.v1.Beat.position:type_name -> burble.v1.MusicPosition
+	16, // 16: burble.v1.Section.position:type_name -> burble.v1.MusicPosition
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_burble_v1_notification_proto_init() }
@@ -1008,6 +1085,7 @@ func file_burble_v1_notification_proto_init() {
 		(*Notification_Segment)(nil),
 		(*Notification_Features)(nil),
 		(*Notification_Levels)(nil),
+		(*Notification_Output)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1015,7 +1093,7 @@ func file_burble_v1_notification_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_burble_v1_notification_proto_rawDesc), len(file_burble_v1_notification_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -111,6 +111,8 @@ type StatusResponse struct {
 	Waiting int64 `protobuf:"varint,11,opt,name=waiting,proto3" json:"waiting,omitempty"`
 	// Of the files that sessions hold or are sending.
 	UploadBytes int64 `protobuf:"varint,27,opt,name=upload_bytes,json=uploadBytes,proto3" json:"upload_bytes,omitempty"`
+	// The most voices that are rendered: the project's budget, or fewer after an overload.
+	VoiceBudget int64 `protobuf:"varint,30,opt,name=voice_budget,json=voiceBudget,proto3" json:"voice_budget,omitempty"`
 	// Gaps in the sound.
 	Underruns int64 `protobuf:"varint,12,opt,name=underruns,proto3" json:"underruns,omitempty"`
 	// Messages that have landed.
@@ -138,7 +140,11 @@ type StatusResponse struct {
 	// Packets, calls and connections that were turned away for their token, key or address.
 	Denied int64 `protobuf:"varint,28,opt,name=denied,proto3" json:"denied,omitempty"`
 	// OSC packets of a flooding client that were not applied, apart from their stops.
-	Discarded     int64             `protobuf:"varint,29,opt,name=discarded,proto3" json:"discarded,omitempty"`
+	Discarded int64 `protobuf:"varint,29,opt,name=discarded,proto3" json:"discarded,omitempty"`
+	// Times that the voice budget was cut because blocks ran late.
+	Overloads int64 `protobuf:"varint,31,opt,name=overloads,proto3" json:"overloads,omitempty"`
+	// Voices that went virtual for that.
+	Shed          int64             `protobuf:"varint,32,opt,name=shed,proto3" json:"shed,omitempty"`
 	InstanceList  []*InstanceStatus `protobuf:"bytes,24,rep,name=instance_list,json=instanceList,proto3" json:"instance_list,omitempty"`
 	Buses         []*BusStatus      `protobuf:"bytes,25,rep,name=buses,proto3" json:"buses,omitempty"`
 	Pieces        []*PieceStatus    `protobuf:"bytes,26,rep,name=pieces,proto3" json:"pieces,omitempty"`
@@ -260,6 +266,13 @@ func (x *StatusResponse) GetUploadBytes() int64 {
 	return 0
 }
 
+func (x *StatusResponse) GetVoiceBudget() int64 {
+	if x != nil {
+		return x.VoiceBudget
+	}
+	return 0
+}
+
 func (x *StatusResponse) GetUnderruns() int64 {
 	if x != nil {
 		return x.Underruns
@@ -354,6 +367,20 @@ func (x *StatusResponse) GetDenied() int64 {
 func (x *StatusResponse) GetDiscarded() int64 {
 	if x != nil {
 		return x.Discarded
+	}
+	return 0
+}
+
+func (x *StatusResponse) GetOverloads() int64 {
+	if x != nil {
+		return x.Overloads
+	}
+	return 0
+}
+
+func (x *StatusResponse) GetShed() int64 {
+	if x != nil {
+		return x.Shed
 	}
 	return 0
 }
@@ -632,7 +659,7 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\n" +
 	"list_buses\x18\x02 \x01(\bR\tlistBuses\x12\x1f\n" +
 	"\vlist_pieces\x18\x03 \x01(\bR\n" +
-	"listPieces\"\x87\a\n" +
+	"listPieces\"\xdc\a\n" +
 	"\x0eStatusResponse\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x1f\n" +
 	"\voutput_lost\x18\x02 \x01(\bR\n" +
@@ -649,7 +676,8 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\avirtual\x18\n" +
 	" \x01(\x03R\avirtual\x12\x18\n" +
 	"\awaiting\x18\v \x01(\x03R\awaiting\x12!\n" +
-	"\fupload_bytes\x18\x1b \x01(\x03R\vuploadBytes\x12\x1c\n" +
+	"\fupload_bytes\x18\x1b \x01(\x03R\vuploadBytes\x12!\n" +
+	"\fvoice_budget\x18\x1e \x01(\x03R\vvoiceBudget\x12\x1c\n" +
 	"\tunderruns\x18\f \x01(\x03R\tunderruns\x12\x18\n" +
 	"\aapplied\x18\r \x01(\x03R\aapplied\x12\x12\n" +
 	"\x04late\x18\x0e \x01(\x03R\x04late\x12\x18\n" +
@@ -665,7 +693,9 @@ const file_burble_v1_status_proto_rawDesc = "" +
 	"\x12lost_notifications\x18\x16 \x01(\x03R\x11lostNotifications\x12\x18\n" +
 	"\astarved\x18\x17 \x01(\x03R\astarved\x12\x16\n" +
 	"\x06denied\x18\x1c \x01(\x03R\x06denied\x12\x1c\n" +
-	"\tdiscarded\x18\x1d \x01(\x03R\tdiscarded\x12>\n" +
+	"\tdiscarded\x18\x1d \x01(\x03R\tdiscarded\x12\x1c\n" +
+	"\toverloads\x18\x1f \x01(\x03R\toverloads\x12\x12\n" +
+	"\x04shed\x18  \x01(\x03R\x04shed\x12>\n" +
 	"\rinstance_list\x18\x18 \x03(\v2\x19.burble.v1.InstanceStatusR\finstanceList\x12*\n" +
 	"\x05buses\x18\x19 \x03(\v2\x14.burble.v1.BusStatusR\x05buses\x12.\n" +
 	"\x06pieces\x18\x1a \x03(\v2\x16.burble.v1.PieceStatusR\x06pieces\"\xa0\x02\n" +
