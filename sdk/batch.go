@@ -9,6 +9,7 @@ import (
 const (
 	maxQueue   = 1 << 16 // orders
 	maxBatch   = 2 << 20 // bytes; a longer one is split
+	maxCount   = 1 << 16 // messages in a batch, as the daemon takes no more
 	maxMessage = 1 << 20 // bytes
 )
 
@@ -99,6 +100,9 @@ func (c *Client) flush() {
 
 func (c *Client) encode(o *order) {
 	e, in := &c.encoder, o.instance
+	if e.next.index+max(o.count, 1) > maxCount {
+		c.sendBatch()
+	}
 	switch {
 	case in != nil && (in.state == gone || in.state == away):
 		if o.message.GetStop() != nil {

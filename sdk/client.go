@@ -1,6 +1,6 @@
 // Package sdk drives a Burble daemon from a Go game. docs/sdk-go.md is its guide.
 //
-// A game opens a [Client], starts an [Instance] for each object that sounds, and calls
+// A game makes a [Client] with [Connect], starts an [Instance] for each object that sounds, and calls
 // [Client.Update] once a frame. No call waits for the daemon, unless it takes a context or closes
 // the client. With no daemon the game runs silently, and when one comes its loops return.
 //
@@ -20,7 +20,7 @@ const (
 	// inboxSize is how many responses wait for Update before the daemon has to hold the rest.
 	inboxSize = 4096
 	// firstWait is how long messages are kept for the first connection, so that a sound which is
-	// played right after Open is heard.
+	// played right after Connect is heard.
 	firstWait = time.Second
 	// closeWait is how long Close gives the daemon to take the last batch, and then to leave.
 	closeWait = 2 * time.Second
@@ -62,9 +62,9 @@ type Client struct {
 	leader        *clock
 }
 
-// Open returns at once, and connects in the background for as long as the client is open.
+// Connect returns at once, and connects in the background for as long as the client is open.
 // It cannot fail: [Client.Wait] and the [Disconnected] notification tell why there is no sound.
-func Open(options Options) *Client {
+func Connect(options Options) *Client {
 	c := &Client{
 		name: options.clientName(), inbox: make(chan func(), inboxSize), holdUntil: time.Now().Add(firstWait),
 		instances: map[string]*Instance{}, reserved: map[string]*Instance{}, starts: map[place]*Instance{},

@@ -35,7 +35,8 @@ type standing struct {
 
 func startConnector(c *Client, options Options) *connector {
 	k := &connector{client: c, done: make(chan struct{})}
-	k.now = standing{address: options.address(), changed: make(chan struct{})}
+	to := options.route()
+	k.now = standing{address: to.address, changed: make(chan struct{})}
 	k.ctx, k.cancel = context.WithCancel(context.Background())
 	launch := options.Launch
 	if k.now.address != "" {
@@ -43,55 +44,64 @@ func startConnector(c *Client, options Options) *connector {
 	} else {
 		launch = new(*launch)
 	}
-	go k.run(k.now.address, launch)
+	go k.run(to, launch)
 	return k
 }
 
-func (k *connector) run(address string, launch *Launch) {
+func (k *connector) run(to route, launch *Launch) {
 	defer close(k.done)
 	longest := lastRetry
 	if launch != nil {
 		longest = lastRelaunch
 	}
 	var daemon *process
+	var refusal string // the last that was reported
 	defer func() { daemon.end() }()
 	for pause := firstRetry; ; pause = min(2*pause, longest) {
 		began, linked := time.Now(), false
 		var err error
 		if launch != nil && !daemon.running() {
 			daemon.end()
-			daemon, address, err = launch.start(k.ctx)
+			daemon, to.address, err = launch.start(k.ctx, to.token)
 		}
 		if err == nil {
-			err = serveLink(k.ctx, k.client, address, func(l *link) {
-				linked = true
-				k.set(standing{address: address, link: l})
+			err = serveLink(k.ctx, k.client, to, func(l *link) {
+				linked, refusal = true, ""
+				k.set(standing{address: to.address, link: l})
 			})
 			if !linked { // a launched daemon that cannot be reached is replaced
 				daemon.end()
 			}
 		}
 		if k.ctx.Err() != nil {
-			k.set(standing{address: address, err: ErrClosed})
+			k.set(standing{address: to.address, err: ErrClosed})
 			return
 		}
 		first := k.current().err == nil
-		if first || linked {
-			select {
-			case k.client.inbox <- func() { k.client.disconnected(err) }:
-			case <-k.ctx.Done():
-			}
+		if _, refused := err.(turnedAway); refused && err.Error() != refusal {
+			refusal = err.Error()
+			k.post(func() { k.client.report(Notification{Type: Error, Message: err.Error()}) })
 		}
-		k.set(standing{address: address, err: err})
+		if first || linked {
+			k.post(func() { k.client.disconnected(err) })
+		}
+		k.set(standing{address: to.address, err: err})
 		if linked && time.Since(began) > steady {
 			pause = firstRetry
 		}
 		select {
 		case <-time.After(pause):
 		case <-k.ctx.Done():
-			k.set(standing{address: address, err: ErrClosed})
+			k.set(standing{address: to.address, err: ErrClosed})
 			return
 		}
+	}
+}
+
+func (k *connector) post(news func()) {
+	select {
+	case k.client.inbox <- news:
+	case <-k.ctx.Done():
 	}
 }
 

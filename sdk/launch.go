@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"burble/internal/access"
 )
 
 // launchWait is how long a daemon may take to load its project.
@@ -42,8 +44,8 @@ func (l *Launch) program() (string, error) {
 }
 
 // start launches a daemon, and returns its gRPC address once it listens.
-func (l *Launch) start(ctx context.Context) (*process, string, error) {
-	p, output, err := l.spawn()
+func (l *Launch) start(ctx context.Context, token string) (*process, string, error) {
+	p, output, err := l.spawn(token)
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot launch the Burble daemon: %w", err)
 	}
@@ -70,7 +72,7 @@ func (l *Launch) start(ctx context.Context) (*process, string, error) {
 	return nil, "", err
 }
 
-func (l *Launch) spawn() (*process, io.Reader, error) {
+func (l *Launch) spawn(token string) (*process, io.Reader, error) {
 	program, err := l.program()
 	if err != nil {
 		return nil, nil, err
@@ -83,6 +85,7 @@ func (l *Launch) spawn() (*process, io.Reader, error) {
 	if p.command.Stderr = l.Log; l.Log == nil {
 		p.command.Stderr = os.Stderr
 	}
+	p.command.Env = append(os.Environ(), access.TokenVariable+"="+token)
 	hideWindow(p.command)
 	if p.leash, err = p.command.StdinPipe(); err != nil {
 		return nil, nil, err

@@ -20,7 +20,7 @@ const crashVariable = "BURBLE_TEST_GAME"
 
 // gameThatWillCrash is what the test binary does when it is run as a game, with burble on its PATH.
 func gameThatWillCrash(wav string) {
-	audio := sdk.Open(sdk.Options{Launch: &sdk.Launch{Project: project, Flags: []string{"--output", wav}}})
+	audio := sdk.Connect(sdk.Options{Launch: &sdk.Launch{Project: project, Flags: []string{"--output", wav}}})
 	audio.Start("hum")
 	for range time.Tick(10 * time.Millisecond) {
 		for _, n := range audio.Update() {

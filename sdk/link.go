@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
+	"burble/internal/access"
 	pb "burble/proto/burble/v1"
 )
 
@@ -26,6 +26,9 @@ const (
 )
 
 var errBacklog = errors.New("it has stopped reading")
+
+// turnedAway is a failure to connect that will last until someone mends a setting.
+type turnedAway struct{ error }
 
 // A link is one session on one connection. Its goroutines do all the waiting.
 type link struct {
@@ -49,13 +52,18 @@ type link struct {
 }
 
 // serveLink runs a session until it fails or ctx ends, and says why. It calls ready once connected.
-func serveLink(ctx context.Context, c *Client, address string, ready func(*link)) error {
-	connection, err := grpc.NewClient("passthrough:///"+address,
-		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(),
+func serveLink(ctx context.Context, c *Client, to route, ready func(*link)) (err error) {
+	address := to.address
+	if to.caFile != "" {
+		if to.tls, err = access.Trusting(to.caFile); err != nil {
+			return turnedAway{fmt.Errorf("$%s: %w", access.CAVariable, err)}
+		}
+	}
+	connection, err := access.Dial(address, to.token, to.tls,
 		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponse)))
 	if err != nil {
-		return fmt.Errorf("cannot use the address %q: %w", address, err)
+		return turnedAway{fmt.Errorf("cannot connect to %q: %w", address, err)}
 	}
 	defer connection.Close()
 	l := &link{
@@ -65,7 +73,12 @@ func serveLink(ctx context.Context, c *Client, address string, ready func(*link)
 	l.ctx, l.fail = context.WithCancelCause(ctx)
 	defer l.fail(nil)
 	description, err := l.greet()
-	if err != nil {
+	switch refusal := access.TurnedAway(address, err); {
+	case errors.Is(refusal, access.ErrHungUp):
+		return refusal
+	case refusal != nil:
+		return turnedAway{refusal}
+	case err != nil:
 		return fmt.Errorf("no Burble daemon answers at %s: %w", address, plainError(err))
 	}
 	l.post(func() { c.connected(l, description) })

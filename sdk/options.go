@@ -2,12 +2,14 @@ package sdk
 
 import (
 	"cmp"
+	"crypto/rand"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
-	"sync/atomic"
+
+	"burble/internal/access"
 )
 
 const (
@@ -25,6 +27,11 @@ type Options struct {
 	Launch *Launch
 	// Name is what the daemon's log and status call this game. The default is the program's name.
 	Name string
+	// Token is for a daemon that asks for one, and a launched daemon then does. $BURBLE_TOKEN overrides it.
+	Token string
+	// TLS is for a running daemon that has --tls-cert. $BURBLE_TLS_CA overrides it: the path of the
+	// PEM certificates to trust, or "system".
+	TLS *tls.Config
 }
 
 // Launch describes a daemon that runs beside the game, on free ports. It is launched again if it
@@ -40,22 +47,24 @@ type Launch struct {
 	Log io.Writer
 }
 
-// address returns that of a running daemon, or "" if one is to be launched.
-func (o Options) address() string {
-	address := cmp.Or(os.Getenv(addressVariable), o.Address)
-	if _, err := strconv.Atoi(address); err == nil {
-		return "localhost:" + address
-	}
-	if address == "" && o.Launch == nil {
-		return defaultAddress
-	}
-	return address
+// A route is how to reach a daemon and be let in.
+type route struct {
+	address string // empty if one is to be launched
+	token   string
+	tls     *tls.Config
+	caFile  string // replaces tls
 }
 
-var clientsOpened atomic.Int64
+func (o Options) route() route {
+	r := route{address: access.HostPort(cmp.Or(os.Getenv(addressVariable), o.Address)), token: cmp.Or(os.Getenv(access.TokenVariable), o.Token)}
+	if r.address != "" || o.Launch == nil {
+		r.address, r.tls, r.caFile = cmp.Or(r.address, defaultAddress), o.TLS, os.Getenv(access.CAVariable)
+	}
+	return r
+}
 
-// clientName is unique on this machine, which is how a client tells its own pieces from others'.
+// clientName is unique even among machines, which is how a client tells its own pieces from others'.
 func (o Options) clientName() string {
 	name := cmp.Or(o.Name, filepath.Base(os.Args[0]))
-	return fmt.Sprintf("%s[%d.%d]", validText(name[:min(len(name), maxName)]), os.Getpid(), clientsOpened.Add(1))
+	return fmt.Sprintf("%s[%d.%.6s]", validText(name[:min(len(name), maxName)]), os.Getpid(), rand.Text())
 }

@@ -51,9 +51,6 @@ func (c *Client) putAway(in *Instance) {
 	case in.stopped || in.stopping:
 		c.giveUp(in, Ended, "stopped")
 		return
-	case !c.returns(in) && in.state == sounding:
-		c.giveUp(in, Ended, noDaemon)
-		return
 	case !c.returns(in):
 		c.giveUp(in, Dropped, noDaemon)
 		return

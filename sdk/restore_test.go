@@ -53,7 +53,7 @@ func TestAllReturnsAfterACrash(t *testing.T) {
 
 	d.lead(nil)
 	g.await(sdk.Disconnected, nil)
-	equal(t, "the oneshot's end", g.await(sdk.Ended, gong).Reason, "disconnected")
+	equal(t, "the oneshot's end", g.await(sdk.Dropped, gong).Reason, "disconnected")
 	equal(t, "the dropped cue", g.await(sdk.Dropped, nil).Tag, "fire")
 	before, _ := tune.Clock()
 	g.until("the clock to run on", func() bool { p, _ := tune.Clock(); return p.Beats > before.Beats+1 })

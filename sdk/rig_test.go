@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"go.uber.org/goleak"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
@@ -42,9 +43,11 @@ func TestMain(m *testing.M) {
 	if scratch, err = os.MkdirTemp("", "burble-sdk"); err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(scratch)
 	os.Setenv("BURBLE_CACHE", filepath.Join(scratch, "cache"))
-	m.Run()
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(status int) {
+		os.RemoveAll(scratch)
+		os.Exit(status)
+	}))
 }
 
 func must(t testing.TB, err error) {
@@ -143,7 +146,7 @@ type game struct {
 }
 
 func open(t testing.TB, options sdk.Options) *game {
-	g := &game{Client: sdk.Open(options), t: t}
+	g := &game{Client: sdk.Connect(options), t: t}
 	t.Cleanup(func() {
 		g.Close()
 		if t.Failed() {

@@ -13,6 +13,7 @@ import (
 	"burble/games/shmup/internal/level"
 	"burble/games/shmup/internal/screen"
 	"burble/games/shmup/internal/sound"
+	"burble/internal/access"
 	"burble/sdk"
 )
 
@@ -24,7 +25,16 @@ func main() {
 	song := flag.String("song", "", "play this sound `file` in place of the built-in soundtrack")
 	flag.TextVar(&settings.Difficulty, "difficulty", level.Normal, "`easy`, normal or hard")
 	flag.Int64Var(&settings.Seed, "seed", 1, "the same song, difficulty and `number` give the same level")
-	address := flag.String("grpc", "", "use the daemon at this `address`, and start none (default $BURBLE_GRPC)")
+	var daemon sdk.Options
+	flag.StringVar(&daemon.Address, "grpc", "", "use the daemon at this `address`, and start none (default $BURBLE_GRPC)")
+	flag.Func("token-file", "read that daemon's token from this `file` (default the text of $BURBLE_TOKEN)", func(path string) (err error) {
+		daemon.Token, err = access.ReadToken(path)
+		return err
+	})
+	flag.Func("tls-ca", "speak TLS to it, and trust the certificates in this `file` (default $BURBLE_TLS_CA)", func(path string) (err error) {
+		daemon.TLS, err = access.Trusting(path)
+		return err
+	})
 	flag.BoolVar(&settings.Autoplay, "autoplay", false, "skip the menu, let a bot play the song, and exit")
 	onlyLevel := flag.Bool("level", false, "open no window, and print the level as JSON")
 	flag.StringVar(&settings.Scores, "scores", "", "keep the high scores in this `folder` (default burble/shmup in the user's settings)")
@@ -36,19 +46,20 @@ func main() {
 
 	var err error
 	if *onlyLevel {
-		err = printLevel(*song, *address, settings)
+		err = printLevel(*song, daemon, settings)
 	} else {
-		err = play(*song, *address, settings)
+		err = play(*song, daemon, settings)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func printLevel(song, address string, settings screen.Settings) error {
+func printLevel(song string, daemon sdk.Options, settings screen.Settings) error {
 	track := sound.Soundtrack()
 	if song != "" {
-		audio := sdk.Open(sdk.Options{Address: address, Launch: &sdk.Launch{Flags: []string{"--output", "null"}}})
+		daemon.Launch = &sdk.Launch{Flags: []string{"--output", "null"}}
+		audio := sdk.Connect(daemon)
 		defer audio.Close()
 		var err error
 		if track, err = load(audio, song); err != nil {
@@ -58,7 +69,7 @@ func printLevel(song, address string, settings screen.Settings) error {
 	return json.NewEncoder(os.Stdout).Encode(level.Build(track.Song, settings.Difficulty, settings.Seed))
 }
 
-func play(song, address string, settings screen.Settings) (err error) {
+func play(song string, daemon sdk.Options, settings screen.Settings) (err error) {
 	if settings.Scores == "" {
 		folder, err := os.UserConfigDir()
 		if err != nil && !settings.Autoplay {
@@ -66,7 +77,8 @@ func play(song, address string, settings screen.Settings) (err error) {
 		}
 		settings.Scores = filepath.Join(folder, "burble", "shmup")
 	}
-	audio := sdk.Open(sdk.Options{Address: address, Launch: &sdk.Launch{}})
+	daemon.Launch = &sdk.Launch{}
+	audio := sdk.Connect(daemon)
 	defer audio.Close()
 	if song != "" {
 		if settings.Song, err = load(audio, song); err != nil {

@@ -18,7 +18,7 @@ import (
 func TestEveryThingSoundsAndTheBossWaitsForTheBar(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	audio := sdk.Open(sdk.Options{Address: d.address})
+	audio := sdk.Connect(sdk.Options{Address: d.address})
 	defer audio.Close()
 	must(t, audio.Wait(t.Context()))
 

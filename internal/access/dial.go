@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -71,6 +72,9 @@ func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]strin
 
 func (bearer) RequireTransportSecurity() bool { return false }
 
+// ErrHungUp is the one result of TurnedAway that a daemon which is leaving gives too.
+var ErrHungUp = errors.New("hung up")
+
 // TurnedAway says why a call failed, if something did answer at the address. Otherwise it is nil.
 func TurnedAway(address string, failure error) error {
 	code, text := status.Code(failure), status.Convert(failure).Message()
@@ -84,7 +88,7 @@ func TurnedAway(address string, failure error) error {
 	case inHandshake:
 		return fmt.Errorf("TLS with the daemon at %s failed: %s", address, strings.TrimSuffix(handshake, `"`))
 	case strings.Contains(text, "server preface"), strings.Contains(text, "broken pipe"), strings.Contains(text, "reset by peer"):
-		return fmt.Errorf("the daemon at %s hung up; it may need TLS ($%s), or its --allow may leave this machine out", address, CAVariable)
+		return fmt.Errorf("the daemon at %s %w; it may need TLS ($%s), or its --allow may leave this machine out", address, ErrHungUp, CAVariable)
 	}
 	return nil
 }

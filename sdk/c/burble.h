@@ -31,11 +31,12 @@ typedef struct burble_client burble_client;
 /* A sound, or the listener, the globals, a bus or a snapshot. Never reused; 0 is none. */
 typedef uint32_t burble_instance;
 
-/* What is left 0 has its default. The environment's BURBLE_OSC overrides the address. */
+/* What is left 0 has its default. The environment's BURBLE_OSC overrides the address, and its BURBLE_TOKEN the token. */
 typedef struct burble_options {
   const char *address; /* HOST:PORT or PORT; 7770 */
   const char *name;    /* in the daemon's log; "game" */
   double lease;        /* seconds without an update, after which the sounds fade; 5 */
+  const char *token;   /* for a daemon that asks for one */
 } burble_options;
 
 /* A param, or with no name an argument of a command. It is a number if text is NULL. */
@@ -262,7 +263,7 @@ typedef struct {
 
 struct burble_client {
   burble_socket_ socket;
-  char name[257];
+  char name[257], token[257];
   double lease, origin, updated, spoke, silence;
   bool connected, waiting, refused; /* it waits, at first, with its messages held for the daemon */
   double attempt, key, forecast;
@@ -515,6 +516,10 @@ static burble_notification burble_name_fields_(const burble_client *c, burble_me
   n.event = burble_next_text_(m);
   n.child = burble_next_whole_(m) != 0;
   if (burble_is_(m, "ended") || burble_is_(m, "dropped")) n.reason = burble_next_text_(m);
+  if (burble_is_(m, "output")) {
+    n.reason = burble_next_text_(m);
+    n.message = burble_next_text_(m);
+  }
   if (burble_is_(m, "emit") || burble_is_(m, "section")) n.name = burble_next_text_(m);
   if (musical || burble_is_(m, "position/piece")) {
     n.bar = (int)burble_next_whole_(m);
@@ -769,13 +774,14 @@ static void burble_speak_(burble_client *c) {
     burble_add_number_(c, c->sent);
     burble_add_number_(c, c->received);
   } else {
-    burble_value options[2];
-    options[0] = burble_number("reliable", c->attempt);
-    options[1] = burble_number("clock", c->spoke);
+    burble_value options[3];
+    options[0] = burble_text("token", c->token);
+    options[1] = burble_number("reliable", c->attempt);
+    options[2] = burble_number("clock", c->spoke);
     burble_begin_(c, "hello");
     burble_add_text_(c, c->name);
     burble_add_number_(c, c->lease);
-    burble_add_values_(c, options, 2, true);
+    burble_add_values_(c, options, 3, true);
   }
   burble_transmit_(c, NULL);
 }
@@ -784,9 +790,11 @@ static void burble_speak_(burble_client *c) {
 
 burble_client *burble_connect(const burble_options *options) {
   burble_client *c = (burble_client *)calloc(1, sizeof *c);
-  const char *address = getenv("BURBLE_OSC");
+  const char *address = getenv("BURBLE_OSC"), *token = getenv("BURBLE_TOKEN");
   if (!c) return NULL;
   if (!address || !*address) address = options && options->address ? options->address : "7770";
+  if (!token || !*token) token = options && options->token ? options->token : "";
+  snprintf(c->token, sizeof c->token, "%s", token);
   snprintf(c->name, sizeof c->name, "%s", options && options->name ? options->name : "game");
   c->lease = options && options->lease > 0 ? options->lease : 5;
   c->origin = burble_time_();
@@ -804,6 +812,7 @@ void burble_close(burble_client *c) {
   if (!c) return;
   burble_flush_(c);
   burble_begin_(c, "bye");
+  burble_add_number_(c, c->key);
   for (i = 0; i < 3; i++) burble_transmit_(c, NULL); /* if all are lost, the lease does it */
   burble_reset_(c);
   while (c->record_count) burble_forget_(c, &c->records[c->record_count - 1]);

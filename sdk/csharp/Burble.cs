@@ -177,7 +177,7 @@ namespace Burble
             public bool More;
         }
 
-        readonly string name;
+        readonly string name, token;
         readonly double lease;
         readonly Stopwatch watch = Stopwatch.StartNew();
         readonly Draft draft = new Draft();
@@ -196,10 +196,11 @@ namespace Burble
         long attempt = DateTime.UtcNow.Ticks / 10000 % (1 << 30) + 1, key, confirmed, sent, received, count;
         double updated, silence, forecast, spoke = -HelloInterval;
 
-        Client(string address, string name, double lease)
+        Client(string address, string name, double lease, string token)
         {
             this.name = name;
             this.lease = lease;
+            this.token = token;
             Encoding.ASCII.GetBytes("#bundle\0\0\0\0\0\0\0\0\u0001").CopyTo(outgoing, 0);
             try
             {
@@ -219,13 +220,18 @@ namespace Burble
         }
 
         /// <summary>
-        /// Makes a client, whether or not there is a daemon. The environment's BURBLE_OSC overrides the address.
-        /// The sounds fade after <paramref name="lease"/> seconds without an update.
+        /// Makes a client, whether or not there is a daemon. The environment's BURBLE_OSC overrides the address,
+        /// and its BURBLE_TOKEN the token. The sounds fade after <paramref name="lease"/> seconds without an update.
         /// </summary>
-        public static Client Connect(string address = "7770", string name = "game", double lease = 5)
+        public static Client Connect(string address = "7770", string name = "game", double lease = 5, string token = null)
         {
-            var given = Environment.GetEnvironmentVariable("BURBLE_OSC");
-            return new Client(string.IsNullOrEmpty(given) ? address ?? "7770" : given, name, lease);
+            return new Client(Variable("BURBLE_OSC") ?? address ?? "7770", name, lease, Variable("BURBLE_TOKEN") ?? token);
+        }
+
+        static string Variable(string name)
+        {
+            var given = Environment.GetEnvironmentVariable(name);
+            return string.IsNullOrEmpty(given) ? null : given;
         }
 
         public bool Connected { get; private set; }
@@ -299,7 +305,7 @@ namespace Burble
             {
                 spoke = Now;
                 Transmit(Connected ? Begin("sync").Add(key).Add(spoke).Add(sent).Add(received)
-                    : Begin("hello").Add(name).Add(lease).Add("reliable").Add(attempt).Add("clock").Add(spoke));
+                    : Begin("hello").Add(name).Add(lease).Add("token").Add(token).Add("reliable").Add(attempt).Add("clock").Add(spoke));
             }
             var notes = gathered;
             gathered = handed;
@@ -311,7 +317,7 @@ namespace Burble
         public void Close()
         {
             Flush();
-            for (int i = 0; i < 3; i++) Transmit(Begin("bye")); // if all are lost, the lease does it
+            for (int i = 0; i < 3; i++) Transmit(Begin("bye").Add(key)); // if all are lost, the lease does it
             foreach (var instance in instances.Values) instance.Alive = false;
             Reset();
             gathered.Clear();
@@ -658,7 +664,8 @@ namespace Burble
             n.Heard = Number();
             n.Event = Text();
             n.Child = Flag();
-            if (Type == "ended" || Type == "dropped") n.Reason = Text();
+            if (Type == "ended" || Type == "dropped" || Type == "output") n.Reason = Text();
+            if (Type == "output") n.Message = Text();
             if (Type == "emit" || Type == "section") n.Name = Text();
             if (musical || Type == "position/piece")
             {

@@ -93,6 +93,7 @@ local OUTLOOK = "forecast withdrawn due "
 local FIELDS = {
   ended = HEADER .. "reason",
   dropped = HEADER .. "reason " .. TIMED,
+  output = HEADER .. "reason message",
   emit = HEADER .. "name",
   error = "message " .. HEADER,
   beat = HEADER .. POSITION .. OUTLOOK,
@@ -457,7 +458,7 @@ function Client:update()
   if math.abs(now - self._spoke) >= (self._key and SYNC_INTERVAL or HELLO_INTERVAL) then
     self._spoke, now = now, self:now()
     transmit(self, self._key and encode("sync", self._key, now, self._sent, self._received)
-      or encode("hello", self._name, self._lease, "reliable", self._attempt, "clock", now))
+      or encode("hello", self._name, self._lease, "token", self._token, "reliable", self._attempt, "clock", now))
   end
   local notes = self._notes
   self._notes = {}
@@ -467,7 +468,7 @@ end
 --- Fades the client's instances. Later calls do nothing.
 function Client:close()
   flush(self)
-  for _ = 1, 3 do transmit(self, encode("bye")) end -- if all are lost, the lease does it
+  for _ = 1, 3 do transmit(self, encode("bye", self._key or 0)) end -- if all are lost, the lease does it
   reset(self)
   if self._socket then self._socket:close() end
   self._socket, self._instances, self._notes = nil, {}, {}
@@ -483,16 +484,20 @@ local function open_socket(address)
   end
 end
 
+local function variable(name) return (os.getenv(name) or ""):match("%S+") end
+
 local burble = {}
 
---- Makes a client, whether or not there is a daemon. The environment's BURBLE_OSC overrides the address.
----@param options { address: string?, name: string?, lease: number? }?
+--- Makes a client, whether or not there is a daemon. The environment's BURBLE_OSC overrides the address,
+--- and its BURBLE_TOKEN the token.
+---@param options { address: string?, name: string?, lease: number?, token: string? }?
 ---@return burble.Client
 function burble.connect(options)
   options = options or {}
-  local address = tostring((os.getenv("BURBLE_OSC") or ""):match("%S+") or options.address or "7770")
+  local address = tostring(variable("BURBLE_OSC") or options.address or "7770")
   local client = setmetatable({
     _socket = open_socket(address), _name = options.name or "game", _lease = options.lease or 5,
+    _token = variable("BURBLE_TOKEN") or options.token or "",
     _origin = read_time(), _attempt = math.floor(socket.gettime() * 1000) % 2 ^ 30,
     _silence = 0, _updated = 0, _spoke = -HELLO_INTERVAL,
     _count = 0, _instances = {}, _stopping = setmetatable({}, { __mode = "v" }), _notes = {}, _cues = {},

@@ -13,7 +13,7 @@ import (
 
 // goDriver runs the commands on the Go SDK.
 func goDriver(address string) driver {
-	audio := sdk.Open(sdk.Options{Address: address, Name: "scenario"})
+	audio := sdk.Connect(sdk.Options{Address: address, Name: "scenario"})
 	instances := []*sdk.Instance{nil}
 	seconds := func(word string) time.Duration { return time.Duration(number(word) * float64(time.Second)) }
 	at := func(when string) sdk.Timed {

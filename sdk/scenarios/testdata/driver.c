@@ -65,7 +65,7 @@ static void run(const char **w, size_t count) {
 
 int main(void) {
   static char line[1 << 15];
-  const burble_options options = {NULL, "scenario", 60};
+  const burble_options options = {NULL, "scenario", 60, NULL};
   audio = burble_connect(&options);
   while (fgets(line, sizeof line, stdin)) {
     const char *words[5] = {"", "", "", "", ""};

@@ -14,7 +14,7 @@ import (
 // silentGame runs the screens with no window, on a client that is already closed.
 func silentGame(t *testing.T) (g *game, press func(...controls)) {
 	t.Setenv("BURBLE_GRPC", "")
-	audio := sdk.Open(sdk.Options{Launch: &sdk.Launch{Program: filepath.Join(t.TempDir(), "absent")}})
+	audio := sdk.Connect(sdk.Options{Launch: &sdk.Launch{Program: filepath.Join(t.TempDir(), "absent")}})
 	audio.Close()
 	g = newGame(audio, Settings{Difficulty: level.Normal, Seed: 1, Scores: t.TempDir()})
 	g.scene = g.startMenu()
