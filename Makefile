@@ -21,8 +21,9 @@ shmup:
 runner: build
 	games/runner/run.sh
 
+# Many tests wait for a clock, so more packages run at once than there are cores. Vetting is left to `lint`.
 test:
-	go test -tags '$(TAGS)' $(TESTFLAGS) ./...
+	go test -p 4 -vet=off -tags '$(TAGS)' $(TESTFLAGS) ./...
 
 # Six archives in dist/, or fewer with PLATFORMS=linux/amd64. VERSION=v1.2.0 names them.
 dist:

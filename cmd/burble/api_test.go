@@ -37,7 +37,7 @@ func TestFlagsAPI(t *testing.T) {
 
 func accepted(value *kong.Value) string {
 	text := strings.TrimPrefix(value.Target.Type().String(), "*")
-	if strings.HasPrefix(text, "main.") {
+	if strings.Contains(text, "main.") {
 		text = value.Target.Kind().String()
 	}
 	if value.Required {
