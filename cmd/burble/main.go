@@ -31,6 +31,7 @@ type commands struct {
 	Devices devicesCmd `cmd:"" group:"Get started:" help:"List the outputs and their devices."`
 	Version versionCmd `cmd:"" group:"Get started:" help:"Show the version."`
 
+	Studio   studioCmd   `cmd:"" group:"Design sounds:" help:"Write, hear, mix and debug a project in the browser. It is the daemon too."`
 	Play     playCmd     `cmd:"" group:"Design sounds:" help:"Audition one event, and hear each save."`
 	Render   renderCmd   `cmd:"" group:"Design sounds:" help:"Render a score to a WAV file, as fast as possible."`
 	Check    checkCmd    `cmd:"" group:"Design sounds:" help:"Report every error in a project."`

@@ -52,7 +52,7 @@ var mayImport = map[string]string{
 	"engine":        "~/control ~/render ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches engine/analysis",
 	"engine/output": "~/audiofile",
 
-	"engine/authoring": "engine ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches",
+	"engine/authoring": "engine ~/render ~/control ~/kernel ~/compile ~/check ~/syntax ~/diag ~/program ~/unit ~/audiofile ~/music ~/quantity patches",
 
 	"engine/analysis":                    "~/audiofile ~/quantity engine/analysis/internal/form engine/analysis/internal/live engine/analysis/internal/rhythm engine/analysis/internal/spectral",
 	"engine/analysis/internal/compose":   "",

@@ -33,6 +33,11 @@ func openTCP(address string) (net.Listener, net.Addr, error) {
 	return socket, socket.Addr(), nil
 }
 
+// ListenLocally opens the sockets of a TCP server beside the daemon's own, on loopback.
+func ListenLocally(protocol, address string) ([]net.Listener, string, error) {
+	return listen(protocol, address, Access{}, openTCP)
+}
+
 // listen opens the sockets of one protocol, and returns the address to announce.
 func listen[Socket io.Closer](protocol, address string, a Access, open opener[Socket]) ([]Socket, string, error) {
 	if address == Off || address == "" {

@@ -31,6 +31,7 @@ type Host struct {
 	malformed  atomic.Int64
 	denied     atomic.Int64
 	discarded  atomic.Int64
+	witness    atomic.Pointer[Witness]
 	readers    sync.WaitGroup
 	closing    chan struct{}
 
@@ -86,12 +87,14 @@ func (h *Host) FrameAt(t time.Time) int64 {
 // Refuse counts and logs a message that could not be read, and so never reached the engine.
 func (h *Host) Refuse(client string, cause error) {
 	h.Engine.CountRefusal()
+	h.show(client, nil, []error{cause})
 	h.Complain("refused", client, cause)
 }
 
 // Malformed counts and logs a packet that is not OSC.
 func (h *Host) Malformed(client string, cause error) {
 	h.malformed.Add(1)
+	h.show(client, nil, []error{cause})
 	h.Complain("malformed packet", client, cause)
 }
 

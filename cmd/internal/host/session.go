@@ -59,6 +59,7 @@ func (s *Session) Admit(verb engine.Verb) error {
 // Apply is engine.Session.Apply, with its refusals logged.
 func (s *Session) Apply(frame int64, messages ...engine.Message) []error {
 	refusals := s.Session.Apply(frame, messages...)
+	s.host.show(s.Name, messages, refusals)
 	for _, err := range refusals {
 		if err != nil {
 			s.host.Complain("refused", s.Name, err)

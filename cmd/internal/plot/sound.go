@@ -1,11 +1,7 @@
 // Package plot draws a sound as a waveform over a spectrogram.
 package plot
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/dsp/fourier"
-)
+import "math"
 
 const (
 	columns      = 1200 // of both panels
@@ -26,14 +22,11 @@ type Sound struct {
 	peak    float64
 	squares float64
 
-	fft      *fourier.CmplxFFT
-	window   []float64
+	spectrum *Spectrum
 	recent   []complex128 // a ring of the latest frames, with left real and right imaginary
-	scratch  []complex128
-	power    []float64
-	perSlice int64 // spectra averaged in each column
-	spectra  int64 // taken so far
-	due      int64 // the frame count at which the next one is taken
+	perSlice int64        // spectra averaged in each column
+	spectra  int64        // taken so far
+	due      int64        // the frame count at which the next one is taken
 	levels   [columns][spectrumRows]float32
 }
 
@@ -52,12 +45,7 @@ func NewSound(rate int, start float64, frames int64) *Sound {
 	size := 1 << int(math.Round(math.Log2(windowSeconds*float64(rate))))
 	s := &Sound{
 		rate: rate, start: start, frames: frames, perSlice: min(1+frames/columns/int64(size/2), mostPerSlice),
-		fft: fourier.NewCmplxFFT(size), window: make([]float64, size), power: make([]float64, size/2+1),
-		recent: make([]complex128, size), scratch: make([]complex128, size),
-	}
-	for i := range s.window {
-		// Hann, scaled so that a full-scale sine comes out at 0 dB.
-		s.window[i] = (1 - math.Cos(2*math.Pi*float64(i)/float64(size))) * 2 / float64(size)
+		spectrum: NewSpectrum(rate, size, spectrumRows), recent: make([]complex128, size),
 	}
 	s.schedule()
 	return s
@@ -91,41 +79,17 @@ func (s *Sound) complete() bool { return s.spectra == columns*s.perSlice }
 // schedule centres the next window on its share of the sound.
 func (s *Sound) schedule() {
 	centre := (float64(s.spectra) + 0.5) / float64(columns*s.perSlice) * float64(s.frames)
-	s.due = int64(centre) + int64(len(s.window)/2)
+	s.due = int64(centre) + int64(len(s.recent)/2)
 }
 
 func (s *Sound) takeSpectrum() {
-	size := len(s.window)
-	for i, w := range s.window {
-		s.scratch[i] = s.recent[(s.seen+int64(i))&int64(size-1)] * complex(w, 0)
-	}
-	bins := s.fft.Coefficients(s.scratch, s.scratch)
-	// With X = L + iR, |X[k]|² + |X[-k]|² = 2 (|L[k]|² + |R[k]|²), and this is the channels' mean.
-	for k := range s.power {
-		s.power[k] = (norm(bins[k]) + norm(bins[(size-k)%size])) / 4
-	}
+	size := int64(len(s.recent))
 	levels := &s.levels[s.spectra/s.perSlice]
-	step := math.Pow(s.topHertz()/lowestHertz, 1.0/spectrumRows)
-	from := lowestHertz / float64(s.rate) * float64(size)
-	for row := range levels {
-		levels[row] += float32(s.strongest(from, from*step) / float64(s.perSlice))
-		from *= step
+	for row, power := range s.spectrum.Take(func(i int) complex128 { return s.recent[(s.seen+int64(i))&(size-1)] }) {
+		levels[row] += float32(power / float64(s.perSlice))
 	}
 }
 
-// strongest gives the greatest power between two bin positions, interpolating where no bin is between.
-func (s *Sound) strongest(from, to float64) float64 {
-	middle := (from + to) / 2
-	k := min(int(middle), len(s.power)-2)
-	most := s.power[k] + (s.power[k+1]-s.power[k])*(middle-float64(k))
-	for k := int(math.Ceil(from)); float64(k) < to && k < len(s.power); k++ {
-		most = max(most, s.power[k])
-	}
-	return most
-}
-
-func (s *Sound) topHertz() float64 { return min(float64(s.rate)/2, highestHertz) }
+func (s *Sound) topHertz() float64 { return s.spectrum.High }
 
 func (s *Sound) seconds() float64 { return float64(s.frames) / float64(s.rate) }
-
-func norm(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
