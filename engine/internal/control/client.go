@@ -2,6 +2,7 @@ package control
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"burble/engine/internal/render"
 )
@@ -12,8 +13,12 @@ type Client struct {
 	number render.Client
 	ready  chan struct{}
 
+	waiting atomic.Int64 // orders that have not landed
+
 	// Guarded by hub.mu.
 	live   roster
+	starts int             // that are not settled, with an ID or not
+	owed   map[string]bool // stops that found no room: whether each ID's is to be now
 	queue  []Notification
 	closed bool
 	// Its messages come from a recording and were checked then, so what its IDs are is left to the renderer.
@@ -40,11 +45,16 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 	p, onlySets := c.hub.parcels.open(frame, messages), true
 	for i := range messages {
 		order := &p.Orders[:len(p.Orders)+1][len(p.Orders)]
-		if err := c.resolve(order, &messages[i], frame, p); err != nil {
+		err := c.resolve(order, &messages[i], frame, p)
+		if err == nil {
+			err = c.admit(order)
+		}
+		if err != nil {
 			refuse(i, err)
 			continue
 		}
 		if order.Verb == render.Start {
+			c.starts++
 			c.live.add(order, frame) // at once, for the rest of the batch to be checked against
 		}
 		p.Orders, onlySets = p.Orders[:len(p.Orders)+1], onlySets && order.Verb == render.Set && order.At == nil
@@ -53,27 +63,30 @@ func (c *Client) Apply(frame render.Frame, messages []Message) []error {
 		return refusals
 	}
 	p.Transcript = c.hub.recorder.transcribe(p.Orders, messages, refusals, "")
-	full := c.hub.submit(&p.Batch)
+	full := c.submitWithin(waitingShare, &p.Batch)
 	if full == nil {
 		c.hub.ears = append(c.hub.ears, p.ears...)
 		c.hub.parcels.keep(p, onlySets)
 		return refusals
 	}
-	// The renderer keeps room for stops, so that an overload can always be ended.
+	// Stops are never refused, so that an overload can always be ended.
 	var stops []render.Order
 	for _, order := range slices.Backward(p.Orders) {
 		if order.Verb == render.Start {
+			c.starts--
 			c.live.withdraw(order.ID)
 		} else if order.Verb == render.Stop {
 			stops = append(stops, order)
 		}
 	}
 	slices.Reverse(stops)
-	stopped := len(stops) > 0 && c.hub.submit(&render.Batch{
+	if len(stops) > 0 && c.submitWithin(waitingShare+stopsShare, &render.Batch{
 		Frame: frame, Orders: stops, Transcript: c.hub.recorder.transcribe(stops, messages, refusals, Stop),
-	}) == nil
+	}) != nil {
+		c.owe(stops)
+	}
 	for i, m := range messages {
-		if (refusals == nil || refusals[i] == nil) && (m.Verb != Stop || !stopped) {
+		if (refusals == nil || refusals[i] == nil) && m.Verb != Stop {
 			refuse(i, full)
 		}
 	}
@@ -145,7 +158,7 @@ func (c *Client) Close() {
 	if c.closed {
 		return
 	}
-	h.leaving = append(h.leaving, c.number)
+	h.leaving, c.owed = append(h.leaving, c.number), nil
 	h.retry()
 	for _, e := range h.ears {
 		if e.client == c {

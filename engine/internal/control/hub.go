@@ -3,6 +3,7 @@ package control
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -31,6 +32,7 @@ type Hub struct {
 	newest   render.Client
 	recorder *Recorder       // or nil
 	outage   *Notification   // while the sound card is lost
+	owing    []*Client       // stops
 	leaving  []render.Client // closed, but the renderer has had no room to hear of it
 }
 
@@ -100,6 +102,7 @@ func (h *Hub) Deliver(n *render.Notice) {
 		return
 	}
 	if !n.Child && (n.Kind == render.Ended || n.Kind == render.Dropped || n.Kind == render.Merged) {
+		c.starts--
 		c.live.settle(n)
 	}
 	if n.Kind != render.Merged && !c.turnsAway() { // before a notification is made of it
@@ -121,7 +124,7 @@ func (h *Hub) ReportOutput(frame render.Frame, cause error) {
 	}
 }
 
-// Retry submits the departures that found the renderer full, and reports whether any still wait.
+// Retry submits the departures and stops that found the renderer full, and reports whether any still wait.
 func (h *Hub) Retry() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -135,14 +138,15 @@ func (h *Hub) retry() bool {
 			return true
 		}
 	}
-	return false
+	h.owing = slices.DeleteFunc(h.owing, (*Client).payStops)
+	return len(h.owing) > 0
 }
 
 // Close closes every client, and tells the renderer nothing.
 func (h *Hub) Close() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.leaving = nil
+	h.leaving, h.owing = nil, nil
 	for _, c := range h.clients {
 		c.retire()
 	}

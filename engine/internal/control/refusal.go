@@ -23,17 +23,27 @@ func show(text string) string {
 
 // unknown refuses a name, and offers the nearest one or else the few that there are.
 func unknown(what, name, owner string, known []string) error {
-	text := fmt.Sprintf("unknown %s %s", what, show(name))
-	if owner != "" {
-		text += " for " + owner
+	return &unknownName{what, name, owner, known}
+}
+
+// unknownName looks for the nearest only when it is read, and so not while all clients wait for the hub.
+type unknownName struct {
+	what, name, owner string
+	known             []string
+}
+
+func (u *unknownName) Error() string {
+	text := fmt.Sprintf("unknown %s %s", u.what, show(u.name))
+	if u.owner != "" {
+		text += " for " + u.owner
 	}
-	switch nearest := diag.Nearest(name, known); {
+	switch nearest := diag.Nearest(u.name, u.known); {
 	case nearest != "":
-		return fmt.Errorf("%s; did you mean %q?", text, nearest)
-	case len(known) == 0:
-		return fmt.Errorf("%s; there are none", text)
-	case len(known) <= mostListed:
-		return fmt.Errorf("%s; use one of %s", text, strings.Join(known, ", "))
+		return fmt.Sprintf("%s; did you mean %q?", text, nearest)
+	case len(u.known) == 0:
+		return text + "; there are none"
+	case len(u.known) <= mostListed:
+		return text + "; use one of " + strings.Join(u.known, ", ")
 	}
-	return fmt.Errorf("%s; `burble describe` lists them", text)
+	return text + "; `burble describe` lists them"
 }

@@ -125,6 +125,9 @@ func (r *Renderer) landBatches() {
 			}
 		}
 		r.orders.Add(-int64(len(orders)))
+		if waiting := r.landing.item.Waiting; waiting != nil {
+			waiting.Add(-int64(len(orders)))
+		}
 		r.landing.item.Landed.Store(true)
 	}
 	r.landing = entry[arrival]{}
@@ -136,7 +139,11 @@ func (r *Renderer) withdraw(client Client, id string) (found bool) {
 	if found = r.withdrawTimed(client, id); !r.landing.item.overtakes {
 		return found
 	}
-	for _, waiting := range r.waiting.entries {
+	for index, waiting := range r.waiting.entries {
+		if id == "" && waiting.turn < r.landing.turn && waiting.item.Orders[0].Client == client {
+			// It gives its room back now. That moves only the entries that have been visited.
+			r.waiting.settle(index, entry[arrival]{r.now, waiting.turn, waiting.item})
+		}
 		for i := range waiting.item.Orders {
 			o := &waiting.item.Orders[i]
 			if waiting.turn > r.landing.turn || o.Client != client {

@@ -108,11 +108,12 @@ type Foresight struct {
 
 // Limits of the game pulse.
 const (
-	MaxAhead      = 10   // seconds; and no more than 128 beats and sections of one piece
-	MaxForeseeing = 64   // clients; one more gets a Failed notice
-	MaxTimed      = 1024 // orders and handlers that wait for a line; one more is dropped
-	MaxRanked     = 64   // those of them that have a priority
-	MaxPieces     = 128  // instances that have a clock of their own; one more is dropped
+	MaxAhead      = 10               // seconds; and no more than 128 beats and sections of one piece
+	MaxForeseeing = 64               // clients; one more gets a Failed notice
+	MaxTimed      = 1024             // orders and handlers that wait for a line; one more is dropped
+	MaxTimedOfOne = MaxTimed * 3 / 4 // orders of one client among those
+	MaxRanked     = 64               // of all of them, those that have a priority
+	MaxPieces     = 128              // instances that have a clock of their own; one more is dropped
 )
 
 // Immediately is the Frame of a batch that lands on the next block.
@@ -122,6 +123,7 @@ const Immediately Frame = -1
 type Batch struct {
 	Frame      Frame // one that has passed lands at once, and is counted as late
 	Orders     []Order
-	Transcript string      // stands for the orders in the Journal
-	Landed     atomic.Bool // set once the renderer has done with it, unless an order in it waits for the music
+	Transcript string        // stands for the orders in the Journal
+	Waiting    *atomic.Int64 // if not nil, it goes down by the number of orders when they land
+	Landed     atomic.Bool   // set once the renderer has done with it, unless an order in it waits for the music
 }

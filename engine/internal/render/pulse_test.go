@@ -88,7 +88,7 @@ func TestThePositionNow(t *testing.T) {
 }
 
 func TestLimitsOfThePulse(t *testing.T) {
-	g := perform(t, metronome, strings.Repeat("0 play clock;", render.MaxPieces+1)+strings.Repeat("0.1 at bar cue x;", render.MaxTimed+1), nil)
+	g := perform(t, metronome, strings.Repeat("0 play clock;", render.MaxPieces+1)+strings.Repeat("0.1 at bar cue x;", render.MaxTimedOfOne+1), nil)
 	g.until(2.1)
 	if c := g.r.Counters(); c.Instances != render.MaxPieces || c.Dropped != 2 || c.Waiting != 0 {
 		t.Errorf("%+v", c)

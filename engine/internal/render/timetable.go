@@ -49,6 +49,10 @@ func newTimetable() timetable {
 
 // postpone makes an order wait for its line.
 func (r *Renderer) postpone(o *Order) {
+	if o.Verb == Stop && r.isCrowded(o, o.At.Ranked) {
+		r.carryOut(o) // early is better than never
+		return
+	}
 	w := r.book(&wait{order: o, grid: o.At.Grid, ranked: o.At.Ranked, priority: o.At.Priority, told: -1}, o.At.Within)
 	if w == nil {
 		return
@@ -89,7 +93,7 @@ func (r *Renderer) book(asked *wait, within float64) *wait {
 	if within >= 1e9 {
 		asked.deadline = never
 	}
-	if len(r.waits) == MaxTimed || asked.ranked && len(r.claims) == MaxRanked {
+	if r.isCrowded(asked.order, asked.ranked) {
 		r.lapse(asked, "too many waiting")
 		return nil
 	}
@@ -119,6 +123,23 @@ func (r *Renderer) book(asked *wait, within float64) *wait {
 		}
 	}
 	return w
+}
+
+// isCrowded reports whether there is no room for one more wait: an order's, or with nil a handler's.
+func (r *Renderer) isCrowded(o *Order, ranked bool) bool {
+	if len(r.waits) == MaxTimed || ranked && len(r.claims) == MaxRanked {
+		return true
+	}
+	if o == nil || len(r.waits) < MaxTimedOfOne {
+		return false
+	}
+	own := 0
+	for _, w := range r.waits {
+		if w.order != nil && w.order.Client == o.Client {
+			own++
+		}
+	}
+	return own >= MaxTimedOfOne
 }
 
 // fireWaits carries out those that are due, and reports whether there were any.
