@@ -4,7 +4,7 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks lint-editors generate bench recordings
+.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks lint-editors lint-web web generate bench recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
@@ -37,7 +37,7 @@ test-installed: dist
 api:
 	go test -count=1 -run 'API$$' ./internal/api ./cmd/burble ./games/shmup -rewrite-api
 
-lint: lint-sdks lint-editors
+lint: lint-sdks lint-editors lint-web
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go vet -tags installed ./...
 	go tool staticcheck -tags installed ./...
@@ -47,6 +47,18 @@ lint: lint-sdks lint-editors
 	mypy --disallow-untyped-defs --cache-dir /dev/null engine/bench
 
 # Also installs the tokenizer that the grammar's test needs.
+WEB = cmd/internal/studio/web
+
+$(WEB)/node_modules: $(WEB)/package-lock.json
+	cd $(WEB) && npm ci && touch node_modules
+
+# The Studio's page. Its bundle is committed, so only changing the page needs Node.
+web: $(WEB)/node_modules
+	cd $(WEB) && npm run build
+
+lint-web: $(WEB)/node_modules
+	cd $(WEB) && npm run lint
+
 lint-editors:
 	cd editors/vscode && npm ci && npm run lint
 	luacheck -q --std luajit --globals vim --max-line-length 140 cmd/burble/testdata/neovim.lua
@@ -65,8 +77,8 @@ lint-sdks:
 	shellcheck games/runner/run.sh
 	rm -r bin/lint
 
-# The kernels, the gRPC code (needs protoc) and the unit reference.
-generate:
+# The kernels, the gRPC code (needs protoc), the unit reference and the Studio's bundle.
+generate: web
 	go generate ./...
 
 # The race and its chart (needs supercollider-server, faust and g++), then the rest of docs/performance.md.
