@@ -27,6 +27,7 @@ type driver struct {
 }
 
 var programs = map[string]func(t *testing.T) []string{
+	"go": func(*testing.T) []string { return []string{os.Args[0], asGoDriver} },
 	"lua": func(t *testing.T) []string {
 		testrig.Need(t, "luajit")
 		return []string{"luajit", "-e", "package.path = '../lua/?.lua;' .. package.path", "testdata/driver.lua"}

@@ -3,13 +3,28 @@
 package scenarios
 
 import (
+	"bufio"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"burble/sdk"
 )
+
+// asGoDriver is the argument that makes the test's own program a driver, for a game on another machine.
+const asGoDriver = "drive"
+
+func runGoDriver() {
+	d := goDriver("")
+	defer d.close()
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); fmt.Println(".") {
+		for _, fields := range d.run(strings.Split(lines.Text(), "\t")) {
+			fmt.Println(strings.Join(fields, "\t"))
+		}
+	}
+}
 
 // goDriver runs the commands on the Go SDK.
 func goDriver(address string) driver {

@@ -20,6 +20,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
+	"burble/internal/testrig"
 	pb "burble/proto/burble/v1"
 )
 
@@ -31,12 +32,18 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == asGoDriver {
+		runGoDriver()
+		return
+	}
 	var err error
 	if buildDir, err = os.MkdirTemp("", "scenarios"); err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
-	os.Unsetenv("BURBLE_GRPC")
+	for _, name := range []string{"BURBLE_GRPC", "BURBLE_TOKEN", "BURBLE_TLS_CA"} {
+		os.Unsetenv(name)
+	}
 	flag.Set("test.parallel", "5") // the tests mostly wait
 	m.Run()
 }
@@ -61,6 +68,8 @@ func built(t *testing.T, name string, command ...string) string {
 type daemon struct {
 	t                  *testing.T
 	project, osc, grpc string
+	on                 *testrig.Machine // or nil for this one, where alone rpc works
+	flags              []string
 	cmd                *exec.Cmd
 	conn               *grpc.ClientConn
 	rpc                pb.BurbleClient
@@ -74,16 +83,20 @@ var watchSources = sync.OnceFunc(func() {
 })
 
 func serve(t *testing.T, project string) *daemon {
+	return launched(&daemon{t: t, project: project, osc: "127.0.0.1:0", grpc: "127.0.0.1:0"})
+}
+
+func launched(d *daemon) *daemon {
 	watchSources()
-	d := &daemon{t: t, project: project, osc: "127.0.0.1:0", grpc: "127.0.0.1:0"}
 	d.launch()
-	t.Cleanup(d.kill)
+	d.t.Cleanup(d.kill)
 	return d
 }
 
 func (d *daemon) launch() {
-	program := built(d.t, "burble", "go", "build", "-o", buildDir, "burble/cmd/burble")
-	d.cmd = exec.Command(program, "serve", d.project, "--osc", d.osc, "--grpc", d.grpc, "--output", "null")
+	program := built(d.t, "burble", "go", "build", "-ldflags=-s -w", "-o", buildDir, "burble/cmd/burble")
+	words := append(d.on.Command(program, "serve", d.project, "--osc", d.osc, "--grpc", d.grpc, "--output", "null"), d.flags...)
+	d.cmd = exec.Command(words[0], words[1:]...)
 	d.cmd.Stderr = d.t.Output()
 	stdout, err := d.cmd.StdoutPipe()
 	must(d.t, err)

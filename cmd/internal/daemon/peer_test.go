@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"burble/cmd/internal/osc/wire"
+	"burble/internal/testrig"
 )
 
 // peer is an OSC client with a socket of its own.
@@ -19,8 +20,10 @@ type peer struct {
 	conn net.Conn
 }
 
-func (d *served) peer() *peer {
-	conn, err := net.Dial("udp", d.osc)
+func (d *served) peer() *peer { return d.peerOn(d.on) }
+
+func (d *served) peerOn(m *testrig.Machine) *peer {
+	conn, err := m.Dial("udp", d.osc)
 	must(d.t, err)
 	d.t.Cleanup(func() { conn.Close() })
 	return &peer{d.t, conn}

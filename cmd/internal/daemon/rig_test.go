@@ -10,9 +10,11 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -41,12 +43,15 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
+	for _, name := range []string{"BURBLE_GRPC", "BURBLE_TOKEN", "BURBLE_TLS_CA"} {
+		os.Unsetenv(name)
+	}
 	flag.Set("test.parallel", "8") // the tests mostly wait
 	m.Run()
 }
 
 var build = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-o", buildDir, "burble/cmd/burble").CombinedOutput()
+	return exec.Command("go", "build", "-ldflags=-s -w", "-o", buildDir, "burble/cmd/burble").CombinedOutput()
 })
 
 // program returns the path of the built command.
@@ -67,11 +72,15 @@ func must(t testing.TB, err error, details ...string) {
 // burble runs the command to its end.
 func burble(t testing.TB, args ...string) (stdout, stderr string, status int) {
 	t.Helper()
-	path := program(t)
+	return run(t, append([]string{program(t)}, args...))
+}
+
+func run(t testing.TB, words []string) (stdout, stderr string, status int) {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	var out, errs strings.Builder
-	cmd := exec.CommandContext(ctx, path, args...)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Stdout, cmd.Stderr = &out, &errs
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
@@ -83,7 +92,9 @@ func burble(t testing.TB, args ...string) (stdout, stderr string, status int) {
 type served struct {
 	t                 testing.TB
 	osc, grpc, output string // from its ready line
-	patch             string // the path of its project's one patch
+	metrics           string
+	on                *testrig.Machine // or nil for this one
+	patch             string           // the path of its project's one patch
 	conn              *grpc.ClientConn
 	rpc               pb.BurbleClient
 	launch            time.Duration
@@ -91,6 +102,7 @@ type served struct {
 	cmd     *exec.Cmd
 	exited  chan struct{}
 	logPath string
+	killed  bool
 }
 
 func project(t testing.TB, source string) (dir string) {
@@ -105,16 +117,22 @@ func serve(t testing.TB, source string) *served {
 	return serveFolder(t, dir, filepath.Join(dir, "heard.wav"))
 }
 
-func serveFolder(t testing.TB, dir, output string) *served {
+func serveFolder(t testing.TB, dir, output string, flags ...string) *served {
 	t.Helper()
-	d := &served{t: t, patch: filepath.Join(dir, "main.burble"), exited: make(chan struct{}), logPath: filepath.Join(t.TempDir(), "log")}
+	return serveOn(t, nil, dir, append([]string{"--output", output}, flags...)...)
+}
+
+func serveOn(t testing.TB, on *testrig.Machine, dir string, flags ...string) *served {
+	t.Helper()
+	d := &served{t: t, on: on, patch: filepath.Join(dir, "main.burble"), exited: make(chan struct{}), logPath: filepath.Join(t.TempDir(), "log")}
 	log, err := os.Create(d.logPath)
 	must(t, err)
 	defer log.Close()
 	stdout, stdoutEnd, err := os.Pipe()
 	must(t, err)
 	defer stdout.Close()
-	d.cmd = exec.Command(program(t), "serve", dir, "--osc", "0", "--grpc", "0", "--output", output)
+	words := append(on.Command(program(t), "serve", dir, "--osc", "0", "--grpc", "0", "--output", "null"), flags...)
+	d.cmd = exec.Command(words[0], words[1:]...)
 	d.cmd.Stdout, d.cmd.Stderr = stdoutEnd, log
 	d.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
 	began, started := time.Now(), make(chan error)
@@ -127,7 +145,7 @@ func serveFolder(t testing.TB, dir, output string) *served {
 	}()
 	must(t, <-started)
 	t.Cleanup(func() {
-		if status := d.stop(syscall.SIGTERM); status != 0 || t.Failed() {
+		if status := d.stop(syscall.SIGTERM); status != 0 && !d.killed || t.Failed() {
 			t.Errorf("the daemon exited with status %d, having said:\n%s", status, d.log())
 		}
 	})
@@ -135,11 +153,20 @@ func serveFolder(t testing.TB, dir, output string) *served {
 	must(t, stdout.SetReadDeadline(began.Add(patience)))
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
 	d.launch = time.Since(began)
-	_, err = fmt.Sscanf(line, "ready osc=%s grpc=%s output=%s\n", &d.osc, &d.grpc, &d.output)
-	must(t, err, line)
-	d.conn = dial(t, d.grpc)
+	found := readyLine.FindStringSubmatch(line)
+	if found == nil {
+		t.Fatalf("it printed %q", line)
+	}
+	d.osc, d.grpc, d.metrics, d.output = found[1], found[2], found[3], found[4]
+	d.conn = dial(t, d.grpc, from(on))
 	d.rpc = pb.NewBurbleClient(d.conn)
 	return d
+}
+
+var readyLine = regexp.MustCompile(`^ready osc=(\S+) grpc=(\S+)(?: metrics=(\S+))? output=(.+)\n`)
+
+func from(m *testrig.Machine) grpc.DialOption {
+	return grpc.WithContextDialer(func(_ context.Context, address string) (net.Conn, error) { return m.Dial("tcp", address) })
 }
 
 func dial(t testing.TB, address string, options ...grpc.DialOption) *grpc.ClientConn {
@@ -150,6 +177,7 @@ func dial(t testing.TB, address string, options ...grpc.DialOption) *grpc.Client
 }
 
 func (d *served) stop(signal os.Signal) (status int) {
+	d.killed = d.killed || signal == syscall.SIGKILL
 	d.cmd.Process.Signal(signal)
 	select {
 	case <-d.exited:
