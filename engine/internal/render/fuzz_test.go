@@ -3,6 +3,7 @@ package render_test
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -39,7 +40,7 @@ func FuzzPatch(f *testing.F) {
 		defer store.Close()
 		project := compiled(text, store)
 		tidy, err := syntax.Format("a.burble", []byte(text))
-		if project == nil {
+		if project == nil || err != nil && strings.Contains(err.Error(), "not UTF-8") { // in a comment, which formatting would damage
 			return
 		} else if err != nil {
 			t.Fatalf("it compiles, but cannot be formatted: %v", err)
@@ -91,6 +92,9 @@ func audition(t *testing.T, project *program.Project) {
 		}
 		if r.Render(&block); !(peak(block[:]) <= 1) {
 			t.Fatalf("block %d peaks at %g", i, peak(block[:]))
+		}
+		for job, ok := r.NextJob(); ok; job, ok = r.NextJob() {
+			_ = job.Do() // with no machine code, the kernels go on
 		}
 	}
 	if left := r.Counters().Instances; left > 0 {
