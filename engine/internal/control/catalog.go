@@ -29,6 +29,10 @@ func (t *target) unknown() bool { return t.kind == render.Instance && t.event ==
 
 // catalog indexes a project by the names that messages use.
 type catalog struct {
+	// The last event that was asked for in vain, since a game repeats its mistake on every frame.
+	missingName string
+	missing     error
+
 	events      map[string]*program.Event
 	reserved    map[string]target
 	eventNames  []string
@@ -75,7 +79,10 @@ func (c *catalog) event(name string) (*program.Event, error) {
 	if event := c.events[name]; event != nil {
 		return event, nil
 	}
-	return nil, UnknownEvent(name, c.eventNames)
+	if c.missing == nil || c.missingName != name {
+		c.missingName, c.missing = name, UnknownEvent(name, c.eventNames)
+	}
+	return nil, c.missing
 }
 
 // UnknownEvent is the refusal of a name that is not among the known ones.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"burble/engine/internal/diag"
 )
@@ -23,16 +24,24 @@ func show(text string) string {
 
 // unknown refuses a name, and offers the nearest one or else the few that there are.
 func unknown(what, name, owner string, known []string) error {
-	return &unknownName{what, name, owner, known}
+	return &unknownName{what: what, name: name, owner: owner, known: known}
 }
 
 // unknownName looks for the nearest only when it is read, and so not while all clients wait for the hub.
 type unknownName struct {
 	what, name, owner string
 	known             []string
+
+	once sync.Once
+	text string
 }
 
 func (u *unknownName) Error() string {
+	u.once.Do(func() { u.text = u.explain() })
+	return u.text
+}
+
+func (u *unknownName) explain() string {
 	text := fmt.Sprintf("unknown %s %s", u.what, show(u.name))
 	if u.owner != "" {
 		text += " for " + u.owner
