@@ -17,61 +17,87 @@ const (
 	instancesASecond = 4000
 )
 
-type instanceNews struct {
-	Serial     int64      `json:"serial"`
-	Session    int        `json:"session"`
-	ID         string     `json:"id"`
-	Child      bool       `json:"child"`
-	Event      string     `json:"event"`
-	Bus        string     `json:"bus"`
-	Age        float32    `json:"age"`
-	Position   [3]float32 `json:"position"`
-	Distance   float32    `json:"distance"`
-	Audibility float32    `json:"audibility"`
-	Silent     string     `json:"silent"`
-	Params     params     `json:"params"`
-}
-
-func debugNews(found engine.Inspection, names map[int]string, own int) object {
-	counts, instances := map[int]int{}, make([]instanceNews, 0, min(len(found.Instances), mostInstances))
-	for _, in := range found.Instances {
-		if counts[in.Session]++; len(instances) < mostInstances {
-			instances = append(instances, instanceNews{
-				in.Serial, in.Session, in.ID, in.Child, in.Event, in.Bus, short(in.Age),
-				[3]float32{short(in.Position[0]), short(in.Position[1]), short(in.Position[2])},
-				short(in.Distance), short(in.Audibility), in.Silent, in.Params,
-			})
+// appendDebugNews writes its JSON itself, which for thousands of instances is several times as fast as reflection.
+func appendDebugNews(text []byte, found engine.Inspection, names map[int]string, own int) []byte {
+	counts := map[int]int{}
+	text = append(text, `{"news":"debug","data":{"instances":[`...)
+	for i := range found.Instances {
+		if counts[found.Instances[i].Session]++; i < mostInstances {
+			text = appendInstance(separate(text, i), &found.Instances[i])
 		}
 	}
 	var clients []object
 	for _, session := range slices.Sorted(maps.Keys(names)) {
 		clients = append(clients, object{"session": session, "name": names[session], "instances": counts[session], "you": session == own})
 	}
-	return object{"clients": clients, "instances": instances, "listener": found.Listener, "load": listed(found.Loads)}
+	rest, _ := json.Marshal(object{"clients": clients, "listener": found.Listener, "load": listed(found.Loads)}) // all are finite
+	return append(append(append(text, "],"...), rest[1:]...), '}')
 }
 
-// short halves the digits that a number takes.
-func short(x float64) float32 { return float32(min(max(finite(x), -math.MaxFloat32), math.MaxFloat32)) }
+func appendInstance(text []byte, in *engine.InstanceDetail) []byte {
+	text = strconv.AppendInt(append(text, `{"serial":`...), in.Serial, 10)
+	text = strconv.AppendInt(append(text, `,"session":`...), int64(in.Session), 10)
+	text = appendText(append(text, `,"id":`...), in.ID)
+	text = strconv.AppendBool(append(text, `,"child":`...), in.Child)
+	text = appendText(append(text, `,"event":`...), in.Event)
+	text = appendText(append(text, `,"bus":`...), in.Bus)
+	text = appendNumber(append(text, `,"age":`...), in.Age)
+	text = append(text, `,"position":[`...)
+	for i, x := range in.Position {
+		text = appendNumber(separate(text, i), x)
+	}
+	text = appendNumber(append(text, `],"distance":`...), in.Distance)
+	text = appendNumber(append(text, `,"audibility":`...), in.Audibility)
+	text = appendText(append(text, `,"silent":`...), in.Silent)
+	return append(params(in.Params).appendTo(append(text, `,"params":`...), appendNumber), '}')
+}
+
+func separate(text []byte, index int) []byte {
+	if index > 0 {
+		return append(text, ',')
+	}
+	return text
+}
+
+func appendText(text []byte, s string) []byte {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' || s[i] == '"' || s[i] == '\\' {
+			quoted, _ := json.Marshal(s) // any string can be
+			return append(text, quoted...)
+		}
+	}
+	return append(append(append(text, '"'), s...), '"')
+}
+
+// appendNumber rounds a number of the usual size to four decimals, since whole numbers are quick to write.
+func appendNumber(text []byte, x float64) []byte {
+	if size := math.Abs(x); size < 1e9 && x == math.Trunc(x) {
+		return strconv.AppendInt(text, int64(x), 10)
+	} else if size > 0.01 && size < 1e9 {
+		return append(strconv.AppendInt(text, int64(math.Round(x*1e4)), 10), "e-4"...)
+	}
+	return appendExact(text, x)
+}
+
+func appendExact(text []byte, x float64) []byte {
+	return strconv.AppendFloat(text, finite(x), 'g', -1, 64)
+}
 
 // params is a JSON object that keeps the order of their declarations.
 type params []engine.Param
 
-func (list params) MarshalJSON() ([]byte, error) {
-	text := append(make([]byte, 0, 24*len(list)+2), '{')
+func (list params) MarshalJSON() ([]byte, error) { return list.appendTo(nil, appendExact), nil }
+
+func (list params) appendTo(text []byte, number func([]byte, float64) []byte) []byte {
+	text = append(text, '{')
 	for i, p := range list {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = append(append(append(text, '"'), p.Name...), '"', ':') // a name is letters, digits and underscores
-		if !p.Value.IsText() {
-			text = strconv.AppendFloat(text, float64(short(p.Value.Number())), 'g', -1, 32)
-		} else if quoted, err := json.Marshal(p.Value.Text()); err == nil {
-			text = append(text, quoted...)
+		if text = append(appendText(separate(text, i), p.Name), ':'); p.Value.IsText() {
+			text = appendText(text, p.Value.Text())
 		} else {
-			return nil, err
+			text = number(text, p.Value.Number())
 		}
 	}
-	return append(text, '}'), nil
+	return append(text, '}')
 }
 
 func (list *params) UnmarshalJSON(data []byte) error {

@@ -38,6 +38,7 @@ type feed struct {
 	scope               *scope
 	log                 *messageLog
 	statusDue, debugDue time.Time
+	text                []byte
 }
 
 // followEngine makes each piece of news only when the last has been sent, so a slow page costs less.
@@ -111,7 +112,8 @@ func (f *feed) report(by time.Time) {
 	}
 	if debug {
 		f.debugDue = time.Now().Add(max(debugPeriod, time.Duration(min(len(found.Instances), mostInstances))*time.Second/instancesASecond))
-		f.tell("debug", debugNews(found, f.Daemon.Host.Clients(), f.session.Number()))
+		f.text = appendDebugNews(f.text[:0], found, f.Daemon.Host.Clients(), f.session.Number())
+		f.writeJSON(f.text)
 	}
 }
 
@@ -132,7 +134,7 @@ func mixNews(found engine.Inspection) object {
 			"params": params(bus.Params), "gain": bus.Gain, "duck": bus.Duck, "silenced": bus.Silenced,
 		})
 	}
-	return object{"buses": buses, "snapshots": params(found.Snapshots), "globals": params(found.Globals)}
+	return object{"buses": buses, "snapshots": params(found.Snapshots), "globals": params(found.Globals), "listener": found.Listener}
 }
 
 func musicNews(found engine.Inspection, clients map[int]string) object {

@@ -165,18 +165,22 @@ func (p *page) answer(r request, result any, err error) {
 // tell sends news. Any that holds a number which JSON lacks is left out, and the next takes its place.
 func (p *page) tell(topic string, data any) { _ = p.write(object{"news": topic, "data": data}) }
 
-// write fails if the message is not JSON. If it cannot be sent, the page ends.
+// write fails if the message is not JSON.
 func (p *page) write(message object) error {
 	data, err := json.Marshal(message)
-	if err != nil {
-		return err
+	if err == nil {
+		p.writeJSON(data)
 	}
+	return err
+}
+
+// writeJSON ends the page if it fails.
+func (p *page) writeJSON(data []byte) {
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
 	if p.socket.Write(ctx, websocket.MessageText, data) != nil {
 		p.end()
 	}
-	return nil
 }
 
 func (p *page) send(params struct{ Messages []string }) (any, error) {

@@ -44,7 +44,7 @@ func (p *page) probe(asked struct {
 		if err != nil {
 			return nil, err
 		}
-		return object{"rate": trial.Rate, "samples": floats(samples), "min": short(float64(slices.Min(samples))), "max": short(float64(slices.Max(samples)))}, nil
+		return object{"rate": trial.Rate, "samples": floats(samples), "min": finite(float64(slices.Min(samples))), "max": finite(float64(slices.Max(samples)))}, nil
 	}), nil
 }
 

@@ -81,9 +81,9 @@ export interface Topics {
   mix: Mix;
   music: { pieces: Piece[] };
   scope: Scope;
-  /** Four times a second, with `debug`. */
+  /** With `debug`: four times a second, and less often past 1,000 instances. */
   debug: Debug;
-  /** With `debug`: what came since the last. `skipped` counts accepted messages that came too fast to list. */
+  /** With `debug`: what came since the last. `skipped` counts messages that came too fast to list. */
   log: { entries: LogEntry[]; skipped: number };
 }
 
@@ -209,6 +209,7 @@ export interface Mix {
   /** Intensities, from 0 to 1. */
   snapshots: Record<string, number>;
   globals: Params;
+  listener: Vector;
 }
 
 // Music

@@ -17,6 +17,7 @@ export function looks(label: string, readOnly: boolean): Extension {
     highlighting,
     lineNumbers(),
     highlightSpecialChars(),
+    EditorView.lineWrapping,
     EditorView.darkTheme.of(true),
     EditorView.contentAttributes.of({ "aria-label": label }),
     EditorView.editorAttributes.of({ class: readOnly ? "read-only" : "writable" }),

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { EventInfo } from "../protocol";
+import { useWatch } from "../state/live";
 import { Canvas, caption, dot, type Draw, ink, line, type Pen, ring } from "../ui/canvas";
 import { arrow, drag, placeIn } from "../ui/drag";
 import { IconButton } from "../ui/icon";
@@ -20,6 +21,7 @@ export function drawListener(pen: Pen, x: number, y: number): void {
 
 /** A view from above, in which the event is moved around the listener. */
 export function Pad({ event }: { event: EventInfo }): VNode {
+  useWatch({ mix: true }); // For the listener's position.
   const [zoom, setZoom] = useState(1);
   const { spot } = settingsOf(event);
   /** From the listener to the top edge, in the project's units. */

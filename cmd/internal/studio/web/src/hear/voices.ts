@@ -2,7 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import type { EventInfo, Params, Path, Value } from "../protocol";
 import { connected, listen } from "../state/link";
-import { events, project, status } from "../state/live";
+import { events, mix, project } from "../state/live";
 import { assignments, deliver, send, word } from "../state/messages";
 import { chosen } from "../state/place";
 import { attempt, tell } from "../state/toasts";
@@ -51,7 +51,7 @@ export function paramsOf(event: EventInfo): Params {
 
 function position({ right, ahead }: Spot): Params {
   const axes = project.value?.axes;
-  const along = (axis: 0 | 1 | 2): number => (status.value?.listener[axis] ?? 0) + right * (axes?.right[axis] ?? 0) + ahead * (axes?.forward[axis] ?? 0);
+  const along = (axis: 0 | 1 | 2): number => (mix.value?.listener[axis] ?? 0) + right * (axes?.right[axis] ?? 0) + ahead * (axes?.forward[axis] ?? 0);
   return { x: along(0), y: along(1), z: along(2) };
 }
 

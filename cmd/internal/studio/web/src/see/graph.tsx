@@ -81,7 +81,7 @@ export function SignalGraph({ event }: { event: EventInfo }): VNode {
   return (
     <Panel title="Signal graph" class="graph" tools={tools}>
       {drawing && !error && (
-        <Viewport key={level} label={`Signal graph of ${event.name}`} width={drawing.width} height={drawing.height}>
+        <Viewport key={level} label={`Signal graph of ${event.name}`} bounds={drawing.bounds}>
           <Picture drawing={drawing} />
         </Viewport>
       )}

@@ -10,14 +10,19 @@ export interface Box {
   sources: Map<number, string>;
 }
 
-export interface Drawing {
+export interface Bounds extends Point {
   width: number;
   height: number;
-  boxes: (Box & Point & { width: number; height: number })[];
+}
+
+export interface Drawing {
+  bounds: Bounds;
+  boxes: (Box & Bounds)[];
   wires: { from: Box; to: Box; path: string }[];
 }
 
-const longestDetail = 30;
+const longestDetail = 24;
+const margin = 16;
 
 function counted(title: string, { channels }: GraphNode): string {
   return channels > 1 ? `${title} ×${channels}` : title;
@@ -62,7 +67,7 @@ export function shortened(detail: string): string {
 }
 
 export function arrange(boxes: Box[]): Drawing {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({ rankdir: "LR", nodesep: 14, edgesep: 10, ranksep: 40, marginx: 16, marginy: 16 });
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({ rankdir: "LR", nodesep: 14, edgesep: 10, ranksep: 32 });
   const placed = new Map(
     boxes.map((box) => {
       const width = 22 + Math.max(box.title.length * 7.3, shortened(box.detail).length * 6.1, 12);
@@ -80,6 +85,11 @@ export function arrange(boxes: Box[]): Drawing {
     const forward = [{ x: from.x + from.width / 2, y: from.y }, ...between, { x: to.x - to.width / 2, y: to.y }];
     return { from, to, path: curve(from.x < to.x ? forward : points) };
   });
+  // The size that dagre gives leaves out the wires that pass around all the boxes.
   const { width = 0, height = 0 } = graph.graph();
-  return { width, height, boxes: [...placed.values()], wires };
+  const levels = links.flatMap(({ edge }) => edge.points ?? []).map(({ y }) => y);
+  const top = levels.reduce((least, y) => Math.min(least, y), 0);
+  const bottom = levels.reduce((most, y) => Math.max(most, y), height);
+  const bounds = { x: -margin, y: top - margin, width: width + 2 * margin, height: bottom - top + 2 * margin };
+  return { bounds, boxes: [...placed.values()], wires };
 }

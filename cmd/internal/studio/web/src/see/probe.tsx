@@ -89,7 +89,10 @@ export function Probe({ event, node }: { event: EventInfo; node: GraphNode }): V
   const { span } = node;
   const tools = (
     <>
-      {answer && <span class="figure grow">{short(answer.min)} to {short(answer.max)}{!event.oneshot && <span class="hint"> · stopped at ¾</span>}</span>}
+      <span class="figure name">
+        {answer ? `${short(answer.min)} to ${short(answer.max)}` : "Rendering…"}
+        {answer && !event.oneshot && <span class="hint"> · stopped at ¾</span>}
+      </span>
       {span && <button type="button" class="quiet" onClick={() => edit(span)}>Line {span.line}</button>}
       {event.commands.length > 0 && <Select label="Command to send" options={[noCommand, ...event.commands.map(({ name }) => name)]} value={commandName} onChange={setCommandName} />}
       {channels.length > 1 && <Select label="Channel" options={channels} value={channels[channel] ?? ""} onChange={setChannelName} />}

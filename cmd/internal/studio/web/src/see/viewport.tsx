@@ -3,12 +3,14 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { drag } from "../ui/drag";
 import { IconButton } from "../ui/icon";
 import { clamp } from "../ui/numbers";
+import type { Bounds } from "./layout";
 
 /** A large drawing opens no smaller than this, and scrolls. */
-const legible = 0.75;
+const legible = 0.8;
 
 /** Shows an SVG drawing that can be zoomed, scrolled and dragged. */
-export function Viewport({ label, width, height, children }: { label: string; width: number; height: number; children: ComponentChildren }): VNode {
+export function Viewport({ label, bounds, children }: { label: string; bounds: Bounds; children: ComponentChildren }): VNode {
+  const { x, y, width, height } = bounds;
   const frame = useRef<HTMLDivElement>(null);
   const middle = useRef({ x: 1, y: 0.5 }); // It opens on the output.
   const [zoom, setZoom] = useState(1);
@@ -38,7 +40,7 @@ export function Viewport({ label, width, height, children }: { label: string; wi
   return (
     <div class="viewport">
       <div class="frame" ref={frame} onWheel={onWheel}>
-        <svg role="group" aria-label={label} viewBox={`0 0 ${width} ${height}`} width={width * zoom} height={height * zoom} onPointerDown={onPointerDown}>
+        <svg role="group" aria-label={label} viewBox={`${x} ${y} ${width} ${height}`} width={width * zoom} height={height * zoom} onPointerDown={onPointerDown}>
           {children}
         </svg>
       </div>

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { kindOf } from "../hear/player";
 import { idsOf, start, stop } from "../hear/voices";
 import type { EventInfo, Path } from "../protocol";
@@ -16,8 +17,12 @@ const filter = signal("");
 function EventRow({ event }: { event: EventInfo }): VNode {
   const ids = idsOf(event.name);
   const current = event.name === chosen.value?.name;
+  const row = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (current) row.current?.scrollIntoView({ block: "nearest" });
+  }, [current]);
   return (
-    <div class={`entry ${ids.length ? "playing" : ""}`}>
+    <div ref={row} class={`entry ${ids.length ? "playing" : ""}`}>
       <button type="button" class="quiet pick" aria-current={current} title={event.doc} onClick={() => choose(event)}>
         <Icon name={kindOf(event)} />
         <span>{event.name}</span>
@@ -47,7 +52,7 @@ function walk(key: KeyboardEvent): void {
   if (step) picks[picks.indexOf(key.target as HTMLElement) + step]?.focus();
 }
 
-const shelves = { oneshot: "One-shots", loop: "Loops", instrument: "Instruments", piece: "Music" };
+const shelves = { loop: "Loops", oneshot: "One-shots", instrument: "Instruments", piece: "Music" };
 
 /** The project's files with their events, and then the library. */
 export function Browser(): VNode {

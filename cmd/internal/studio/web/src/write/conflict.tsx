@@ -12,7 +12,7 @@ import { documents } from "./documents";
 function Comparison({ theirs, mine }: { theirs: string; mine: string }): VNode {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const side = (doc: string, label: string) => ({ doc, extensions: [looks(label, true), EditorView.lineWrapping, EditorView.editable.of(false)] });
+    const side = (doc: string, label: string) => ({ doc, extensions: [looks(label, true), EditorView.editable.of(false)] });
     const view = new MergeView({ a: side(theirs, "On disk"), b: side(mine, "Yours"), collapseUnchanged: { margin: 2 }, parent: host.current ?? undefined });
     return () => view.destroy();
   }, [theirs, mine]);
