@@ -43,6 +43,7 @@ func TestCompletionKnowsItsPlace(t *testing.T) {
 		{text: "event e { on hit(force = 1) { after 1s { gain = ‸ } } }", first: "force"},
 		{text: "event e { a = 1 }\ndef d(tone, size = 2) = tone * ‸", first: "tone,size,night", lacks: "a"},
 		{text: "def d(tone,\n size = 2) {\n wet = 1\n out = ‸", first: "tone,size,wet"},
+		{text: `event e { song "a.ogg"; out = ‸ }`, has: "input,intensity"},
 		{text: "bus b { out = ‸ }", has: "input,gain", lacks: "distance,x"},
 		{text: "event e { a = 1\n b = if a > 1 { ‸ } else { 2 } }", first: "a,b", lacks: "play"},
 		{text: "event e { b = if a > 1 { 1 } ‸ }", only: "else"},

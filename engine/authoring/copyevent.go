@@ -3,10 +3,13 @@ package authoring
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"burble/engine/internal/check"
+	"burble/engine/internal/control"
 	"burble/engine/internal/syntax"
 	"burble/patches"
 )
@@ -15,22 +18,18 @@ import (
 // the caller's, with the private defs and events that it needs. Those are named after it, so that a
 // project can hold several copies.
 func CopyEvent(event, name string) (string, error) {
-	library, err := Draft{}.Blueprint()
-	if err != nil {
-		return "", err
-	}
-	if _, _, err := library.find(event); err != nil {
-		return "", err
-	}
-	if tokens := syntax.NewOutline(name).Tokens; len(tokens) != 1 || tokens[0].Text != name || !tokens[0].IsName() || strings.Contains(name, "#") {
-		return "", fmt.Errorf("%q cannot be an event's name: use letters, digits and underscores, and start with a letter", name)
-	}
 	passages, err := libraryPassages()
 	if err != nil {
 		return "", err
 	}
-	if _, isEvent := passages[event]; !isEvent {
-		return "", fmt.Errorf("%s is not an event", event)
+	events := slices.DeleteFunc(slices.Sorted(maps.Keys(passages)), func(name string) bool {
+		return passages[name].tokens[0].Text != "event" || strings.HasPrefix(name, "_")
+	})
+	if !slices.Contains(events, event) {
+		return "", control.UnknownEvent(event, events)
+	}
+	if tokens := syntax.NewOutline(name).Tokens; len(tokens) != 1 || tokens[0].Text != name || !tokens[0].IsName() || strings.Contains(name, "#") {
+		return "", fmt.Errorf("%q cannot be an event's name: use letters, digits and underscores, and start with a letter", name)
 	}
 	var texts []string
 	for needed, i := []string{event}, 0; i < len(needed); i++ {
@@ -57,7 +56,7 @@ type passage struct {
 	tokens    []syntax.Token
 }
 
-func libraryPassages() (map[string]passage, error) {
+var libraryPassages = sync.OnceValues(func() (map[string]passage, error) {
 	passages := map[string]passage{}
 	err := fs.WalkDir(patches.Library, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || !check.IsPatch(name) {
@@ -77,7 +76,7 @@ func libraryPassages() (map[string]passage, error) {
 		return err
 	})
 	return passages, err
-}
+})
 
 func (p passage) text(rename func(syntax.Token) string) string {
 	lines := slices.Clone(p.lines)

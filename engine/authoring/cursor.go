@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"burble/engine/internal/check"
+	"burble/engine/internal/diag"
 	"burble/engine/internal/syntax"
 )
 
@@ -80,7 +81,9 @@ func (d Draft) cursorIn(file, text string, at Position) *cursor {
 	c := &cursor{files: d.FS(), patch: p, token: *found, statement: found.Of, keyword: keywordOf(found.Of)}
 	c.project = sync.OnceValue(func() []symbol { return d.symbols(p) })
 	c.form = syntax.FormOf(c.keyword, c.statement.Parent == nil)
-	c.readUpToToken()
+	if c.readUpToToken(); len(c.open) > diag.MaxNesting {
+		return nil // the parser refuses it too, and each bracket would cost a pass over the rest
+	}
 	return c
 }
 

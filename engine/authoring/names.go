@@ -132,11 +132,12 @@ func (c *cursor) values() (values []symbol) {
 			values = append(values, c.patch.declaredBy(s.Body)...)
 		}
 	}
-	members := c.members()
-	values = slices.Concat(values, ofKind(members, "param", "var", "signal", "command"), ofKind(c.project(), "param"))
+	values = slices.Concat(values, ofKind(c.members(), "param", "var", "signal", "command"), ofKind(c.project(), "param"))
 
 	owner := c.owner().Word(0)
-	hasInput := owner != "event" || len(ofKind(members, "track")) > 0
+	hasInput := owner != "event" || slices.ContainsFunc(c.owner().Body, func(s *syntax.Sketch) bool {
+		return keywordOf(s) == "track" || keywordOf(s) == "song"
+	})
 	for _, builtin := range builtinValues() {
 		if (builtin.name != "input" || hasInput) && (builtin.name != "distance" || owner != "bus") {
 			values = append(values, builtin)

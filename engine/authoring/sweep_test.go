@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"burble/engine/internal/diag"
 	"burble/engine/internal/program"
 	"burble/engine/internal/quantity"
 	"burble/engine/internal/syntax"
@@ -115,6 +116,15 @@ func TestPlacesThatAreNotThereGiveNothing(t *testing.T) {
 	}
 	if _, ok := d.Definition("../a.burble", Position{0, 6}); ok {
 		t.Error("there is an answer outside the project")
+	}
+}
+
+func TestNestingPastTheLimitGivesNothing(t *testing.T) {
+	for depth, want := range map[int]bool{diag.MaxNesting: true, 50_000: false} {
+		d, at := typing(t, "event e { out = "+strings.Repeat("abs(", depth)+"‸")
+		if _, ok := d.Call(typedFile, at); ok != want {
+			t.Errorf("%d deep: got %v", depth, ok)
+		}
 	}
 }
 
