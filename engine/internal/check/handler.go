@@ -33,6 +33,7 @@ func (b *builder) watch(w *syntax.Watch) {
 		b.event.Everys = append(b.event.Everys, Watch{Body: []Statement{timed}})
 		return
 	}
+	b.warnOfGrid(b.top, w.Value)
 	// In `every random(1s, 3s)` each round draws the time until the next.
 	var redraws []Statement
 	period := b.scalar(b.top.inner(mode{redraws: &redraws}), w.Value, duration, "the period of `every`")
@@ -70,6 +71,7 @@ func (b *builder) statements(s *scope, body []syntax.Statement) (built []Stateme
 		case *syntax.Goto:
 			built = append(built, b.goTo(s, step))
 		case *syntax.After:
+			b.warnOfGrid(s, step.Time)
 			b.finishes = true
 			built = append(built, After{b.wait(s, step.Time, "the time of `after`"), b.statements(s, step.Body)})
 		}

@@ -76,6 +76,7 @@ func (c *checker) collect(l *layer) {
 			c.problems.Add(statement.Position(), "built-in patches hold only events and defs", "move this into a project")
 		}
 	}
+	c.refuseOwnBases(l)
 }
 
 func duplicate(problems *diag.List, name syntax.Name, first diag.Pos) {

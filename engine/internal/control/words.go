@@ -12,7 +12,9 @@ import (
 
 const curlyQuotes = "“”„‘’«»"
 
-var decimalComma = regexp.MustCompile(`^[+-]?\d+,\d+(\pL*|%)$`)
+var decimalComma = regexp.MustCompile(`^[+-]?\d*,\d+(\pL*|%)$`)
+
+var errNotUTF8 = errors.New("this is not UTF-8 text; save the file with the UTF-8 encoding")
 
 // word is one item of a line: a value, or name=value.
 type word struct {
@@ -150,6 +152,8 @@ func scanValue(line string, mayBeName bool) (value Value, rest string, err error
 		literal, err := strconv.QuotedPrefix(line)
 		if err != nil {
 			return Value{}, "", quotingError(line)
+		} else if !utf8.ValidString(literal) {
+			return Value{}, "", errNotUTF8
 		}
 		text, err := strconv.Unquote(literal)
 		return Quoted(text), line[len(literal):], err
@@ -178,6 +182,10 @@ func checkBare(text string) error {
 		return errors.New(`"=" has no name before it; write name=value with no spaces`)
 	case strings.ContainsRune(curlyQuotes, first):
 		return fmt.Errorf(`%c is a curly quote; use straight ones (")`, first)
+	case first == '−' && strings.IndexFunc(text, unicode.IsDigit) == len("−"):
+		return fmt.Errorf("%s has a typographic minus; type a plain one (-)", show(text))
+	case !utf8.ValidString(text):
+		return errNotUTF8
 	case first == '\'':
 		return errors.New(`text takes double quotes ("), not single ones`)
 	case strings.Contains(text, ",") && decimalComma.MatchString(text):

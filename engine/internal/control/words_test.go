@@ -21,6 +21,9 @@ func TestMalformedMessages(t *testing.T) {
 		"set a rpm 900":       "expected name=value",
 		"set a rpm = 900":     "no spaces",
 		"set a rpm=":          "has no value",
+		"set a gain=−6dB":     "typographic minus",
+		"set a name=caf\xe9":  "not UTF-8",
+		"set a name=\"\xe9\"": "not UTF-8",
 		"set a rpm=0,5":       "decimal comma; write 0.5",
 		"set a name=“door”":   "curly quote",
 		`set a name="door”`:   "curly quote",
@@ -102,7 +105,7 @@ const cleanScore = "# Title\n\n# First\n0 start a car label=\"é #1\"\n2 stop a 
 func TestScoreIsSortedAndKeepsCaptions(t *testing.T) {
 	got, err := ReadScore("s", strings.NewReader(cleanScore))
 	m := parseAll(t, `start a car label="é #1"`, "set a freq=C#3", "move a 1 2", "stop a")
-	want := []ScoreLine{{0, m[0], 4, "First"}, {0.5, m[1], 6, ""}, {0.5, m[2], 7, ""}, {2, m[3], 5, ""}}
+	want := []ScoreLine{{0, "", m[0], 4, "First"}, {0.5, "", m[1], 6, ""}, {0.5, "", m[2], 7, ""}, {2, "", m[3], 5, ""}}
 	if !reflect.DeepEqual(got, want) || m[1].Params[0].Value != Text("C#3") {
 		t.Errorf("got %v (%v)", got, err)
 	}

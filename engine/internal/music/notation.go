@@ -3,6 +3,7 @@ package music
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,10 +141,15 @@ func (r *notationReader) step(depth int) step {
 	return s
 }
 
+var decimalComma = regexp.MustCompile(`^[@?]0,\d`)
+
 func (r *notationReader) word() string {
 	end := strings.IndexFunc(r.text, func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune("[]|,*", c) })
 	if end < 0 {
 		end = len(r.text)
+	}
+	if word := r.text[:end]; decimalComma.MatchString(r.text[max(end-2, 0):min(end+2, len(r.text))]) { // or the digits would join the chord, as a note
+		r.fail(r.offset, "`"+word+",` has a decimal comma", "write a point: C4@0.5, not C4@0,5")
 	}
 	return r.take(end)
 }

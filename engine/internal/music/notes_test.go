@@ -48,6 +48,8 @@ func TestNotationErrorsNameThePlace(t *testing.T) {
 		"_ C4":                     "no note before it",
 		"C4, | D4":                 "a note is missing",
 		"C4@100":                   "a velocity must be from 0 to 1",
+		"C4@0,5":                   "`C4@0,` has a decimal comma",
+		"[C4 D4]?0,25":             "decimal comma",
 		"C4?x":                     "a chance must be from 0 to 1",
 		"C4*0":                     "whole number from 1",
 		"B9":                       "out of range",

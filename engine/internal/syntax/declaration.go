@@ -194,7 +194,9 @@ func (p *parser) formals() (formals []Formal) {
 			p.fail(p.at().Pos, "a default is given with `=`", "write `"+formal.Name.Text+" = ...`")
 		}
 		if p.accept("=") {
-			formal.Default = p.expression()
+			if formal.Default = p.expression(); p.atDecimalComma() {
+				p.unexpected("a name", "")
+			}
 		}
 		formals = append(formals, formal)
 	})

@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"burble/engine/internal/diag"
 	"burble/engine/internal/quantity"
 )
 
@@ -191,7 +192,19 @@ func (p *parser) conditional() Expr {
 
 func (p *parser) list() *List {
 	list := &List{At: p.at()}
-	p.bracketed("]", func() { list.Items = append(list.Items, p.expression()) })
+	var tight diag.Pos // a comma between digits, which is doubtful if another has a space after it
+	spaced := false
+	p.bracketed("]", func() {
+		if list.Items = append(list.Items, p.expression()); p.atDecimalComma() {
+			tight = p.at().Pos
+		} else if next := p.peek(1); p.is(",") && next.spaced && !next.newLine && next.text != "]" {
+			spaced = true
+		}
+	})
+	if spaced && tight.Line > 0 {
+		p.problems.Warn(tight, "this looks like a decimal comma, but it parts two items of the list",
+			"for a fraction, write a point: 0.5, not 0,5; for two values, put a space after the comma")
+	}
 	return list
 }
 

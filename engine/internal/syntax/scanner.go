@@ -91,7 +91,7 @@ func (s *source) scanLine(line int32, rest string) {
 	}
 }
 
-const wrongQuotes = "“”„‘’'"
+const wrongQuotes = "“”„‘’«»'"
 
 // measure returns the kind and length of the token that starts text.
 func measure(text string) (tokenKind, int) {
