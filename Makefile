@@ -4,7 +4,7 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks lint-editors lint-web web generate bench recordings
+.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks lint-editors lint-web web generate bench soak recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
@@ -91,6 +91,12 @@ bench: build
 	go test -run '^$$' -p 1 -bench 'Project|Analyze|ThousandMoves' ./engine/internal/compile ./engine/analysis ./sdk
 	go test -run '^$$' -bench 'ToSound|LaunchToReady|BusOnset' -benchtime 30x ./cmd/internal/daemon
 	go test -run '^$$' -bench 'Idle|Bullets|Intake|Upload' -benchtime 5x ./cmd/internal/daemon
+
+# A live daemon under churn (needs pulseaudio), then a day rendered offline. SOAK=2m is a quick look.
+SOAK ?= 30m
+soak:
+	go test ./cmd/internal/daemon -run '^$$' -bench Soak -benchtime 1x -timeout 0 -soak $(SOAK)
+	go test ./cmd/internal/bounce -run '^$$' -bench Day -benchtime 1x -timeout 0
 
 # The examples' WAV files (needs sox). The arguments are an event, its seconds, a sample rate and a folder.
 record = for take in 1 2 3; do \
