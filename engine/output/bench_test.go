@@ -122,7 +122,10 @@ func (c *clicker) time(t testing.TB, stream *output.Stream, heard *testrig.Recor
 	c.wanted.Store(true)
 	var onset int
 	testrig.Eventually(t, "a click", func() (found bool) {
-		onset, found = heard.Onset(from, 0.1)
+		if onset, found = heard.Onset(from, 0.1); !found && time.Since(asked) > 2*time.Second { // a gap in the sound took it
+			asked = time.Now()
+			c.wanted.Store(true)
+		}
 		return found
 	})
 	arrived := heard.Arrival(onset)

@@ -97,16 +97,22 @@ func (r *Renderer) silences(bus *instance) bool {
 	return own.muted || master.fed && !own.soloed && !own.feeds && !own.fed
 }
 
+// standingsOf gives none to the output, or to a host that has ended in this block.
+func standingsOf(host *instance) [2]standing {
+	if host == nil || host.event == nil {
+		return [2]standing{}
+	}
+	return host.event.standings
+}
+
 // pourMonitored is pourAll with the desk's cuts.
 func (r *Renderer) pourMonitored(g *group) {
 	r.desk.route(r.stage)
-	from := g.event
-	if !from.IsBus { // it stands as its bus does
-		host := g.crowd.dest.host
-		for !host.event.IsBus && host.dest.host != nil {
-			host = host.dest.host
+	from := g.event.standings
+	for host := g.crowd.dest.host; !g.event.IsBus && host != nil; host = host.dest.host {
+		if from = standingsOf(host); host.bus != nil { // an event stands as its bus does
+			break
 		}
-		from = host.event
 	}
 	for i := range g.outs {
 		dest := g.crowd.dest
@@ -114,12 +120,8 @@ func (r *Renderer) pourMonitored(g *group) {
 			dest = destination{host: g.event.stage.buses[bus]}
 		}
 		var levels [2]float32
-		for when := range levels {
-			var to standing
-			if dest.host != nil {
-				to = dest.host.event.standings[when]
-			}
-			levels[when] = float32(number(carries(from.standings[when], to, g.event.IsBus)))
+		for when, to := range standingsOf(dest.host) {
+			levels[when] = float32(number(carries(from[when], to, g.event.IsBus)))
 		}
 		if levels[0] != levels[1] && r.poured < r.desk.changedAt+r.fade {
 			r.pourFading(&g.outs[i], dest, levels)

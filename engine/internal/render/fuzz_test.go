@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
@@ -67,12 +68,28 @@ func compiled(text string, store *audiofile.Store) *program.Project {
 	return project
 }
 
-// audition starts each event twice and sends it its commands, in an engine so small that its limits are met.
-func audition(t *testing.T, project *program.Project) {
+// smallRenderer is quick to make, and its limits are soon met.
+func smallRenderer(project *program.Project) (*render.Renderer, error) {
 	config := render.Config{Limits: render.DefaultLimits()}
 	l := &config.Limits
 	l.Instances, l.Groups, l.Memory, l.Texts, l.Timers, l.Arguments, l.Waiting, l.Starts, l.Notices = 24, 24, 4<<20, 32, 32, 4, 256, 64, 64
-	r, err := render.New(project, config)
+	return render.New(project, config)
+}
+
+// renderFinite renders a block, and does what the renderer asks for after it.
+func renderFinite(t *testing.T, r *render.Renderer) {
+	var block [2 * render.Block]float32
+	if r.Render(&block); !(peak(block[:]) <= 1) {
+		t.Fatalf("the block before frame %d peaks at %g", r.Frame(), peak(block[:]))
+	}
+	for job, ok := r.NextJob(); ok; job, ok = r.NextJob() {
+		_ = job.Do() // with no machine code, the kernels go on
+	}
+}
+
+// audition starts each event twice and sends it its commands.
+func audition(t *testing.T, project *program.Project) {
+	r, err := smallRenderer(project)
 	if err != nil {
 		return // its buses alone are too much
 	}
@@ -85,19 +102,52 @@ func audition(t *testing.T, project *program.Project) {
 		}
 		client.Apply(700, []control.Message{{Verb: control.Stop, ID: e.Name}})
 	}
-	var block [2 * render.Block]float32
 	for i := range 20 {
 		if i == 16 {
 			client.Close()
 		}
-		if r.Render(&block); !(peak(block[:]) <= 1) {
-			t.Fatalf("block %d peaks at %g", i, peak(block[:]))
-		}
-		for job, ok := r.NextJob(); ok; job, ok = r.NextJob() {
-			_ = job.Do() // with no machine code, the kernels go on
-		}
+		renderFinite(t, r)
 	}
 	if left := r.Counters().Instances; left > 0 {
 		t.Errorf("%d instances outlive their session", left)
 	}
+}
+
+// FuzzPlayback plays any score, with its sessions and directives.
+func FuzzPlayback(f *testing.F) {
+	f.Add("recording format=1 rate=8000 seed=1 project=x\n0 @1 start a e a=0.5 x=2\n0.02 @1 sent=0.01 send a hit 1\n0.03 voices 1\n0.04 mark reload\n0.05 @1 leave\n0.06 fade\n0.1 end")
+	f.Add("0 start m tune section=one bar=1\n0 @b forecast 1 beats everyone\n0 @b subscribe s bus.b levels\n0.01 at 1/16 within 1 priority 2 tag t of m play e\n0.05 cancel t")
+	f.Add("\ufeff# note\r\n0 start 7 e f=C#3 mode=\"on\"\r\n10ms move 7.0 1 2 3\n0.02 pause bus.b\n0.03 set listener fx=1 ux=1\n0.04 set snapshot.s intensity=50%\n0.05 stop 7 now")
+	store := audiofile.NewStore(8000, true)
+	defer store.Close()
+	project := compiled(`param g = 1; bus b { out = input.comb(3ms) }; snapshot s { b.gain = 0 }
+		event e { param f = A4; param a = 1; param mode = "off"; bus b; distance 1..9; cone 10..90; on hit(n = 1) { after n * 1ms { emit told(n, mode) } }
+			out = (saw(f) + sample("tone.wav", rate: a, start: a)).lowpass(f * g).delay(a) * adsr(gate, a, 0s, 1, 9ms) }
+		event tune { param bpm = 900; tempo bpm; track t plays e; section one 2bars then two { t: notes("C4 D4") }; section two 1beat { } }`, store)
+	if project == nil {
+		f.Fatal("the patch has an error")
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		score, err := control.LoadScore("s", strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		r, err := smallRenderer(project)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer r.Close()
+		hub := control.NewHub(project, r.Submit, true)
+		playback := hub.Play(score)
+		for range 20 {
+			playback.Feed(int64(r.Frame()) + render.Block)
+			renderFinite(t, r)
+			for n := new(render.Notice); r.Notice(n); {
+				hub.Deliver(n)
+			}
+			if _, err := json.Marshal(playback.Notifications(nil)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
 }

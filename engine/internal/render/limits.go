@@ -13,7 +13,7 @@ type Limits struct {
 	Waiting   int // orders that have not landed: a batch is refused, unless it only stops things
 	Starts    int // waiting or alive: a batch is refused
 	Intake    int // orders taken in by one block: the rest wait for the next
-	Notices   int // unread: they are lost and counted, except for the one that ends each start
+	Notices   int // unread: the loudest client's are then lost and counted, except for the one that ends each start
 }
 
 // DefaultLimits are those of a live engine.

@@ -11,6 +11,11 @@ import (
 type outbox struct {
 	notices *ring.Ring[Notice]
 	endings *ring.Ring[ending] // last notices of starts that found no room, and wait for it
+
+	loudest Client // has had most of the recent notices, if any one has
+	lead    int    // by how many
+	delayed Client // whose endings wait
+	several bool   // others' do too
 }
 
 type ending struct {
@@ -21,7 +26,7 @@ type ending struct {
 }
 
 func newOutbox(l Limits) outbox {
-	return outbox{ring.New[Notice](l.Notices), ring.New[ending](l.Starts)}
+	return outbox{notices: ring.New[Notice](2 * l.Notices), endings: ring.New[ending](l.Starts)}
 }
 
 // endsStart reports whether this is the one notice that a Start order is sure to get.
@@ -42,19 +47,37 @@ func (r *Renderer) Notice(n *Notice) bool {
 func (r *Renderer) notify(n *Notice) {
 	n.Frame = r.now
 	switch {
-	case r.endings.Len() == 0 && r.notices.Push(n):
+	case r.mayNotify(n.Client) && r.notices.Push(n):
 	case r.config.Drain != nil:
 		r.config.Drain()
 		r.notices.Push(n)
 	case n.endsStart():
+		r.delayed, r.several = n.Client, r.endings.Len() > 0 && (r.several || r.delayed != n.Client)
 		r.endings.Push(&ending{n.Kind, n.Client, n.Frame, n.ID, n.Event, n.Reason})
 	default:
 		r.counts.LostNotices++
 	}
 }
 
+// mayNotify keeps half of the ring from the loudest client, so that its flood costs the others no
+// notices. It also keeps each client's in order.
+func (r *Renderer) mayNotify(client Client) bool {
+	switch {
+	case client == r.loudest:
+		r.lead = min(r.lead+1, r.config.Limits.Notices)
+	case r.lead > 0:
+		r.lead--
+	default:
+		r.loudest = client
+	}
+	if r.endings.Len() > 0 && (r.several || client == r.delayed) {
+		return false
+	}
+	return r.notices.Len() < r.config.Limits.Notices || client != r.loudest && r.config.Drain == nil
+}
+
 func (r *Renderer) flushEndings() {
-	for e := r.endings.Peek(); e != nil; e = r.endings.Peek() {
+	for e := r.endings.Peek(); e != nil && r.notices.Len() < r.config.Limits.Notices; e = r.endings.Peek() {
 		if !r.notices.Push(&Notice{Kind: e.kind, Frame: e.frame, Client: e.client, ID: e.id, Event: e.event, Reason: e.reason}) {
 			return
 		}
