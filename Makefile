@@ -4,7 +4,7 @@ TESTFLAGS ?=
 
 PORTAUDIO = $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo yes)
 
-.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks lint-editors lint-web web generate bench soak recordings
+.PHONY: build demo shmup runner test test-race test-installed dist api lint lint-sdks lint-editors lint-web web generate fuzz bench soak recordings
 
 build:
 	go build -tags '$(TAGS)' -o bin/ ./cmd/...
@@ -80,6 +80,13 @@ lint-sdks:
 # The kernels, the gRPC code (needs protoc), the unit reference and the Studio's bundle.
 generate: web
 	go generate ./...
+
+# Each fuzz target in turn. FUZZ=MIDI picks some by name. A finding lands in its package's testdata/fuzz: commit it with the fix.
+FUZZTIME ?= 5m
+FUZZ ?= .
+fuzz:
+	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' cmd engine | grep -E '$(FUZZ)' | while IFS=': ' read -r file _ name; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x $(TESTFLAGS) || exit; done
 
 # The race and its chart (needs supercollider-server, faust and g++), then the rest of docs/performance.md.
 RACE ?= --voices 512 16
