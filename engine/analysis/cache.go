@@ -65,7 +65,7 @@ func (e entry) load() *Song {
 		return nil
 	}
 	body, song := content[:len(content)-crc32.Size], new(Song)
-	if binary.LittleEndian.Uint32(content[len(body):]) != e.checksum(body) || json.Unmarshal(body, song) != nil {
+	if binary.LittleEndian.Uint32(content[len(body):]) != e.checksum(body) || song.UnmarshalJSON(body) != nil {
 		return nil
 	}
 	_ = os.Chtimes(string(e), time.Time{}, time.Now()) // marks it as used

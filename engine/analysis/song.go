@@ -1,5 +1,10 @@
 package analysis
 
+import (
+	"encoding/json"
+	"fmt"
+)
+
 // Version is that of a Song's JSON form. Fields may be added within a version, but none changes its meaning.
 const Version = 1
 
@@ -36,6 +41,22 @@ type Song struct {
 
 	Bands  []BandResult `json:"bands"`
 	Curves Curves       `json:"curves"`
+}
+
+// plainSong is a Song without its methods.
+type plainSong Song
+
+// UnmarshalJSON reads the JSON of this or an earlier Version. It refuses a later one, whose fields may mean other things.
+func (s *Song) UnmarshalJSON(text []byte) error {
+	var read plainSong
+	err := json.Unmarshal(text, &read) // goes on past a field of another type, so the version is known even then
+	if read.Version > Version {
+		return fmt.Errorf("the analysis has version %d, and this Burble reads up to version %d: update Burble, or analyse the song again", read.Version, Version)
+	}
+	if err == nil {
+		*s = Song(read)
+	}
+	return err
 }
 
 // A Segment is a stretch of a song that sounds alike throughout.
