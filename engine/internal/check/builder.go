@@ -51,7 +51,7 @@ const mostPasses = 8
 // build runs work, again and again if it has to learn the lengths of lists in feedback loops.
 // It reports whether there were no errors.
 func (c *checker) build(e *entity, work func(*builder)) bool {
-	if c.work > diag.MaxProjectWork || c.nodes > diag.MaxProjectNodes || c.problems.Full() {
+	if c.work > diag.MaxProjectWork || c.nodes > diag.MaxProjectNodes || c.notes > diag.MaxProjectNotes || c.problems.Full() {
 		return false // reported already
 	}
 	declared, steps := len(e.Cells), 0

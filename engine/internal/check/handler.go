@@ -22,6 +22,9 @@ func (b *builder) handler(on *syntax.On) []Statement {
 }
 
 func (b *builder) watch(w *syntax.Watch) {
+	if len(b.event.Whens)+len(b.event.Everys) == diag.MaxWatches {
+		b.refuse(b.top.at(w), fmt.Sprintf("this event has more `when`s and `every`s than the limit of %d", diag.MaxWatches), "join those that run together")
+	}
 	steps := b.top.inner(mode{handler: true})
 	if !w.Every {
 		condition := b.scalar(b.top, w.Value, bare, "a condition")

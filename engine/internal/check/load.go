@@ -49,8 +49,8 @@ type checker struct {
 	buses    map[string]*entity
 	doubtful map[string]bool // names that a statement with a syntax error may have declared
 	// globalPatches says which patch declares each global, for the file names in it.
-	globalPatches []*patch
-	work, nodes   int
+	globalPatches      []*patch
+	work, nodes, notes int
 
 	clips     map[string]*Event
 	clipOrder []*Event

@@ -105,7 +105,7 @@ func (b *builder) fillPart(part *music.Part, m material, isStem bool) {
 		read = b.midiNotes
 	}
 	notes, length := read(m, part.Pickup)
-	b.spend(b.top.at(m), len(notes)/notesAStep)
+	b.spendOnNotes(b.top.at(m), len(notes))
 	if part.Length == 0 {
 		part.Length = length
 	}
@@ -123,6 +123,13 @@ func (b *builder) fillPart(part *music.Part, m material, isStem bool) {
 	if e := m.named["transpose"]; e != nil {
 		part.Transpose = b.expr(b.semitones(eachNote, e))
 	}
+}
+
+func (b *builder) spendOnNotes(at site, count int) {
+	if b.notes += count; b.notes > diag.MaxProjectNotes {
+		b.refuse(at, fmt.Sprintf("the project has more notes and chords than the limit of %d", diag.MaxProjectNotes), "loop a part instead of writing it out")
+	}
+	b.spend(at, count/notesAStep)
 }
 
 // notationLines are the texts of some notes or chords.

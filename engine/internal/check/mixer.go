@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -25,7 +26,9 @@ func (c *checker) routeBuses(l *layer) []*entity {
 			duplicate(&c.problems, block.Name, first.Pos)
 		} else if block.IsBus {
 			c.buses[block.Name.Text] = newEntity(p, block)
-			buses = append(buses, c.buses[block.Name.Text])
+			if buses = append(buses, c.buses[block.Name.Text]); len(buses) == diag.MaxBuses+1 {
+				c.problems.Add(block.Name.Pos, fmt.Sprintf("the project has more buses than the limit of %d", diag.MaxBuses), "let events share them")
+			}
 		}
 	}
 	if c.buses[masterName] == nil {

@@ -35,7 +35,7 @@ func (b *builder) style(settings []*syntax.Setting, style music.Style) music.Sty
 		if lines := b.notation(chords); lines != nil {
 			var err *music.NotationError
 			style.Chords, err = music.ParseChords(lines.texts(), style.Meter.Bar())
-			b.spend(b.top.at(chords), len(style.Chords.Chords)/notesAStep)
+			b.spendOnNotes(b.top.at(chords), len(style.Chords.Chords))
 			b.notationError(lines, err)
 		}
 	}

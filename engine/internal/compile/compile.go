@@ -17,13 +17,25 @@ type compiler struct {
 	project  *program.Project
 	store    *audiofile.Store
 	banks    map[bankKey]*program.Bank
+	waves    map[wavesKey][][]float32
+	steps    int // of all formulas
 	problems diag.List
 }
 
+// overLimit is the panic that leaves a project which is too large.
+type overLimit struct{}
+
 // Project compiles a project for a sample rate, and loads its sounds. The result is nil if the list
 // holds an error.
-func Project(checked *check.Project, rate int, store *audiofile.Store) (*program.Project, diag.List) {
-	c := &compiler{store: store, banks: map[bankKey]*program.Bank{}}
+func Project(checked *check.Project, rate int, store *audiofile.Store) (project *program.Project, problems diag.List) {
+	c := &compiler{store: store, banks: map[bankKey]*program.Bank{}, waves: map[wavesKey][][]float32{}}
+	defer func() {
+		if failure := recover(); failure == (overLimit{}) {
+			problems = c.problems
+		} else if failure != nil {
+			panic(failure)
+		}
+	}()
 	c.project = &program.Project{
 		Rate: rate, Settings: checked.Settings, Globals: checked.Globals, Snapshots: checked.Snapshots,
 		Events: declare(checked.Events, false), Buses: declare(checked.Buses, true),

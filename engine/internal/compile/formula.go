@@ -1,9 +1,11 @@
 package compile
 
 import (
+	"fmt"
 	"slices"
 
 	"burble/engine/internal/check"
+	"burble/engine/internal/diag"
 	"burble/engine/internal/program"
 	"burble/engine/internal/unit"
 )
@@ -65,7 +67,23 @@ func (g *graph) formula(results ...*check.Node) (f program.Formula) {
 		f.Results = append(f.Results, visit(n))
 	}
 	g.event.Reads |= f.Reads
+	g.countSteps(len(f.Steps))
 	return f
+}
+
+// countSteps gives up on the project at a formula that is too long, or one too many.
+func (g *graph) countSteps(steps int) {
+	var message string
+	switch g.steps += steps; {
+	case steps > program.MaxSteps:
+		message = fmt.Sprintf("one step of a handler of `%s` takes %d operations and numbers, and the limit is %d", g.event.Name, steps, program.MaxSteps)
+	case g.steps > diag.MaxFormulaSteps:
+		message = fmt.Sprintf("with `%s`, the project's handlers take more than the limit of %d operations", g.event.Name, diag.MaxFormulaSteps)
+	default:
+		return
+	}
+	g.problems.Add(g.checked.Pos, message, "use shorter lists, and keep a long calculation in a `var`")
+	panic(overLimit{})
 }
 
 // tap returns a row that holds a signal's latest value.

@@ -25,6 +25,11 @@ type bankKey struct {
 	loop bool
 }
 
+type wavesKey struct {
+	path string
+	size float64
+}
+
 // loops reports whether a unit plays its file in a loop.
 func loops(n *check.Node) bool {
 	i := slices.IndexFunc(n.Unit.Inputs, func(in unit.Input) bool { return in.Name == "loop" })
@@ -78,17 +83,23 @@ func (g *graph) Sample(s unit.Sample) []unit.Signal {
 	return g.finish(o, file.Bank.Channels, true).out
 }
 
-func (g *graph) Frames(file unit.Signal) []float32 {
+func (g *graph) Waves(file unit.Signal, size float64, cut func(frames []float32) [][]float32) [][]float32 {
 	bank := g.files[file].Bank
 	if len(g.files[file].Inputs) > 0 {
 		g.Fail("the file of a wavetable cannot be picked as it plays", "name one file, and pick among its waves with `position`")
 		return nil
 	}
+	key := wavesKey{bank.Paths[0], size}
+	if known := g.waves[key]; known != nil {
+		return known
+	}
 	frames, err := firstChannel(bank.FS, bank.Paths[0])
 	if err != nil {
 		g.Fail(fmt.Sprintf("cannot read %q: %v", bank.Paths[0], err), "a wavetable is a short file of single cycles")
+		return nil
 	}
-	return frames
+	g.waves[key] = cut(frames)
+	return g.waves[key]
 }
 
 func firstChannel(fsys fs.FS, path string) ([]float32, error) {

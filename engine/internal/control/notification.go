@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"burble/engine/internal/render"
 )
@@ -170,6 +171,9 @@ func failure(n *render.Notice) string {
 	}
 	for _, arg := range n.Args[:n.NArgs] {
 		fmt.Fprintf(&text, " (%s)", ValueOf(arg))
+		if strings.ContainsFunc(arg.Text, unicode.IsControl) { // as "lines\take.wav" comes to
+			text.WriteString("; a backslash in quoted text must be doubled")
+		}
 	}
 	return text.String()
 }

@@ -14,6 +14,10 @@ const (
 	MaxEventWork    = 500_000    // steps taken to expand one event
 	MaxProjectWork  = 10_000_000 // steps taken to expand them all
 	MaxProjectNodes = 2_000_000  // operations in all events
+	MaxFormulaSteps = 2_000_000  // operations in all handlers, counted at each use
+	MaxProjectNotes = 2_000_000  // notes and chords in all parts
+	MaxWatches      = 1024       // `when`s and `every`s in one event
+	MaxBuses        = 4096       // in a project
 	MaxBankFiles    = 65_536     // files that one `sample` picks from
 	MaxProblems     = 100        // errors and warnings shown
 )

@@ -83,11 +83,15 @@ func (r *Renderer) perform(c *context, s *program.Statement) {
 	case program.Stop, program.StopNow:
 		c.stops, c.stopsNow = true, c.stopsNow || s.Kind == program.StopNow
 	case program.Timed:
-		r.postponeStep(c, s)
+		if !r.runsAway(in) {
+			r.postponeStep(c, s)
+		}
 	case program.Goto, program.Finish:
 		r.request(in, s)
 	case program.After:
-		r.after(c, r.frames(r.result(f, 0).Number), s)
+		if !r.runsAway(in) {
+			r.after(c, r.frames(r.result(f, 0).Number), s)
+		}
 	}
 }
 

@@ -44,10 +44,11 @@ type instance struct {
 	wakeIndex    int    // in the heap, from 1
 	reacting     bool
 
-	song  *program.Song // that it plays for its piece
-	piece *piece        // its own music
-	voice voice
-	timed int // its `at`s that are waiting
+	song   *program.Song // that it plays for its piece
+	piece  *piece        // its own music
+	voice  voice
+	timed  int        // its `at`s that are waiting
+	defers blockCount // the `after`s and `at`s that it has set
 
 	holdings
 	bus *busState

@@ -24,6 +24,50 @@ func DefaultLimits() Limits {
 	}
 }
 
+// mostDeferred bounds the `after`s and `at`s of one instance: those that wait, and those set in one block.
+const mostDeferred = 1024
+
+// blockCount counts from 0 again in each block.
+type blockCount struct {
+	block Frame
+	count int
+}
+
+func (c *blockCount) add(block Frame) int {
+	if c.block != block {
+		*c = blockCount{block: block}
+	}
+	c.count++
+	return c.count
+}
+
+// runsAway counts an `after` or an `at`, and reports whether it is one too many. That ends a voice, whose handlers
+// would otherwise take everyone's timers, or set each other off for ever on one frame. A bus only goes without.
+func (r *Renderer) runsAway(in *instance) bool {
+	if in.defers.add(r.block) <= mostDeferred && in.pending < mostDeferred && in.timed < MaxTimedOfOne {
+		return false
+	}
+	if in.bus == nil {
+		r.kill(in, "runaway")
+	} else if r.now >= in.bus.complainAt {
+		r.fail(in, "the bus has run away with too many `after`s or `at`s, so some were not set", "")
+		in.bus.complainAt = r.now + r.frames(1)
+	}
+	return true
+}
+
+// overplayed counts a `play`, and drops it beyond its event's share of the block's, which leaves room for the other events.
+// Only the first such drop of a block gets a notice.
+func (r *Renderer) overplayed(e *eventState, parent *instance) bool {
+	over := e.asChild.add(r.block) - r.config.Limits.Plays*3/4
+	if over == 1 {
+		r.drop(parent.client, parent.id, e.Name, true, "rate")
+	} else if over > 1 {
+		r.counts.Dropped++
+	}
+	return over > 0
+}
+
 // pool hands out values from memory that was reserved up front, and is touched only as it is used.
 type pool[T any] struct {
 	unused []T

@@ -6,7 +6,6 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"sync/atomic"
@@ -102,7 +101,7 @@ func New(project *program.Project, config Config) (*Renderer, error) {
 	for _, bus := range r.stage.buses {
 		if bus.group == nil {
 			r.Close()
-			return nil, errors.New("the buses need more memory than the engine has")
+			return nil, fmt.Errorf("the buses need more memory than the limit of %d MB: shorten their delays", limits.Memory>>20)
 		}
 	}
 	return r, nil

@@ -42,7 +42,8 @@ type eventState struct {
 	oldest, newest     *instance
 	alive              int
 	cooledAt, playedAt Frame
-	plays              uint64 // on the frame playedAt
+	plays              uint64     // on the frame playedAt
+	asChild            blockCount // the `play`s of it by handlers and notes
 
 	expense   expense
 	standings [2]standing // of a bus, in each of the desk's states

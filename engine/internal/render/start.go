@@ -40,6 +40,9 @@ func (r *Renderer) conceiveChild(parent *instance, event *program.Event) *instan
 	if parent.played && !parent.stopped { // no message can reach it now, so what it plays must not keep it alive for ever
 		parent.stopped, parent.stoppedAt = true, parent.clock(r.now)
 	}
+	if e != nil && r.overplayed(e, parent) {
+		return nil
+	}
 	switch r.plays++; {
 	case e == nil:
 		reason = "removed"

@@ -17,7 +17,7 @@ func (g maths) line(in, time, most Signal) Line {
 		longest, _ = g.Known(most)
 	}
 	if longest < 0 || longest > LongestDelay {
-		g.Fail(fmt.Sprintf("a delay of %gs is not possible", longest), fmt.Sprintf("write a time from 0 to %ds", LongestDelay))
+		g.Fail(fmt.Sprintf("a delay of %gs is not possible: the limit is %ds", longest, LongestDelay), fmt.Sprintf("write a time from 0 to %ds", LongestDelay))
 		longest = 0
 	}
 	return Line{In: in, Frames: g.frames(time), Longest: longest * g.Rate()}

@@ -22,8 +22,8 @@ type Graph interface {
 	BlockPhase(step Signal) Signal
 	Line(line Line) Signal
 	Sample(sample Sample) []Signal
-	// Frames returns the whole of a file's first channel, as it was recorded.
-	Frames(file Signal) []float32
+	// Waves returns the tables that cut makes of a file's first channel, once for each size. It is nil after an error.
+	Waves(file Signal, size float64, cut func(frames []float32) [][]float32) [][]float32
 	// Lookup reads the table that index picks, at a position with kernel.FractionBits after the point.
 	Lookup(tables [][]float32, index, position Signal) Signal
 	// Fail reports an error at the unit's call.

@@ -3,6 +3,7 @@ package unit
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
@@ -16,6 +17,7 @@ const (
 	tableLength = 2048 // frames of one wave, as it is played
 	tableLevels = 10   // copies of it, each with half the harmonics of the one before
 	mostWaves   = 256
+	longestWave = 16384 // frames of one wave in its file
 )
 
 func init() {
@@ -49,23 +51,12 @@ func init() {
 }
 
 func (g maths) wavetable(in []Signal) Signal {
-	frames := g.Frames(in[0])
-	if frames == nil {
+	size, _ := g.Known(in[3])
+	tables := g.Waves(in[0], size, func(frames []float32) [][]float32 { return g.cutWaves(frames, size) })
+	if tables == nil {
 		return g.Number(0)
 	}
-	asked, _ := g.Known(in[3])
-	size := int(min(asked, float64(len(frames))))
-	if size < 2 || len(frames)%size != 0 || len(frames)/size > mostWaves {
-		g.Fail(fmt.Sprintf("a file of %d frames does not part into at most %d waves of %g frames", len(frames), mostWaves, asked),
-			"give the length of one wave as `size`")
-		return g.Number(0)
-	}
-	waves := len(frames) / size
-	var tables [][]float32
-	for wave := range waves {
-		tables = append(tables, bandLimit(frames[wave*size:][:size])...)
-	}
-
+	waves := len(tables) / tableLevels
 	step, _ := g.step(in[1])
 	position := g.one(kernel.Step, g.one(kernel.Phasor, step), g.Number(tableLength<<kernel.FractionBits))
 	// The first level whose highest harmonic lies below half the sample rate.
@@ -81,6 +72,22 @@ func (g maths) wavetable(in []Signal) Signal {
 	odd := g.plus(g.times(g.one(kernel.Floor, g.times(place, 0.5)), 2), 1)
 	first := read(even)
 	return g.add(first, g.mul(g.sub(read(odd), first), g.one(kernel.Abs, g.sub(place, even))))
+}
+
+// cutWaves returns the levels of each wave in turn, or nil after an error.
+func (g maths) cutWaves(frames []float32, asked float64) (tables [][]float32) {
+	const hint = "give the length of one wave as `size`"
+	switch size := int(min(asked, float64(len(frames)))); {
+	case size > longestWave:
+		g.Fail(fmt.Sprintf("a wave of %d frames is longer than the limit of %d", size, longestWave), hint)
+	case size < 2 || len(frames)%size != 0 || len(frames)/size > mostWaves:
+		g.Fail(fmt.Sprintf("a file of %d frames does not part into at most %d waves of %g frames", len(frames), mostWaves, asked), hint)
+	default:
+		for wave := range slices.Chunk(frames, size) {
+			tables = append(tables, bandLimit(wave)...)
+		}
+	}
+	return tables
 }
 
 // bandLimit returns a wave at each level, with a frame before and two after for the interpolation.
