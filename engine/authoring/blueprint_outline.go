@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
-	"strings"
 
 	"burble/engine/internal/check"
 	"burble/engine/internal/program"
@@ -25,6 +24,7 @@ type Declaration struct {
 	Location  Location // of the name; it has no File for a master that is not declared
 	Gain      float64  // the constant that `on start` gives it, or 1
 	Near, Far float64  // of its `distance`, or 0
+	Soundless bool     // it has no `out`, and only plays others
 	Sends     []string // to these buses
 	Ducks     []Duck
 	Tracks    []Track
@@ -81,7 +81,7 @@ func (b *Blueprint) Outline() Outline {
 }
 
 func (b *Blueprint) declaration(e *check.Event) Declaration {
-	d := Declaration{Name: e.Name, Location: b.locate(e.Pos), Gain: 1}
+	d := Declaration{Name: e.Name, Location: b.locate(e.Pos), Gain: 1, Soundless: len(e.Out) == 0}
 	for _, statement := range e.Handlers[program.CommandStart] {
 		if s, ok := statement.(check.Assign); ok && s.Cell == program.CellGain && s.Value.Kind == check.Constant {
 			d.Gain = s.Value.Value.Number
@@ -115,7 +115,7 @@ func (b *Blueprint) tracks(e *check.Event, at Location) (tracks []Track) {
 			for i, stem := range from.Stems {
 				label := "stem " + strconv.Itoa(i+1)
 				if lines := slices.DeleteFunc(slices.Clone(written.Body), isSignalSketch); len(lines) == len(from.Stems) {
-					label = joinTokens(tokensBefore(lines[i].Tokens, "is"))
+					label = spell(tokensBefore(lines[i].Tokens, "is"))
 				}
 				track.Stems = append(track.Stems, Stem{label, slices.Clone(stem.Mood)})
 			}
@@ -133,55 +133,14 @@ func (b *Blueprint) textAt(at Location) string {
 	return syntax.Decode(text)
 }
 
-// sketchNamed finds a statement by its first two words. One that is not there has no tokens.
-func sketchNamed(statements []*syntax.Sketch, keyword, name string) *syntax.Sketch {
-	for _, s := range statements {
-		if s.Word(0) == keyword && s.Word(1) == name {
-			return s
-		}
-	}
-	return &syntax.Sketch{}
-}
-
-func isSignalSketch(s *syntax.Sketch) bool { return s.Word(1) == "=" }
-
-// tokensBefore cuts tokens at the first of some words that stands outside all brackets, or where a
-// bracket closes that was open before them.
-func tokensBefore(tokens []syntax.Token, words ...string) []syntax.Token {
-	depth := 0
-	for i, t := range tokens {
-		switch t.Text {
-		case "(", "[", "{":
-			depth++
-		case ")", "]", "}":
-			depth--
-		}
-		if depth < 0 || depth == 0 && i > 0 && slices.Contains(words, t.Text) {
-			return tokens[:i]
-		}
-	}
-	return tokens
-}
-
-func joinTokens(tokens []syntax.Token) string {
-	var text strings.Builder
-	for i, t := range tokens {
-		if i > 0 && t.Spaced {
-			text.WriteByte(' ')
-		}
-		text.WriteString(t.Text)
-	}
-	return text.String()
-}
-
 // moodAxes gives the items of the list after `nearest`. A mood that is no written list has its dimensions numbered.
 func moodAxes(track []syntax.Token, dimensions int) (axes []string) {
 	rest := track[slices.IndexFunc(track, func(t syntax.Token) bool { return t.Index > 1 && t.Text == "nearest" })+1:]
-	mood := joinTokens(tokensBefore(rest, "at", "fade", "margin", "plays", "gain", "fixed"))
+	mood := spell(tokensBefore(rest, "at", "fade", "margin", "plays", "gain", "fixed"))
 	for len(rest) > 0 && (rest[0].Text == "[" && axes == nil || rest[0].Text == ",") {
 		item := tokensBefore(rest[1:], ",")
 		if rest = rest[1+len(item):]; len(item) > 0 {
-			axes = append(axes, joinTokens(item))
+			axes = append(axes, spell(item))
 		}
 	}
 	if len(axes) == dimensions {

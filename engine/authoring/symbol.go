@@ -124,45 +124,6 @@ func signaturesOf(symbols []symbol) []string {
 	return signatures
 }
 
-func isOpener(t syntax.Token) bool { return t.Text == "(" || t.Text == "[" || t.Text == "{" }
-func isCloser(t syntax.Token) bool { return t.Text == ")" || t.Text == "]" || t.Text == "}" }
-
-// itemsAt cuts what stands in the bracket at an index at its commas. The bracket need not be closed.
-func itemsAt(tokens []syntax.Token, opener int) (items [][]syntax.Token) {
-	from, depth := opener+1, 0
-	for i := from; i < len(tokens); i++ {
-		switch t := tokens[i]; {
-		case isOpener(t):
-			depth++
-		case isCloser(t) && depth == 0:
-			return append(items, tokens[from:i])
-		case isCloser(t):
-			depth--
-		case t.Text == "," && depth == 0:
-			items, from = append(items, tokens[from:i]), i+1
-		}
-	}
-	return append(items, tokens[from:])
-}
-
-// longestSignature is the bytes after which a declaration is cut short.
-const longestSignature = 200
-
-// spell writes tokens on one line.
-func spell(tokens []syntax.Token) string {
-	var text strings.Builder
-	for i, t := range tokens {
-		if text.Len() > longestSignature {
-			return text.String() + " ..."
-		}
-		if i > 0 && t.Spaced && t.Text != "." {
-			text.WriteByte(' ')
-		}
-		text.WriteString(t.Text)
-	}
-	return text.String()
-}
-
 // ofKind returns the symbols of some kinds.
 func ofKind(symbols []symbol, kinds ...string) (found []symbol) {
 	for _, s := range symbols {

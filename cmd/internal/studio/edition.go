@@ -24,6 +24,7 @@ type edition struct {
 type projectNews struct {
 	Name        string               `json:"name"`
 	LibraryOnly bool                 `json:"libraryOnly"`
+	OneFile     bool                 `json:"oneFile"`
 	Folder      string               `json:"folder"`
 	Rate        int                  `json:"rate"`
 	Files       []fileEntry          `json:"files"`
@@ -52,12 +53,13 @@ type problem struct {
 
 type eventNews struct {
 	engine.EventInfo
-	Span     *span             `json:"span"`
-	Distance object            `json:"distance,omitempty"`
-	Tracks   []authoring.Track `json:"tracks,omitempty"`
-	Gain     float64           `json:"gain"`
-	Sends    []string          `json:"sends"`
-	Ducks    []authoring.Duck  `json:"ducks"`
+	Span      *span             `json:"span"`
+	Distance  object            `json:"distance,omitempty"`
+	Tracks    []authoring.Track `json:"tracks,omitempty"`
+	Soundless bool              `json:"soundless"`
+	Gain      float64           `json:"gain"`
+	Sends     []string          `json:"sends"`
+	Ducks     []authoring.Duck  `json:"ducks"`
 }
 
 type snapshotNews struct {
@@ -122,7 +124,7 @@ func (n *projectNews) describeFiles(v view) {
 		return
 	}
 	n.Folder, _ = filepath.Abs(v.folder.root.Name())
-	n.Name = cmp.Or(v.folder.only, filepath.Base(n.Folder))
+	n.Name, n.OneFile = cmp.Or(v.folder.only, filepath.Base(n.Folder)), v.folder.only != ""
 }
 
 func (n *projectNews) describeProject(v view, d engine.Description, outline authoring.Outline) {
@@ -145,7 +147,7 @@ func (n *projectNews) describeProject(v view, d engine.Description, outline auth
 }
 
 func (v view) eventNews(info engine.EventInfo, d authoring.Declaration) eventNews {
-	n := eventNews{EventInfo: info, Span: v.locate(d.Location), Tracks: d.Tracks, Gain: d.Gain, Sends: listed(d.Sends), Ducks: listed(d.Ducks)}
+	n := eventNews{EventInfo: info, Span: v.locate(d.Location), Tracks: d.Tracks, Soundless: d.Soundless, Gain: d.Gain, Sends: listed(d.Sends), Ducks: listed(d.Ducks)}
 	if d.Far > 0 {
 		n.Distance = object{"near": d.Near, "far": d.Far}
 	}

@@ -1,7 +1,6 @@
 package studio
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -50,43 +49,26 @@ func (p *page) draft(params struct {
 }
 
 func (p *page) save(params struct{ Path, Text, Base string }) (any, error) {
-	now, saved, err := p.writeFile(params.Path, params.Text, params.Base)
-	if !saved {
-		return object{"saved": false, "theirs": now}, err
-	}
-	return object{"saved": true, "version": now.Version}, nil
-}
-
-func (p *page) writeFile(path, text, base string) (now file, saved bool, err error) {
 	w := p.workspace
 	w.writing.Lock()
 	defer w.writing.Unlock()
-	if now, saved, err = p.view().folder.save(path, text, base); saved {
-		w.change(func() { delete(w.drafts, path) })
+	now, saved, err := p.view().folder.save(params.Path, params.Text, params.Base)
+	if !saved {
+		return object{"saved": false, "theirs": now}, err
 	}
-	return now, saved, err
+	w.change(func() { delete(w.drafts, params.Path) })
+	return object{"saved": true, "version": now.Version}, nil
 }
 
-func (p *page) create(params struct{ Path, From, Name string }) (any, error) {
-	text := ""
-	if params.From != "" {
-		name := cmp.Or(params.Name, params.From)
-		e, _ := p.workspace.edition()
-		for _, event := range e.news.Events {
-			if event.Name == name && !event.Library {
-				return nil, fmt.Errorf("%s already has an event %s: choose another name", event.File, name)
-			}
-		}
-		var err error
-		if text, err = authoring.CopyEvent(params.From, name); err != nil {
-			return nil, err
+func (p *page) copyEvent(params struct{ From, Name string }) (any, error) {
+	e, _ := p.workspace.edition()
+	for _, event := range e.news.Events {
+		if event.Name == params.Name && !event.Library {
+			return nil, fmt.Errorf("%s already has an event %s: choose another name", event.File, params.Name)
 		}
 	}
-	now, saved, err := p.writeFile(params.Path, text, "")
-	if err == nil && !saved {
-		err = fmt.Errorf("%s is already there, so nothing was written", params.Path)
-	}
-	return now, err
+	text, err := authoring.CopyEvent(params.From, params.Name)
+	return object{"text": text}, err
 }
 
 func (p *page) adopt(params struct{ Folder string }) (any, error) {

@@ -128,15 +128,15 @@ func TestNewEventsStartFromTheLibrary(t *testing.T) {
 	t.Parallel()
 	dir := project(t, map[string]string{"a.burble": tone})
 	c := connect(t, start(t, dir))
-	made := call[file](c, "create", object{"path": "sfx/zap.burble", "from": "laser", "name": "zap"})
-	wantOnDisk(t, filepath.Join(dir, "sfx/zap.burble"), made.Text)
-	if p := await(c, "project", func(p projectSeen) bool { return p.version(made.Path) != "" }); p.Events[1].Name != "zap" || len(p.Problems) > 0 {
+	const path = "sfx/zap.burble"
+	text := call[file](c, "copyEvent", object{"from": "laser", "name": "zap"}).Text
+	call[object](c, "save", object{"path": path, "text": text})
+	wantOnDisk(t, filepath.Join(dir, path), text)
+	if p := await(c, "project", func(p projectSeen) bool { return p.version(path) != "" }); p.Events[1].Name != "zap" || len(p.Problems) > 0 {
 		t.Errorf("the second event is %+v, with %+v", p.Events[1], p.Problems)
 	}
-	c.wantError("create", object{"path": "a.burble"}, "already there")
-	c.wantError("create", object{"path": "b.burble", "from": "laser", "name": "tone"}, "already has an event tone")
-	c.wantError("create", object{"path": "b.burble", "from": "lazer"}, "laser")
-	wantOnDisk(t, filepath.Join(dir, "a.burble"), tone)
+	c.wantError("copyEvent", object{"from": "laser", "name": "tone"}, "already has an event tone")
+	c.wantError("copyEvent", object{"from": "lazer", "name": "zip"}, "laser")
 }
 
 func TestTheLibraryIsReadOnlyUntilItIsCopied(t *testing.T) {

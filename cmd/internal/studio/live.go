@@ -36,7 +36,7 @@ type feed struct {
 	*page
 	choice
 	scope               *scope
-	log                 *messageLog
+	log                 messageLog
 	statusDue, debugDue time.Time
 	text                []byte
 }
@@ -73,9 +73,10 @@ func (f *feed) choose(c choice) {
 		}
 	}
 	if c.Debug && !f.Debug {
-		f.log, f.debugDue = f.traffic.follow(), time.Time{}
+		f.traffic.follow(&f.log)
+		f.debugDue = time.Time{}
 	} else if f.Debug && !c.Debug {
-		f.traffic.unfollow(f.log)
+		f.traffic.unfollow(&f.log)
 	}
 	f.choice = c
 }
@@ -91,7 +92,7 @@ func (f *feed) report(by time.Time) {
 	}
 	debug := f.Debug && f.debugDue.Before(by)
 	if debug {
-		if entries, skipped := f.log.take(); len(entries)+skipped > 0 {
+		if entries, skipped := f.traffic.take(&f.log); len(entries)+skipped > 0 {
 			f.tell("log", object{"entries": listed(entries), "skipped": skipped})
 		}
 	}

@@ -122,6 +122,35 @@ func TestMusicIsFollowed(t *testing.T) {
 	})
 }
 
+func TestRefusalsWaitForThePageToLook(t *testing.T) {
+	t.Parallel()
+	s := start(t, "")
+	c := connect(t, s)
+	refuse := func(event string) {
+		s.Daemon.Host.Shared().Apply(engine.Now, engine.Message{Verb: engine.Start, ID: "a", Event: event})
+	}
+	type logSeen struct {
+		Entries []logEntry
+		Skipped int
+	}
+	for range mostOfAKind + 2 {
+		refuse("early")
+	}
+	refuse("last")
+	call[object](c, "watch", object{"debug": true})
+	if log := await(c, "log", anything[logSeen]); len(log.Entries) != mostOfAKind || log.Skipped != 3 || log.Entries[mostOfAKind-1].Message != "start a last" {
+		t.Errorf("the first log has %+v, with %d skipped", log.Entries, log.Skipped)
+	}
+
+	call[object](c, "watch", object{"mix": true})
+	await(c, "mix", anything[object])
+	refuse("meanwhile")
+	call[object](c, "watch", object{"debug": true})
+	if log := await(c, "log", anything[logSeen]); len(log.Entries) != 1 || log.Entries[0].Message != "start a meanwhile" {
+		t.Errorf("the second log has %+v", log.Entries)
+	}
+}
+
 func TestAGameIsDebugged(t *testing.T) {
 	t.Parallel()
 	s := start(t, project(t, map[string]string{"a.burble": strings.Replace(tone, "  out", "  distance 1..10\n  out", 1)}))

@@ -53,7 +53,7 @@ type method func(*page, json.RawMessage) (any, error)
 
 var methods = map[string]method{
 	"read": takes((*page).read), "draft": takes((*page).draft), "save": takes((*page).save),
-	"create": takes((*page).create), "adopt": takes((*page).adopt),
+	"copyEvent": takes((*page).copyEvent), "adopt": takes((*page).adopt),
 
 	"complete": takes((*page).complete), "hover": takes((*page).hover), "signature": takes((*page).signature),
 	"definition": takes((*page).definition), "format": takes((*page).format),

@@ -86,7 +86,7 @@ func TestNoFileOutsideTheProjectIsReached(t *testing.T) {
 		"dir/sub/new.burble", "dangling.burble", "notes.txt", ".git/hook.burble", "", "library:../patches.go", "a\x00.burble",
 	} {
 		for _, params := range []object{{"path": path, "text": "x", "base": base}, {"path": path, "text": "x", "base": ""}} {
-			for _, method := range []string{"read", "save", "draft", "create"} {
+			for _, method := range []string{"read", "save", "draft"} {
 				if e := c.try(method, params); e.Error == "" || strings.Contains(e.Error, "secret") {
 					t.Errorf("%s of %q gave %s%s", method, path, e.Error, e.Result)
 				}

@@ -84,7 +84,8 @@ func (s *Studio) open(ctx context.Context, config daemon.Config) error {
 		return err
 	}
 	s.engine = s.Daemon.Host.Engine
-	s.traffic.host, s.desk.engine = s.Daemon.Host, s.engine
+	s.traffic.engine, s.desk.engine = s.engine, s.engine
+	s.Daemon.Host.SetWitness(s.traffic.witness)
 	s.workspace = openWorkspace(ctx, s.Daemon, folder, libraryEdition(library, s.engine.Rate()))
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"burble/cmd/internal/host"
 	"burble/engine"
 )
 
@@ -23,19 +22,23 @@ const (
 	kinds
 )
 
-// traffic copies all clients' messages to the pages that show them. With none, it costs nothing.
+// traffic copies all clients' messages to the pages that show them. It always keeps the latest
+// refusals, since one looks at the log after something has gone wrong.
 type traffic struct {
-	host *host.Host
+	engine *engine.Engine
 
-	mu   sync.Mutex
-	logs []*messageLog
+	mu       sync.Mutex
+	logs     []*messageLog
+	latest   [mostOfAKind]logEntry // a ring
+	refusals int                   // so far
 }
 
+// messageLog is what a page has yet to be sent. Its traffic's lock guards it.
 type messageLog struct {
-	mu      *sync.Mutex // its traffic's
-	entries []logEntry
-	counts  [kinds]int
-	skipped int
+	entries  []logEntry
+	counts   [kinds]int
+	skipped  int
+	refusals int // how many there had been when it last stopped following
 }
 
 type logEntry struct {
@@ -45,48 +48,54 @@ type logEntry struct {
 	Refusal string  `json:"refusal"`
 }
 
-func (t *traffic) follow() *messageLog {
+// follow begins with the refusals that the log has missed.
+func (t *traffic) follow(log *messageLog) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	log := &messageLog{mu: &t.mu}
+	first := max(log.refusals, t.refusals-len(t.latest))
+	log.skipped += first - log.refusals
+	for i := first; i < t.refusals; i++ {
+		log.entries = append(log.entries, t.latest[i%len(t.latest)])
+	}
 	t.logs = append(t.logs, log)
-	t.host.SetWitness(t.witness)
-	return log
 }
 
 func (t *traffic) unfollow(log *messageLog) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.logs = slices.DeleteFunc(t.logs, func(other *messageLog) bool { return other == log }); len(t.logs) == 0 {
-		t.host.SetWitness(nil)
-	}
+	log.refusals = t.refusals
+	t.logs = slices.DeleteFunc(t.logs, func(other *messageLog) bool { return other == log })
 }
 
 func (t *traffic) witness(client string, messages []engine.Message, refusals []error) {
-	now := float64(t.host.Engine.Frame()) / float64(t.host.Engine.Rate())
+	now := float64(t.engine.Frame()) / float64(t.engine.Rate())
+	entryOf := func(i int) logEntry {
+		entry := logEntry{Time: now, Client: clip(client)}
+		if i < len(messages) {
+			entry.Message = clip(messages[i].String())
+		}
+		if refusals != nil && refusals[i] != nil {
+			entry.Refusal = clip(refusals[i].Error())
+		}
+		return entry
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for i := range max(len(messages), len(refusals)) {
 		kind := action
 		if refusals != nil && refusals[i] != nil {
-			kind = refused
+			kind, t.latest[t.refusals%len(t.latest)] = refused, entryOf(i)
+			t.refusals++
 		} else if verb := messages[i].Verb; verb == engine.Set || verb == engine.Move {
 			kind = adjustment
 		}
 		for _, log := range t.logs {
 			if log.counts[kind] == mostOfAKind {
 				log.skipped++
-				continue
+			} else {
+				log.entries = append(log.entries, entryOf(i))
+				log.counts[kind]++
 			}
-			entry := logEntry{Time: now, Client: clip(client)}
-			if i < len(messages) {
-				entry.Message = clip(messages[i].String())
-			}
-			if kind == refused {
-				entry.Refusal = clip(refusals[i].Error())
-			}
-			log.entries = append(log.entries, entry)
-			log.counts[kind]++
 		}
 	}
 }
@@ -98,9 +107,9 @@ func clip(text string) string {
 	return text
 }
 
-func (log *messageLog) take() (entries []logEntry, skipped int) {
-	log.mu.Lock()
-	defer log.mu.Unlock()
+func (t *traffic) take(log *messageLog) (entries []logEntry, skipped int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	entries, skipped = log.entries, log.skipped
 	log.entries, log.counts, log.skipped = nil, [kinds]int{}, 0
 	return entries, skipped

@@ -27,8 +27,8 @@ export interface Calls {
   draft: Call<{ path: Path; text: string | null }, { problems: Problem[]; heard: boolean }>;
   /** `base` is the version that the text was edited from, or "" for a file that is new or has been deleted. If the disk has another, nothing is written. */
   save: Call<{ path: Path; text: string; base: string }, { saved: true; version: string } | { saved: false; theirs: Text }>;
-  /** A new patch: empty, or a copy of the library's event `from`, called `name` if that is given. */
-  create: Call<{ path: Path; from?: string; name?: string }, Text>;
+  /** The text of the library's event `from`, under a name that the project does not have yet. Nothing is written. */
+  copyEvent: Call<{ from: string; name: string }, { text: string }>;
   /** With no project: copies the library into a new or empty folder, directly inside `Project.folder`, and goes on there. */
   adopt: Call<{ folder: string }, Nothing>;
 
@@ -83,7 +83,7 @@ export interface Topics {
   scope: Scope;
   /** With `debug`: four times a second, and less often past 1,000 instances. */
   debug: Debug;
-  /** With `debug`: what came since the last. `skipped` counts messages that came too fast to list. */
+  /** With `debug`: what came since the last, and at first the refusals from before. `skipped` counts messages that came too fast to list. */
   log: { entries: LogEntry[]; skipped: number };
 }
 
@@ -105,6 +105,8 @@ export interface Project {
   /** True with no PATH. `folder` is then the one in which `adopt` would make its own. */
   libraryOnly: boolean;
   folder: string;
+  /** PATH is a patch, so there can be no other. */
+  oneFile: boolean;
   rate: number;
   /** The project's, and then the library's. A version that differs from the one an editor was read at means a change from outside. */
   files: { path: Path; version: string; readOnly: boolean }[];
@@ -141,6 +143,8 @@ export interface EventInfo {
   /** An instrument is an event with a `freq` param. */
   params: ParamInfo[];
   commands: CommandInfo[];
+  /** It has no `out`, and only plays others. */
+  soundless: boolean;
   distance?: { near: number; far: number };
   piece?: boolean;
   sections?: { name: string; bars: number; beats_per_bar: number; beat_unit: number; transition: boolean; ending: boolean }[];

@@ -57,7 +57,7 @@ function actionOf(event: KeyboardEvent): (() => void) | undefined {
   if (event.ctrlKey || event.metaKey) return { enter: playOrStop, ".": stopAll, s: () => save(event.shiftKey) }[key];
   if (isTyping(event)) return undefined;
   // Space still presses a button, but one in the list of events has done its work by then.
-  if (key === " ") return (event.target as Element).closest("button:not(.pick[aria-current=true]), a") ? undefined : playOrStop;
+  if (key === " ") return (event.target as Element).closest("button:not(.pick[aria-current=true]), [role=button], a") ? undefined : playOrStop;
   if (key === "?") return () => (helping.value = true);
   const numbered = views[Number(key) - 1];
   return numbered && (() => (view.value = numbered));

@@ -12,8 +12,13 @@ const kind = signal<(typeof kinds)[number]>("All");
 const filter = signal("");
 export const chosenKey = signal("");
 
-const declared = computed(() => new Map(events.value.map((event) => [event.name, event])));
+export const declared = computed(() => new Map(events.value.map((event) => [event.name, event])));
 const clients = computed(() => new Map(debug.value?.clients.map(({ session, name }) => [session, name])));
+
+/** Why it is silent, or "" if it sounds. */
+export function silenceOf({ silent, event }: Instance): Instance["silent"] | "no out" {
+  return silent || (declared.value.get(event)?.soundless ? "no out" : "");
+}
 
 /** A start that is waiting has no serial yet. */
 export function keyOf({ serial, session, id, event }: Instance): string {
@@ -23,9 +28,9 @@ export function keyOf({ serial, session, id, event }: Instance): string {
 /** Those that pass the filters, oldest first, so that rows keep their places. */
 export const listed = computed(() => {
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const passes = ({ id, event, bus, silent, session }: Instance): boolean =>
-    (kind.value === "All" || (kind.value === "Silent") === (silent !== "")) &&
-    words.every((word) => `${id} ${event} ${bus} ${silent} ${clients.value.get(session) ?? ""}`.toLowerCase().includes(word));
+  const textOf = (instance: Instance): string => [instance.id, instance.event, instance.bus, silenceOf(instance), clients.value.get(instance.session)].join(" ").toLowerCase();
+  const passes = (instance: Instance): boolean =>
+    (kind.value === "All" || (kind.value === "Silent") === (silenceOf(instance) !== "")) && words.every((word) => textOf(instance).includes(word));
   return (debug.value?.instances ?? []).filter(passes).sort((a, b) => (a.serial || Infinity) - (b.serial || Infinity) || 0);
 });
 
@@ -39,9 +44,10 @@ function paramsText({ event, params }: Instance): string {
     .join(", ");
 }
 
-function explanation({ silent, distance, event, bus, audibility }: Instance): string {
+function explanation(instance: Instance): string {
+  const { distance, event, bus, audibility } = instance;
   const far = declared.value.get(event)?.distance?.far;
-  switch (silent) {
+  switch (silenceOf(instance)) {
     case "":
       return `Sounding on ${bus}, at ${decibelText(audibility)} after its gain, its distance and its buses.`;
     case "too far":
@@ -54,16 +60,22 @@ function explanation({ silent, distance, event, bus, audibility }: Instance): st
       return `Silent: the bus ${bus}, or one that it plays into, is turned right down.`;
     case "muted":
       return "Silent: its gain is 0.";
+    case "no out":
+      return "Silent itself: its event has no out, and only plays others.";
     case "waiting":
       return "Not started yet: it waits for its frame or for the music.";
   }
 }
 
+function State({ silence }: { silence: string }): VNode {
+  return <span class={`state ${silence === "no out" ? "hint" : silence && "warn"}`}>{silence || "sounding"}</span>;
+}
+
 const columns: Column<Instance>[] = [
   { title: "ID", width: "minmax(70px, 1fr)", cell: ({ id, child }) => (child ? `↳ ${id}` : id || "–") },
   { title: "Event", width: "minmax(80px, 1fr)", cell: ({ event }) => event },
-  { title: "State", width: "92px", cell: ({ silent }) => <span class={`state ${silent ? "silent" : ""}`}>{silent || "sounding"}</span> },
-  { title: "Level", width: "68px", numeric: true, cell: ({ audibility }) => decibelText(audibility) },
+  { title: "State", width: "92px", cell: (instance) => <State silence={silenceOf(instance)} /> },
+  { title: "Gain", width: "68px", numeric: true, cell: ({ audibility }) => decibelText(audibility) },
   { title: "Distance", width: "68px", numeric: true, cell: ({ distance }) => distance.toFixed(1) },
   { title: "Age", width: "60px", numeric: true, cell: ({ age }) => `${age.toFixed(1)} s` },
   { title: "Params", width: "minmax(100px, 2.5fr)", cell: paramsText },

@@ -1,8 +1,8 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { LogEntry } from "../protocol";
-import { listen } from "../state/link";
+import { connected, listen } from "../state/link";
 import { send } from "../state/messages";
 import { Panel, Search } from "../ui/parts";
 import { type Column, Table } from "../ui/table";
@@ -18,6 +18,16 @@ listen("log", (news) => {
   skipped.value += news.skipped;
 });
 
+function forget(): void {
+  entries.value = [];
+  skipped.value = 0;
+}
+
+// A new connection is sent the latest refusals again.
+effect(() => {
+  if (connected.value) forget();
+});
+
 const columns: Column<LogEntry>[] = [
   { title: "Time", width: "72px", numeric: true, cell: ({ time }) => time.toFixed(3) },
   { title: "Client", width: "minmax(70px, 0.16fr)", cell: ({ client }) => client },
@@ -26,7 +36,7 @@ const columns: Column<LogEntry>[] = [
     width: "minmax(0, 1fr)",
     cell: ({ message, refusal }) => (
       <span title={`${message}\n${refusal}`}>
-        {refusal && <span class="tag bad">refused</span>} <code>{message}</code> <span class="bad">{refusal}</span>
+        {refusal && <span class="tag bad">refused</span>} <code>{message}</code> {refusal && <span class="bad">{message && "— "}{refusal}</span>}
       </span>
     ),
   },
@@ -57,13 +67,12 @@ export function Log(): VNode {
   }, [all, filter, refusalsOnly]);
 
   const clear = (): void => {
-    entries.value = [];
-    skipped.value = 0;
+    forget();
     setPaused(undefined);
   };
   const tools = (
     <>
-      <span class="hint grow" title="Accepted messages that came too fast to list. Refusals are listed first.">{skipped.value > 0 && `${skipped.value.toLocaleString("en")} not listed`}</span>
+      <span class="hint grow" title="Messages that came too fast to list">{skipped.value > 0 && `${skipped.value.toLocaleString("en")} not listed`}</span>
       <Search label="Filter messages" value={filter} onChange={setFilter} />
       <button type="button" aria-pressed={refusalsOnly} onClick={() => setRefusalsOnly(!refusalsOnly)}>Refusals only</button>
       <button type="button" aria-pressed={paused !== undefined} onClick={() => setPaused(paused ? undefined : all)}>Pause</button>

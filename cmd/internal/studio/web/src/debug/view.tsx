@@ -4,7 +4,7 @@ import { debug, status, useWatch } from "../state/live";
 import { countText, percentText, short } from "../ui/numbers";
 import { Panel } from "../ui/parts";
 import { type Column, Table } from "../ui/table";
-import { Instances } from "./instances";
+import { declared, Instances } from "./instances";
 import { Log } from "./log";
 import { PositionMap } from "./map";
 
@@ -51,7 +51,7 @@ function Load(): VNode {
   const columns: Column<Debug["load"][number]>[] = [
     { title: "Event", width: "minmax(0, 1fr)", cell: ({ event, load }) => <span class="share" style={{ "--level": load / (rows[0]?.load || 1) }}>{event}</span> },
     { title: "Live", width: "52px", numeric: true, cell: ({ instances }) => instances },
-    { title: "Voices", width: "56px", numeric: true, cell: ({ voices }) => voices },
+    { title: "Voices", width: "56px", numeric: true, cell: ({ event, voices }) => (declared.value.get(event)?.soundless ? 0 : voices) },
     { title: "Of a core", width: "76px", numeric: true, cell: ({ load }) => percentText(load) },
   ];
   return (

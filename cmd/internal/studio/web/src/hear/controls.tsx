@@ -44,8 +44,8 @@ export function NumberField({ param, value, onChange, label = param.name }: Prop
   return <Field label={`${label} value`} text={valueText(value, param.unit)} onCommit={commit} />;
 }
 
-export function Slider({ param, value, onChange, label = param.name }: Props<number>): VNode {
-  const { min, max, step, ...scale } = scaleOf(param);
+export function Slider({ param, value, onChange, label = param.name, byRatio }: Props<number> & { byRatio?: boolean }): VNode {
+  const { min, max, step, ...scale } = scaleOf(param, byRatio);
   const position = clamp(scale.position(value), min, max);
   return (
     <input

@@ -73,6 +73,7 @@ export function Pad({ event }: { event: EventInfo }): VNode {
         {spot
           ? `${short(Math.abs(spot.right))} ${spot.right < 0 ? "left" : "right"}, ${short(Math.abs(spot.ahead))} ${spot.ahead < 0 ? "behind" : "ahead"}: ${short(Math.hypot(spot.right, spot.ahead))} away`
           : "Drag to move it around the listener."}
+        {spot && !event.distance && <span> · With no <code>distance</code> line, it is as loud anywhere.</span>}
       </p>
     </Group>
   );

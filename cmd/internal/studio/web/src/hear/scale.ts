@@ -26,7 +26,8 @@ function rangeOf({ min, max, unit, default: initial }: ParamInfo): [number, numb
   return [value < 0 ? -reach : 0, reach];
 }
 
-export function scaleOf(param: ParamInfo): Scale {
+/** With `byRatio`, a plain number is laid out as a frequency is. */
+export function scaleOf(param: ParamInfo, byRatio = false): Scale {
   const [low, high] = rangeOf(param);
   const between = (step: number, position: Scale["position"], value: Scale["value"]): Scale => ({
     // The ends are whole steps, so that the steps are round numbers.
@@ -40,7 +41,7 @@ export function scaleOf(param: ParamInfo): Scale {
     return between(0.5, (gain) => Math.max(toDecibels(gain), quietest), (decibels) => (decibels <= quietest ? 0 : fromDecibels(decibels)));
   }
   if (param.unit === "st" && low > 0) return between(0.1, toSemitones, fromSemitones);
-  if ((param.unit === "Hz" || param.unit === "s") && low > 0 && high >= low * 8) {
+  if ((byRatio || param.unit === "Hz" || param.unit === "s") && low > 0 && high >= low * 8) {
     return between(0.25, (value) => toSemitones(value / 440), (semitones) => Number((440 * fromSemitones(semitones)).toPrecision(4)));
   }
   return between(10 ** Math.floor(Math.log10((high - low || 1) / 50)), (value) => value, (value) => value);

@@ -3,7 +3,7 @@ import type { BusInfo } from "../protocol";
 import { Scopes } from "../see/scopes";
 import { useWatch } from "../state/live";
 import { seriesColour } from "../ui/canvas";
-import { Panel } from "../ui/parts";
+import { Empty, Panel } from "../ui/parts";
 import { Browser } from "../write/browser";
 import { buses, chosenBus } from "./desk";
 import { BusHeading, BusSettings, Globals, Snapshots } from "./settings";
@@ -50,6 +50,11 @@ export function MixView(): VNode {
               </button>,
               <Strip key={bus.name} bus={bus} column={index + 1} />,
             ])}
+            {tree.length === 1 && (
+              <Empty title="Everything plays into master">
+                <p>Declare another bus with a line such as <code>bus music</code>, and write the same line in each event that should play into it.</p>
+              </Empty>
+            )}
           </div>
         </Panel>
         <Scopes of={chosen?.name} />

@@ -34,28 +34,27 @@ export function MoodSpace({ track: { name, stems = [], axes = [] }, now }: { tra
     for (const tip of tips) line(pen, ink.line, ...screen([0, 0]), ...screen(tip));
     const playing = stems[now?.stem ?? -1];
     if (mood && playing) line(pen, ink.warn, ...screen(flatten(mood)), ...screen(flatten(playing.mood)));
+    if (mood) dot(pen, ink.warn, ...screen(flatten(mood)), 4);
     stems.forEach((stem, index) => {
       const [x, y] = screen(flatten(stem.mood));
       dot(pen, stem === playing ? ink.accent : ink.line, x, y, 10);
       caption(pen, String(index + 1), x, y + 0.5, "center", stem === playing ? ink.well : ink.text);
     });
-    if (!mood) return;
-    dot(pen, ink.warn, ...screen(flatten(mood)), 4);
-    ring(pen, ink.warn, ...screen(flatten(mood)), 13);
+    if (mood) ring(pen, ink.warn, ...screen(flatten(mood)), 13);
   };
 
   return (
     <div class="mood" role="group" aria-label={`Mood of ${name}`}>
       <div class="row">
         <strong>{name}</strong>
-        <span class="figure warn" title={axes.join(", ")}>{mood?.map((value) => value.toFixed(2)).join("  ")}</span>
+        <span class="figure warn" title={axes.join(", ")}>{mood?.map((value) => value.toFixed(2)).join(", ")}</span>
       </div>
       <Canvas label={`Mood space of ${name}`} draw={draw} />
       <ol>
         {stems.map((stem, index) => (
           <li aria-current={index === now?.stem} title={stem.label}>
             <b>{index + 1}</b>
-            <span class="name">{stem.label}</span>
+            <span class="name">{stem.label.replace(/^\w+\(\s*"|"\s*\)$/g, "")}</span>
             <span class="figure">[{stem.mood.map((value) => short(value, 2)).join(", ")}]</span>
           </li>
         ))}

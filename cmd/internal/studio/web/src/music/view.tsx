@@ -43,6 +43,7 @@ function Score({ event }: { event?: EventInfo }): VNode {
             {other.event} <span class="hint">{other.client}{other.paused && ", paused"}</span>
           </button>
         ))}
+        {!ours && <span class="hint">Its client drives it. The controls on the right play a copy.</span>}
         {pieces.length === 0 && <span class="hint">Nothing yet. Press Play, or start a piece from the game.</span>}
       </header>
       {event ? (

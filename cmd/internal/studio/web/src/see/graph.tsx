@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { EventInfo, GraphNode } from "../protocol";
 import { call } from "../state/link";
 import { revision, useAnswer } from "../state/live";
-import { edit } from "../state/place";
+import { edit, face } from "../state/place";
 import { Empty, Panel, Segmented } from "../ui/parts";
 import { arrange, type Box, type Drawing, everyUnit, namedSignals, shortened } from "./layout";
 import { probed } from "./probe";
@@ -39,7 +39,11 @@ function Picture({ drawing: { wires, boxes } }: { drawing: Drawing }): VNode {
           aria-label={`Show the waveform of ${box.title}`}
           aria-pressed={box.node.id === chosen}
           onClick={() => probe(box)}
-          onKeyDown={(key) => key.key === "Enter" && probe(box)}
+          onKeyDown={(key) => {
+            if (key.key !== "Enter" && key.key !== " ") return;
+            key.preventDefault();
+            probe(box);
+          }}
           onDblClick={() => box.node.span && edit(box.node.span)}
         >
           <title>{`${box.title}\n${box.detail}`}</title>
@@ -74,6 +78,7 @@ export function SignalGraph({ event }: { event: EventInfo }): VNode {
 
   const tools = (
     <>
+      {!probed.value && <span class="hint">Click a wire to see its waveform.</span>}
       <span class="legend"><i class="audio" />audio<i />control</span>
       <Segmented label="Detail" options={levels} value={level} onChange={setPicked} />
     </>
@@ -81,7 +86,7 @@ export function SignalGraph({ event }: { event: EventInfo }): VNode {
   return (
     <Panel title="Signal graph" class="graph" tools={tools}>
       {drawing && !error && (
-        <Viewport key={level} label={`Signal graph of ${event.name}`} bounds={drawing.bounds}>
+        <Viewport key={`${level} ${face.value}`} label={`Signal graph of ${event.name}`} bounds={drawing.bounds}>
           <Picture drawing={drawing} />
         </Viewport>
       )}

@@ -67,7 +67,7 @@ export function shortened(detail: string): string {
 }
 
 export function arrange(boxes: Box[]): Drawing {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({ rankdir: "LR", nodesep: 14, edgesep: 10, ranksep: 32 });
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({ rankdir: "LR", nodesep: 14, edgesep: 10, ranksep: 40 });
   const placed = new Map(
     boxes.map((box) => {
       const width = 22 + Math.max(box.title.length * 7.3, shortened(box.detail).length * 6.1, 12);
@@ -75,14 +75,18 @@ export function arrange(boxes: Box[]): Drawing {
     }),
   );
   for (const [id, box] of placed) graph.setNode(String(id), box);
-  const links = [...placed.values()].flatMap((to) => [...to.sources.keys()].flatMap((id) => placed.get(id) ?? []).map((from) => ({ from, to, edge: {} as EdgeLabel })));
+  const links: { from: Box & Bounds; to: Box & Bounds; edge: EdgeLabel }[] = [...placed.values()].flatMap((to) => [...to.sources.keys()].flatMap((id) => placed.get(id) ?? []).map((from) => ({ from, to, edge: {} })));
   for (const { from, to, edge } of links) graph.setEdge(String(from.node.id), String(to.node.id), edge);
   layout(graph);
 
-  // A wire leaves a box on its right and enters the next on its left. One that feeds back keeps the route that it was given.
+  const reaches = new Map<number, number>(); // Half the width of each column of boxes, by its middle.
+  for (const { x, width } of placed.values()) reaches.set(x, Math.max(reaches.get(x) ?? 0, width / 2));
+  const edgeOf = ({ x, y }: Point, side: number): Point => ({ x: x + side * (reaches.get(x) ?? 0), y });
+
+  // A wire runs level through each column and bends between them, so it cuts no box. One that feeds back keeps the route that it was given.
   const wires = links.map(({ from, to, edge: { points = [] } }) => {
-    const between = points.length > 3 ? points.slice(2, -2) : [];
-    const forward = [{ x: from.x + from.width / 2, y: from.y }, ...between, { x: to.x - to.width / 2, y: to.y }];
+    const between = points.slice(1, -1).filter(({ x }) => reaches.has(x)).flatMap((point) => [edgeOf(point, -1), edgeOf(point, 1)]);
+    const forward = [{ x: from.x + from.width / 2, y: from.y }, edgeOf(from, 1), ...between, edgeOf(to, -1), { x: to.x - to.width / 2, y: to.y }];
     return { from, to, path: curve(from.x < to.x ? forward : points) };
   });
   // The size that dagre gives leaves out the wires that pass around all the boxes.

@@ -1,6 +1,6 @@
 // Drawing sound: waveforms and spectrograms.
 import type { Floats, Spectrogram } from "../protocol";
-import { caption, ink, line, type Pen } from "../ui/canvas";
+import { ink, line, type Pen, plaque } from "../ui/canvas";
 
 function bytes(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
@@ -70,8 +70,6 @@ export function drawFrequencies(pen: Pen, range: Range, width: number, height: n
   for (const [hertz, text] of [[100, "100 Hz"], [1000, "1 kHz"], [10_000, "10 kHz"]] as const) {
     const y = Math.round(depthOf(hertz, range) * height) + 0.5;
     line(pen, "#ffffff18", 0, y, width, y);
-    pen.fillStyle = `${ink.well}cc`;
-    pen.fillRect(2, y - 7, pen.measureText(text).width + 8, 14);
-    caption(pen, text, 6, y);
+    plaque(pen, text, 6, y);
   }
 }

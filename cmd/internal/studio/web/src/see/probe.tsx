@@ -77,11 +77,12 @@ export function Probe({ event, node }: { event: EventInfo; node: GraphNode }): V
   useEffect(() => () => (probed.value = undefined), []);
 
   const params = paramsOf(event);
+  const seconds = parseFloat(length);
+  const holdSeconds = seconds * 0.75;
   const ask = async (): Promise<Take> => {
-    const seconds = parseFloat(length);
     const info = event.commands.find(({ name }) => name === commandName);
     const command = info && [info.name, ...info.args.map((arg) => word(arg.required ? 0 : arg.default))].join(" ");
-    const probe = await call("probe", { event: event.name, node: node.id, channel, seconds, params, command, hold: event.oneshot ? undefined : seconds * 0.75 });
+    const probe = await call("probe", { event: event.name, node: node.id, channel, seconds, params, command, hold: event.oneshot ? undefined : holdSeconds });
     return { ...probe, samples: floats(probe.samples) };
   };
   const { answer, error } = useAnswer(ask, [node, channel, length, commandName, JSON.stringify(params)], 60);
@@ -91,7 +92,7 @@ export function Probe({ event, node }: { event: EventInfo; node: GraphNode }): V
     <>
       <span class="figure name">
         {answer ? `${short(answer.min)} to ${short(answer.max)}` : "Rendering…"}
-        {answer && !event.oneshot && <span class="hint"> · stopped at ¾</span>}
+        {answer && !event.oneshot && <span class="hint"> · stopped at {short(holdSeconds)} s</span>}
       </span>
       {span && <button type="button" class="quiet" onClick={() => edit(span)}>Line {span.line}</button>}
       {event.commands.length > 0 && <Select label="Command to send" options={[noCommand, ...event.commands.map(({ name }) => name)]} value={commandName} onChange={setCommandName} />}

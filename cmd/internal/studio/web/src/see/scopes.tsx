@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { listen } from "../state/link";
 import { project, useWatch } from "../state/live";
-import { Canvas, caption, type Draw, ink, line } from "../ui/canvas";
+import { Canvas, caption, type Draw, ink, line, plaque } from "../ui/canvas";
 import { decibelText, short } from "../ui/numbers";
 import { Panel, Select } from "../ui/parts";
 import { drawFrequencies, drawWave, floats, peakOf, type Range, spectrogramImage } from "./pictures";
@@ -53,8 +53,8 @@ const drawScope: Draw = (pen, width, height) => {
   drawWave(pen, ink.accent, left.subarray(from, from + shownFrames), width, y);
   caption(pen, "L", 8, 12, "left", ink.accent);
   caption(pen, "R", 20, 12, "left", ink.second);
-  caption(pen, `peak ${decibelText(peak)}`, width - 8, 12, "right");
-  caption(pen, `${short((1000 * shownFrames) / (project.peek()?.rate ?? 48_000), 2)} ms`, width - 8, height - 11, "right");
+  plaque(pen, `peak ${decibelText(peak)}`, width - 8, 12, "right");
+  plaque(pen, `${short((1000 * shownFrames) / (project.peek()?.rate ?? 48_000), 2)} ms`, width - 8, height - 11, "right");
 };
 
 const drawHistory: Draw = (pen, width, height) => {

@@ -55,7 +55,7 @@ export function BandEdges({ range }: { range: Range }): VNode {
 }
 
 function BandCard({ band, index, onsets }: { band: Band; index: number; onsets?: number }): VNode {
-  const control = { param: sensitivity, value: band.sensitivity, label: `Sensitivity of ${band.name}`, onChange: (value: number) => change(index, { sensitivity: value }) };
+  const control = { param: sensitivity, value: band.sensitivity, label: `Sensitivity of ${band.name}`, onChange: (value: number) => change(index, { sensitivity: Number(short(value)) }) };
   return (
     <div class="band-card" style={{ "--hue": seriesColour(index) }}>
       <div class="row">
@@ -69,7 +69,7 @@ function BandCard({ band, index, onsets }: { band: Band; index: number; onsets?:
       </div>
       <div class="row">
         <span class="hint">sensitivity</span>
-        <Slider {...control} />
+        <Slider {...control} byRatio />
         <NumberField {...control} />
       </div>
     </div>

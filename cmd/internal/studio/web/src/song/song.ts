@@ -69,7 +69,7 @@ export function tune(next: Band[]): void {
 
 /** Plays from the start of the bar that the cursor is in. */
 export function play(): void {
-  const event = events.value.find(({ name, library }) => name === "song" && library);
+  const event = events.value.find(({ name, params }) => name === "song" && params.some((param) => param.name === "name"));
   if (!event) return tell("The project has its own event called song, which hides the one that plays a dropped song.", true);
   const bar = song.value?.analysis.downbeats.findLastIndex((time) => time <= cursor.value) ?? 0;
   stop(idsOf("song"));

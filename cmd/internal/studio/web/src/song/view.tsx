@@ -59,7 +59,7 @@ export function SongView(): VNode {
         <div class="lead">
           <dl class="tiles">
             <div><dt>Tempo</dt><dd>{analysis.pulse ? short(analysis.bpm, 4) : "no pulse"}</dd></div>
-            <div><dt>Beats</dt><dd>{analysis.meter || "–"}</dd></div>
+            <div><dt>Beats a bar</dt><dd>{analysis.meter || "–"}</dd></div>
             <div><dt>Key</dt><dd>{analysis.key || "–"}</dd></div>
             <div><dt>LUFS</dt><dd>{analysis.loudness.toFixed(1)}</dd></div>
           </dl>

@@ -94,3 +94,11 @@ export function caption(pen: Pen, text: string, x: number, y: number, align: Can
   pen.textAlign = align;
   pen.fillText(text, x, y);
 }
+
+/** A caption that stays legible over a picture. */
+export function plaque(pen: Pen, text: string, x: number, y: number, align: "left" | "right" = "left"): void {
+  const { width } = pen.measureText(text);
+  pen.fillStyle = `${ink.well}dd`;
+  pen.fillRect(x - 4 - (align === "right" ? width : 0), y - 7, width + 8, 14);
+  caption(pen, text, x, y, align);
+}

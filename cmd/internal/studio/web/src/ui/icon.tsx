@@ -3,7 +3,6 @@ import type { VNode } from "preact";
 const paths = {
   play: "M5 3l8 5-8 5z",
   stop: "M4 4h8v8H4z",
-  pause: "M5.5 3.5v9M10.5 3.5v9",
   plus: "M8 3v10M3 8h10",
   minus: "M3 8h10",
   close: "M4 4l8 8M12 4l-8 8",

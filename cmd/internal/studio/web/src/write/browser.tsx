@@ -23,7 +23,7 @@ function EventRow({ event }: { event: EventInfo }): VNode {
   }, [current]);
   return (
     <div ref={row} class={`entry ${ids.length ? "playing" : ""}`}>
-      <button type="button" class="quiet pick" aria-current={current} title={event.doc} onClick={() => choose(event)}>
+      <button type="button" class="quiet pick" aria-current={current} title={`${event.name}\n${event.doc ?? ""}`.trim()} onClick={() => choose(event)}>
         <Icon name={kindOf(event)} />
         <span>{event.name}</span>
       </button>
@@ -34,12 +34,16 @@ function EventRow({ event }: { event: EventInfo }): VNode {
   );
 }
 
+function folderOf(path: Path): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
 function FileRow({ path }: { path: Path }): VNode {
   const broken = project.value?.problems.some((problem) => problem.path === path && !problem.warning);
   return (
     <button type="button" class={`quiet pick file ${broken ? "bad" : ""}`} aria-current={shown.value?.path === path && "page"} title={path} onClick={() => edit({ path })}>
       <Icon name="file" />
-      <span>{path}</span>
+      <span>{path.slice(folderOf(path).length)}</span>
       {unsaved.value.some((document) => document.path === path) && <i class="unsaved" role="img" aria-label="unsaved" />}
     </button>
   );
@@ -59,7 +63,7 @@ export function Browser(): VNode {
   const matches = (text: string): boolean => text.toLowerCase().includes(filter.value.trim().toLowerCase());
   const listed = events.value.filter((event) => matches(event.name) && (view.value !== "Music" || event.piece));
   const paths = new Set([...(project.value?.files.filter(({ readOnly }) => !readOnly) ?? []), ...unsaved.value].map(({ path }) => path));
-  const files = [...paths].map((path) => ({ path, own: listed.filter(({ span }) => span?.path === path) }));
+  const files = [...paths].sort((a, b) => folderOf(a).localeCompare(folderOf(b))).map((path) => ({ path, own: listed.filter(({ span }) => span?.path === path) }));
   const shownFiles = files.filter(({ path, own }) => own.length > 0 || (view.value === "Events" && matches(path)));
   const library = listed.filter((event) => event.library);
   return (
@@ -69,9 +73,9 @@ export function Browser(): VNode {
         <IconButton icon="plus" label="New event" onClick={() => (creating.value = chosen.value?.library ? chosen.value.name : (events.value.find((event) => event.library)?.name ?? ""))} />
       </div>
       <div class="scroll" onKeyDown={walk}>
-        {shownFiles.length > 0 && <h3>Project</h3>}
-        {shownFiles.map(({ path, own }) => (
+        {shownFiles.map(({ path, own }, index) => (
           <div key={path} class="own">
+            {(index === 0 || folderOf(path) !== folderOf(shownFiles[index - 1]?.path ?? "")) && <h3>{["Project", ...path.split("/").slice(0, -1)].join(" · ")}</h3>}
             <FileRow path={path} />
             {own.map((event) => <EventRow key={event.name} event={event} />)}
           </div>

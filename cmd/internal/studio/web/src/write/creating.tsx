@@ -2,14 +2,16 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Path } from "../protocol";
 import { call } from "../state/link";
 import { events, project } from "../state/live";
 import { chosenName, edit } from "../state/place";
 import { causeOf } from "../state/toasts";
 import { Dialog } from "../ui/parts";
 import { Prose } from "../ui/prose";
+import { openDocument } from "./documents";
 
-/** The library event that a new one starts from, while its dialog is open. "" is an empty file. */
+/** The library event that a new one starts from, while its dialog is open. "" is a plain tone. */
 export const creating = signal<string>();
 
 function close(): void {
@@ -30,31 +32,57 @@ function Form({ title, action, work, children }: { title: string; action: string
   );
 }
 
+async function writeNew(path: Path, text: string): Promise<number> {
+  const { saved } = await call("save", { path, text, base: "" });
+  if (!saved) throw new Error(`${path} is already there, so nothing was written.`);
+  return 0;
+}
+
+/** Leaves the file unsaved, and returns where the text begins. */
+async function append(path: Path, text: string): Promise<number> {
+  const document = await openDocument(path);
+  const before = document.text.value;
+  const gap = before === "" ? "" : before.endsWith("\n") ? "\n" : "\n\n";
+  document.change({ from: before.length, insert: gap + text });
+  return before.length + gap.length;
+}
+
 function NewEvent({ initial }: { initial: string }): VNode {
+  const { files = [], oneFile } = project.value ?? {};
+  const own = files.filter(({ readOnly }) => !readOnly).map(({ path }) => path);
   const [from, setFrom] = useState(initial);
   const [typed, setTyped] = useState("");
+  const [existing, setExisting] = useState(oneFile ? (own[0] ?? "") : "");
   const library = events.value.filter((event) => event.library);
-  const name = typed.trim() || from || "sounds";
-  const path = `${name}.burble`;
+  const name = typed.trim() || from || "sound";
   const create = async (): Promise<void> => {
-    await call("create", from ? { path, from, name } : { path });
+    const text = from ? (await call("copyEvent", { from, name })).text : `event ${name} {\n  out = sine(440Hz) * -12dB\n}\n`;
+    const path = existing || `${name}.burble`;
+    const start = await (existing ? append : writeNew)(path, text);
     chosenName.value = name;
-    edit({ path, from: 0 });
+    edit({ path, from: start });
   };
   return (
     <Form title="New event" action="Create" work={create}>
       <label>
         Name
-        <input autofocus spellcheck={false} placeholder={name} value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
+        <input autofocus spellcheck={false} pattern="\s*[\p{L}][\p{L}\d_]*\s*" title="Letters, digits and underscores, with a letter first" placeholder={name} value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
       </label>
       <label>
         Start from
         <select value={from} onChange={(event) => setFrom(event.currentTarget.value)}>
           {library.map((event) => <option value={event.name}>{event.name}</option>)}
-          <option value="">an empty file</option>
+          <option value="">a plain tone</option>
         </select>
       </label>
-      <p class="hint"><Prose text={`${library.find((event) => event.name === from)?.doc ?? ""} It will be written to \`${path}\`.`} /></p>
+      <p class="hint"><Prose text={library.find((event) => event.name === from)?.doc ?? ""} /></p>
+      <label>
+        Put it in
+        <select value={existing} onChange={(event) => setExisting(event.currentTarget.value)}>
+          {!oneFile && <option value="">a new file, {name}.burble</option>}
+          {own.map((path) => <option value={path}>{path}</option>)}
+        </select>
+      </label>
     </Form>
   );
 }

@@ -67,7 +67,7 @@ export function Problems(): VNode | null {
           <button type="button" class="quiet" disabled={!problem.path} onClick={() => edit(problem)}>
             <span class={problem.warning ? "warn" : "bad"}>{problem.path ? placeText(problem) : "project"}</span>
             <span>
-              <Prose text={problem.message} /> <span class="hint"><Prose text={problem.hint} /></span>
+              <Prose text={problem.message} /> {problem.hint && <span class="hint">— <Prose text={problem.hint} /></span>}
             </span>
           </button>
         ))}
