@@ -1,4 +1,4 @@
-// Package layout holds the table of which package may import which.
+// Package layout holds the table of which package may import which, and checks the table of limits.
 package layout
 
 import (
