@@ -1,11 +1,13 @@
 package daemon
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"burble/engine"
@@ -21,12 +23,32 @@ type recording struct {
 	stop     func() // nil until it has begun
 }
 
-// checkRecord keeps a slip of the shell from replacing a part of the project.
+// checkRecord keeps a slip of the shell from replacing a part of the project, or a later release's recording.
 func (c *Config) checkRecord() error {
 	if engine.IsPatch(c.Record) || engine.IsAsset(c.Record) {
 		return fmt.Errorf("cannot record to %s: a recording is a score, so do not end its name in %s", c.Record, filepath.Ext(c.Record))
 	}
+	if header := firstLine(c.Record); strings.Contains(header, " recording format=") {
+		if _, err := engine.LoadScore(c.Record, strings.NewReader(header)); err != nil {
+			return fmt.Errorf("cannot record over %w", err)
+		}
+	}
 	return nil
+}
+
+// firstLine is empty unless there is a regular file: reading a pipe would wait.
+func firstLine(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Scan()
+	return lines.Text()
 }
 
 // prepareRecording comes before the first block, and leaves an older file whole. It does nothing

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,9 @@ import (
 
 // Places is the length of a table.
 const Places = 8
+
+// format is raised only for a change that an older release would misread. A file that states none has format 1.
+const format = 1
 
 // An Entry is the result of one game.
 type Entry struct {
@@ -29,14 +33,21 @@ type Entry struct {
 // A Table is the folder that holds one song's scores.
 type Table string
 
-// Best returns the top entries, the highest first and of equals the oldest. Files that are not entries are passed over.
+// Best returns the top entries, the highest first and of equals the oldest. Files that are not entries are passed over,
+// and so, with a line in the log, are those of a later format.
 func (t Table) Best() []Entry {
 	files, _ := os.ReadDir(string(t)) // There is no folder before the first score.
 	var entries []Entry
 	for _, file := range files {
+		path := filepath.Join(string(t), file.Name())
+		data, err := os.ReadFile(path)
+		var stated struct{ Format int }
 		var entry Entry
-		data, err := os.ReadFile(filepath.Join(string(t), file.Name()))
-		if err == nil && filepath.Ext(file.Name()) == ".json" && json.Unmarshal(data, &entry) == nil && entry.Score > 0 {
+		switch {
+		case err != nil || filepath.Ext(path) != ".json" || json.Unmarshal(data, &stated) != nil:
+		case stated.Format > format:
+			log.Printf("%s is a score from a later release, so it is kept but not shown", path)
+		case json.Unmarshal(data, &entry) == nil && entry.Score > 0:
 			entries = append(entries, entry)
 		}
 	}

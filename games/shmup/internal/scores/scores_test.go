@@ -1,11 +1,14 @@
 package scores
 
 import (
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func points(table Table) (scores []int) {
@@ -48,5 +51,34 @@ func TestWhatACrashLeavesHarmsNoScore(t *testing.T) {
 	}
 	if err := table.Add(Entry{Score: 7}); err != nil || !slices.Equal(points(table), []int{7, 5}) {
 		t.Errorf("got %v (%v)", points(table), err)
+	}
+}
+
+// The sample is what the first release stored, so it must never be edited.
+func TestAScoreOfTheFirstFormatOpensWhole(t *testing.T) {
+	best := Table("testdata/format1").Best()
+	if len(best) != 1 || !best[0].When.Equal(time.Date(2026, 12, 29, 3, 0, 0, 5e8, time.UTC)) {
+		t.Fatalf("got %+v", best)
+	}
+	if want := (Entry{Name: "ZOË", Score: 48250, Grade: "A", Difficulty: "hard", Seed: 7, When: best[0].When}); best[0] != want {
+		t.Errorf("got %+v", best[0])
+	}
+}
+
+func TestAScoreOfALaterFormatIsNamedAndKept(t *testing.T) {
+	const later = `{"format": 2, "score": 9}`
+	table := Table(t.TempDir())
+	path := filepath.Join(string(table), "1.json")
+	if err := os.WriteFile(path, []byte(later), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var said strings.Builder
+	log.SetOutput(&said)
+	defer log.SetOutput(os.Stderr)
+	if err := table.Add(Entry{Score: 5}); err != nil || !slices.Equal(points(table), []int{5}) {
+		t.Errorf("got %v (%v)", points(table), err)
+	}
+	if kept, _ := os.ReadFile(path); string(kept) != later || !strings.Contains(said.String(), "1.json is a score from a later release") {
+		t.Errorf("the file holds %s, and the log %q", kept, &said)
 	}
 }
