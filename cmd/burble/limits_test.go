@@ -182,6 +182,7 @@ func TestWhatPlaysPastALimitHarmsNoOther(t *testing.T) {
 		"depth":           {eventWith("on start { play e() }"), "0 start a e", "event=e reason=depth"},
 		"rate":            {"event c { limit 1 steal none }\n" + eventWith("every 0.1ms { play c(gain: "+listOf(300, "0")+") }"), "0 start a e", "event=c reason=rate"},
 		"pieces":          {eventWith("tempo 120"), strings.Repeat("0 play e\n", 129), "event=e reason=pieces"},
+		"groups":          {numbered(8192, "event e# { }\n"), numbered(8192, "0.09 play e#\n"), "event=e8192 reason=memory"},
 		"memory":          {eventWith("out = [0, saw(1).delay([60s, 59s, 58s]).sum()]"), strings.Repeat("0 play e\n", 40), "event=e reason=memory"},
 	} {
 		t.Run(name, func(t *testing.T) {
