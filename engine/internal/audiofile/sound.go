@@ -36,6 +36,9 @@ func (s *Sound) Page(frame int64) *Page {
 	return s.stream.page(frame)
 }
 
+// Whole gives the one page of a sound that is not streamed, and otherwise nil.
+func (s *Sound) Whole() *Page { return s.whole }
+
 // Expect says that a silent voice, virtual or paused, is at frame, so that its pages are ready when it is heard.
 // They are kept for a second, so call it at least twice a second.
 func (s *Sound) Expect(frame int64) {

@@ -29,7 +29,7 @@ func targets(t *testing.T) (all []Target) {
 
 func joinable() (ids []kernel.ID) {
 	for id, d := range descriptions() {
-		if d.Kernel != nil && !d.Totals && !d.PerVoice {
+		if d.Kernel != nil && !d.Totals && !d.PerVoice && !d.ByVector {
 			ids = append(ids, kernel.ID(id))
 		}
 	}

@@ -34,6 +34,9 @@ func (u *unit) signals() {
 		turns[inVectors] /= u.Lanes
 	}
 	steps := order(nodes, turns)
+	if u.Shape.Width() > u.Lanes {
+		callLoneRecursions(steps)
+	}
 	if wire(steps) > program.MaxWires {
 		u.failure = errTooBig
 		return

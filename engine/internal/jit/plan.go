@@ -103,6 +103,18 @@ func chooseManners(nodes []*node, alone bool) {
 	}
 }
 
+// callLoneRecursions gives back to its kernel a short recursion that has a loop to itself. The loop takes one
+// vector of lanes after another, each waiting on its own last frame, where the kernel overlaps them all.
+func callLoneRecursions(steps []*step) {
+	for _, s := range steps {
+		n := s.nodes[0]
+		ramped := slices.ContainsFunc(n.in, func(in *signal) bool { return in.inlined(n) })
+		if d := &descriptions()[n.Kernel]; len(s.nodes) == 1 && n.Kind == program.Recursive && !ramped && d.work < operationsACycle*d.recurrence {
+			s.manner, n.manner = called, called
+		}
+	}
+}
+
 // order gathers the ops that run in the same manner, as far as their inputs allow.
 func order(nodes []*node, turns [manners]int) (steps []*step) {
 	for _, n := range nodes {

@@ -69,12 +69,15 @@ var avx2Kernels = [count][Shapes]func(*Args){
 	DampedCombMoving:  {Along: avx2DampedCombMovingAlong, Single: avx2DampedCombMovingSingle},
 	Play:              {Along: avx2PlayAlong, Single: avx2PlaySingle},
 	PlayAt:            {Along: avx2PlayAtAlong, Single: avx2PlayAtSingle},
+	Locate:            {Along: avx2LocateAlong, Single: avx2LocateSingle, Wide8: avx2LocateWide8, Wide16: avx2LocateWide16, Wide32: avx2LocateWide32},
+	PlayLocated:       {Wide8: avx2PlayLocatedWide8},
 	Slope:             {Single: avx2SlopeSingle, Wide8: avx2SlopeWide8, Wide16: avx2SlopeWide16, Wide32: avx2SlopeWide32},
 	Jump:              {Single: avx2JumpSingle, Wide8: avx2JumpWide8, Wide16: avx2JumpWide16, Wide32: avx2JumpWide32},
 	Ramp:              {Along: avx2RampAlong, Single: avx2RampSingle, Wide8: avx2RampWide8, Wide16: avx2RampWide16, Wide32: avx2RampWide32},
 	Gain:              {Along: avx2GainAlong, Wide8: avx2GainWide8, Wide16: avx2GainWide16, Wide32: avx2GainWide32},
 	Fade:              {Single: avx2FadeSingle, Wide8: avx2FadeWide8, Wide16: avx2FadeWide16, Wide32: avx2FadeWide32},
 	MixMono:           {Wide8: avx2MixMonoWide8, Wide16: avx2MixMonoWide16, Wide32: avx2MixMonoWide32},
+	MixEvery:          {Wide8: avx2MixEveryWide8, Wide16: avx2MixEveryWide16, Wide32: avx2MixEveryWide32},
 	MixStereo:         {Wide8: avx2MixStereoWide8, Wide16: avx2MixStereoWide16, Wide32: avx2MixStereoWide32},
 	Peak:              {Single: avx2PeakSingle, Wide8: avx2PeakWide8, Wide16: avx2PeakWide16, Wide32: avx2PeakWide32},
 	Meter:             {Single: avx2MeterSingle, Wide8: avx2MeterWide8, Wide16: avx2MeterWide16, Wide32: avx2MeterWide32},
@@ -349,6 +352,12 @@ func avx2PlayAlong(a *Args)
 func avx2PlaySingle(a *Args)
 func avx2PlayAtAlong(a *Args)
 func avx2PlayAtSingle(a *Args)
+func avx2LocateAlong(a *Args)
+func avx2LocateSingle(a *Args)
+func avx2LocateWide8(a *Args)
+func avx2LocateWide16(a *Args)
+func avx2LocateWide32(a *Args)
+func avx2PlayLocatedWide8(a *Args)
 func avx2SlopeSingle(a *Args)
 func avx2SlopeWide8(a *Args)
 func avx2SlopeWide16(a *Args)
@@ -373,6 +382,9 @@ func avx2FadeWide32(a *Args)
 func avx2MixMonoWide8(a *Args)
 func avx2MixMonoWide16(a *Args)
 func avx2MixMonoWide32(a *Args)
+func avx2MixEveryWide8(a *Args)
+func avx2MixEveryWide16(a *Args)
+func avx2MixEveryWide32(a *Args)
 func avx2MixStereoWide8(a *Args)
 func avx2MixStereoWide16(a *Args)
 func avx2MixStereoWide32(a *Args)

@@ -21895,21 +21895,21 @@ steady:
 	VPMINSD     Y2, Y10, Y10
 	VPMAXSD     all00000000<>+0(SB), Y10, Y10
 	VMOVUPS     Y10, 448(AX)
-	MOVLQZX     448(AX), DI
+	MOVLQSX     448(AX), DI
 	VMOVUPS     (BX)(DI*4), X3
-	MOVLQZX     464(AX), DI
+	MOVLQSX     464(AX), DI
 	VINSERTF128 $0x01, (BX)(DI*4), Y3, Y3
-	MOVLQZX     452(AX), DI
+	MOVLQSX     452(AX), DI
 	VMOVUPS     (BX)(DI*4), X4
-	MOVLQZX     468(AX), DI
+	MOVLQSX     468(AX), DI
 	VINSERTF128 $0x01, (BX)(DI*4), Y4, Y4
-	MOVLQZX     456(AX), DI
+	MOVLQSX     456(AX), DI
 	VMOVUPS     (BX)(DI*4), X5
-	MOVLQZX     472(AX), DI
+	MOVLQSX     472(AX), DI
 	VINSERTF128 $0x01, (BX)(DI*4), Y5, Y5
-	MOVLQZX     460(AX), DI
+	MOVLQSX     460(AX), DI
 	VMOVUPS     (BX)(DI*4), X6
-	MOVLQZX     476(AX), DI
+	MOVLQSX     476(AX), DI
 	VINSERTF128 $0x01, (BX)(DI*4), Y6, Y6
 	VUNPCKLPS   Y4, Y3, Y10
 	VUNPCKLPS   Y6, Y5, Y11
@@ -21973,21 +21973,21 @@ frame:
 	VPMINSD     Y12, Y10, Y10
 	VPMAXSD     Y7, Y10, Y10
 	VMOVUPS     Y10, 448(AX)
-	MOVLQZX     448(AX), R8
+	MOVLQSX     448(AX), R8
 	VMOVUPS     (BX)(R8*4), X3
-	MOVLQZX     464(AX), R8
+	MOVLQSX     464(AX), R8
 	VINSERTF128 $0x01, (BX)(R8*4), Y3, Y3
-	MOVLQZX     452(AX), R8
+	MOVLQSX     452(AX), R8
 	VMOVUPS     (BX)(R8*4), X4
-	MOVLQZX     468(AX), R8
+	MOVLQSX     468(AX), R8
 	VINSERTF128 $0x01, (BX)(R8*4), Y4, Y4
-	MOVLQZX     456(AX), R8
+	MOVLQSX     456(AX), R8
 	VMOVUPS     (BX)(R8*4), X5
-	MOVLQZX     472(AX), R8
+	MOVLQSX     472(AX), R8
 	VINSERTF128 $0x01, (BX)(R8*4), Y5, Y5
-	MOVLQZX     460(AX), R8
+	MOVLQSX     460(AX), R8
 	VMOVUPS     (BX)(R8*4), X6
-	MOVLQZX     476(AX), R8
+	MOVLQSX     476(AX), R8
 	VINSERTF128 $0x01, (BX)(R8*4), Y6, Y6
 	VUNPCKLPS   Y4, Y3, Y10
 	VUNPCKLPS   Y6, Y5, Y11
@@ -22051,7 +22051,7 @@ steady:
 	VPMINSD     X2, X6, X6
 	VPMAXSD     all00000000<>+0(SB), X6, X6
 	VMOVSS      X6, 448(AX)
-	MOVLQZX     448(AX), R10
+	MOVLQSX     448(AX), R10
 	VMOVSS      (BX)(R10*4), X6
 	VMOVSS      4(BX)(R10*4), X6
 	VMOVSS      8(BX)(R10*4), X7
@@ -22095,7 +22095,7 @@ frame:
 	VPMINSD     X7, X5, X5
 	VPMAXSD     X2, X5, X5
 	VMOVSS      X5, 448(AX)
-	MOVLQZX     448(AX), R14
+	MOVLQSX     448(AX), R14
 	VMOVSS      (BX)(R14*4), X5
 	VMOVSS      4(BX)(R14*4), X5
 	VMOVSS      8(BX)(R14*4), X6
@@ -22345,21 +22345,21 @@ steady:
 	VPMINSD     Y2, Y10, Y10
 	VPMAXSD     all00000000<>+0(SB), Y10, Y10
 	VMOVUPS     Y10, 640(AX)
-	MOVLQZX     640(AX), R10
+	MOVLQSX     640(AX), R10
 	VMOVUPS     (BX)(R10*4), X3
-	MOVLQZX     656(AX), R10
+	MOVLQSX     656(AX), R10
 	VINSERTF128 $0x01, (BX)(R10*4), Y3, Y3
-	MOVLQZX     644(AX), R10
+	MOVLQSX     644(AX), R10
 	VMOVUPS     (BX)(R10*4), X4
-	MOVLQZX     660(AX), R10
+	MOVLQSX     660(AX), R10
 	VINSERTF128 $0x01, (BX)(R10*4), Y4, Y4
-	MOVLQZX     648(AX), R10
+	MOVLQSX     648(AX), R10
 	VMOVUPS     (BX)(R10*4), X5
-	MOVLQZX     664(AX), R10
+	MOVLQSX     664(AX), R10
 	VINSERTF128 $0x01, (BX)(R10*4), Y5, Y5
-	MOVLQZX     652(AX), R10
+	MOVLQSX     652(AX), R10
 	VMOVUPS     (BX)(R10*4), X6
-	MOVLQZX     668(AX), R10
+	MOVLQSX     668(AX), R10
 	VINSERTF128 $0x01, (BX)(R10*4), Y6, Y6
 	VUNPCKLPS   Y4, Y3, Y10
 	VUNPCKLPS   Y6, Y5, Y11
@@ -22445,21 +22445,21 @@ frame:
 	VPMINSD     Y12, Y10, Y10
 	VPMAXSD     Y7, Y10, Y10
 	VMOVUPS     Y10, 640(AX)
-	MOVLQZX     640(AX), R11
+	MOVLQSX     640(AX), R11
 	VMOVUPS     (BX)(R11*4), X3
-	MOVLQZX     656(AX), R11
+	MOVLQSX     656(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y3, Y3
-	MOVLQZX     644(AX), R11
+	MOVLQSX     644(AX), R11
 	VMOVUPS     (BX)(R11*4), X4
-	MOVLQZX     660(AX), R11
+	MOVLQSX     660(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y4, Y4
-	MOVLQZX     648(AX), R11
+	MOVLQSX     648(AX), R11
 	VMOVUPS     (BX)(R11*4), X5
-	MOVLQZX     664(AX), R11
+	MOVLQSX     664(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y5, Y5
-	MOVLQZX     652(AX), R11
+	MOVLQSX     652(AX), R11
 	VMOVUPS     (BX)(R11*4), X6
-	MOVLQZX     668(AX), R11
+	MOVLQSX     668(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y6, Y6
 	VUNPCKLPS   Y4, Y3, Y10
 	VUNPCKLPS   Y6, Y5, Y11
@@ -22528,7 +22528,7 @@ steady:
 	VPMINSD     X2, X6, X6
 	VPMAXSD     all00000000<>+0(SB), X6, X6
 	VMOVSS      X6, 640(AX)
-	MOVLQZX     640(AX), R15
+	MOVLQSX     640(AX), R15
 	VMOVSS      (BX)(R15*4), X6
 	VMOVSS      4(BX)(R15*4), X6
 	VMOVSS      8(BX)(R15*4), X7
@@ -22580,7 +22580,7 @@ frame:
 	VPMINSD     X7, X5, X5
 	VPMAXSD     X2, X5, X5
 	VMOVSS      X5, 640(AX)
-	MOVLQZX     640(AX), R15
+	MOVLQSX     640(AX), R15
 	VMOVSS      (BX)(R15*4), X5
 	VMOVSS      4(BX)(R15*4), X5
 	VMOVSS      8(BX)(R15*4), X6
@@ -22915,21 +22915,21 @@ steady:
 	VPMINSD     Y2, Y9, Y9
 	VPMAXSD     all00000000<>+0(SB), Y9, Y9
 	VMOVUPS     Y9, 704(AX)
-	MOVLQZX     704(AX), R11
+	MOVLQSX     704(AX), R11
 	VMOVUPS     (BX)(R11*4), X3
-	MOVLQZX     720(AX), R11
+	MOVLQSX     720(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y3, Y3
-	MOVLQZX     708(AX), R11
+	MOVLQSX     708(AX), R11
 	VMOVUPS     (BX)(R11*4), X4
-	MOVLQZX     724(AX), R11
+	MOVLQSX     724(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y4, Y4
-	MOVLQZX     712(AX), R11
+	MOVLQSX     712(AX), R11
 	VMOVUPS     (BX)(R11*4), X5
-	MOVLQZX     728(AX), R11
+	MOVLQSX     728(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y5, Y5
-	MOVLQZX     716(AX), R11
+	MOVLQSX     716(AX), R11
 	VMOVUPS     (BX)(R11*4), X6
-	MOVLQZX     732(AX), R11
+	MOVLQSX     732(AX), R11
 	VINSERTF128 $0x01, (BX)(R11*4), Y6, Y6
 	VUNPCKLPS   Y4, Y3, Y9
 	VUNPCKLPS   Y6, Y5, Y10
@@ -23034,21 +23034,21 @@ frame:
 	VPMINSD     Y11, Y9, Y9
 	VPMAXSD     all00000000<>+0(SB), Y9, Y9
 	VMOVUPS     Y9, 704(AX)
-	MOVLQZX     704(AX), R12
+	MOVLQSX     704(AX), R12
 	VMOVUPS     (BX)(R12*4), X3
-	MOVLQZX     720(AX), R12
+	MOVLQSX     720(AX), R12
 	VINSERTF128 $0x01, (BX)(R12*4), Y3, Y3
-	MOVLQZX     708(AX), R12
+	MOVLQSX     708(AX), R12
 	VMOVUPS     (BX)(R12*4), X4
-	MOVLQZX     724(AX), R12
+	MOVLQSX     724(AX), R12
 	VINSERTF128 $0x01, (BX)(R12*4), Y4, Y4
-	MOVLQZX     712(AX), R12
+	MOVLQSX     712(AX), R12
 	VMOVUPS     (BX)(R12*4), X5
-	MOVLQZX     728(AX), R12
+	MOVLQSX     728(AX), R12
 	VINSERTF128 $0x01, (BX)(R12*4), Y5, Y5
-	MOVLQZX     716(AX), R12
+	MOVLQSX     716(AX), R12
 	VMOVUPS     (BX)(R12*4), X6
-	MOVLQZX     732(AX), R12
+	MOVLQSX     732(AX), R12
 	VINSERTF128 $0x01, (BX)(R12*4), Y6, Y6
 	VUNPCKLPS   Y4, Y3, Y9
 	VUNPCKLPS   Y6, Y5, Y10
@@ -23127,7 +23127,7 @@ steady:
 	VPMINSD     X2, X5, X5
 	VPMAXSD     all00000000<>+0(SB), X5, X5
 	VMOVSS      X5, 704(AX)
-	MOVLQZX     704(AX), R15
+	MOVLQSX     704(AX), R15
 	VMOVSS      (BX)(R15*4), X5
 	VMOVSS      4(BX)(R15*4), X6
 	VMOVSS      8(BX)(R15*4), X7
@@ -23190,7 +23190,7 @@ frame:
 	VPMINSD     X7, X5, X5
 	VPMAXSD     X2, X5, X5
 	VMOVSS      X5, 704(AX)
-	MOVLQZX     704(AX), R15
+	MOVLQSX     704(AX), R15
 	VMOVSS      (BX)(R15*4), X5
 	VMOVSS      4(BX)(R15*4), X6
 	VMOVSS      8(BX)(R15*4), X7
@@ -23257,21 +23257,21 @@ steady:
 	VPSRLD       $0x14, Y0, Y7
 	VPMINSD      Y2, Y7, Y7
 	VMOVUPS      Y7, 384(AX)
-	MOVLQZX      384(AX), SI
+	MOVLQSX      384(AX), SI
 	VMOVUPS      (BX)(SI*4), X3
-	MOVLQZX      400(AX), SI
+	MOVLQSX      400(AX), SI
 	VINSERTF128  $0x01, (BX)(SI*4), Y3, Y3
-	MOVLQZX      388(AX), SI
+	MOVLQSX      388(AX), SI
 	VMOVUPS      (BX)(SI*4), X4
-	MOVLQZX      404(AX), SI
+	MOVLQSX      404(AX), SI
 	VINSERTF128  $0x01, (BX)(SI*4), Y4, Y4
-	MOVLQZX      392(AX), SI
+	MOVLQSX      392(AX), SI
 	VMOVUPS      (BX)(SI*4), X5
-	MOVLQZX      408(AX), SI
+	MOVLQSX      408(AX), SI
 	VINSERTF128  $0x01, (BX)(SI*4), Y5, Y5
-	MOVLQZX      396(AX), SI
+	MOVLQSX      396(AX), SI
 	VMOVUPS      (BX)(SI*4), X6
-	MOVLQZX      412(AX), SI
+	MOVLQSX      412(AX), SI
 	VINSERTF128  $0x01, (BX)(SI*4), Y6, Y6
 	VUNPCKLPS    Y4, Y3, Y7
 	VUNPCKLPS    Y6, Y5, Y8
@@ -23287,12 +23287,11 @@ steady:
 	VANDPS       all000fffff<>+0(SB), Y0, Y12
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       all35800000<>+0(SB), Y12, Y12
-	VADDPS       Y10, Y10, Y10
 	VSUBPS       Y9, Y11, Y9
-	VSUBPS       Y9, Y10, Y10
-	VSUBPS       Y8, Y10, Y10
-	VFMADD231PS  Y12, Y8, Y10
-	VFMADD231PS  Y12, Y10, Y9
+	VFNMADD132PS all40000000<>+0(SB), Y9, Y10
+	VADDPS       Y8, Y10, Y10
+	VFNMADD231PS Y12, Y8, Y10
+	VFNMADD231PS Y12, Y10, Y9
 	VMULPS       all3f000000<>+0(SB), Y12, Y8
 	VFMADD231PS  Y8, Y9, Y7
 	VPADDD       Y1, Y0, Y0
@@ -23328,21 +23327,21 @@ frame:
 	VPSRLD       $0x14, Y0, Y7
 	VPMINSD      (DX), Y7, Y7
 	VMOVUPS      Y7, 384(AX)
-	MOVLQZX      384(AX), DI
+	MOVLQSX      384(AX), DI
 	VMOVUPS      (BX)(DI*4), X3
-	MOVLQZX      400(AX), DI
+	MOVLQSX      400(AX), DI
 	VINSERTF128  $0x01, (BX)(DI*4), Y3, Y3
-	MOVLQZX      388(AX), DI
+	MOVLQSX      388(AX), DI
 	VMOVUPS      (BX)(DI*4), X4
-	MOVLQZX      404(AX), DI
+	MOVLQSX      404(AX), DI
 	VINSERTF128  $0x01, (BX)(DI*4), Y4, Y4
-	MOVLQZX      392(AX), DI
+	MOVLQSX      392(AX), DI
 	VMOVUPS      (BX)(DI*4), X5
-	MOVLQZX      408(AX), DI
+	MOVLQSX      408(AX), DI
 	VINSERTF128  $0x01, (BX)(DI*4), Y5, Y5
-	MOVLQZX      396(AX), DI
+	MOVLQSX      396(AX), DI
 	VMOVUPS      (BX)(DI*4), X6
-	MOVLQZX      412(AX), DI
+	MOVLQSX      412(AX), DI
 	VINSERTF128  $0x01, (BX)(DI*4), Y6, Y6
 	VUNPCKLPS    Y4, Y3, Y7
 	VUNPCKLPS    Y6, Y5, Y8
@@ -23358,12 +23357,11 @@ frame:
 	VANDPS       all000fffff<>+0(SB), Y0, Y12
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       all35800000<>+0(SB), Y12, Y12
-	VADDPS       Y10, Y10, Y10
 	VSUBPS       Y9, Y11, Y9
-	VSUBPS       Y9, Y10, Y10
-	VSUBPS       Y8, Y10, Y10
-	VFMADD231PS  Y12, Y8, Y10
-	VFMADD231PS  Y12, Y10, Y9
+	VFNMADD132PS all40000000<>+0(SB), Y9, Y10
+	VADDPS       Y8, Y10, Y10
+	VFNMADD231PS Y12, Y8, Y10
+	VFNMADD231PS Y12, Y10, Y9
 	VMULPS       all3f000000<>+0(SB), Y12, Y8
 	VFMADD231PS  Y8, Y9, Y7
 	VPADDD       Y1, Y0, Y0
@@ -23417,7 +23415,7 @@ steady:
 	VPSRLD       $0x14, X0, X3
 	VPMINSD      X2, X3, X3
 	VMOVSS       X3, 384(AX)
-	MOVLQZX      384(AX), R8
+	MOVLQSX      384(AX), R8
 	VMOVSS       (BX)(R8*4), X3
 	VMOVSS       4(BX)(R8*4), X4
 	VMOVSS       8(BX)(R8*4), X5
@@ -23428,12 +23426,11 @@ steady:
 	VANDPS       all000fffff<>+0(SB), X0, X8
 	VCVTDQ2PS    X8, X8
 	VMULPS       all35800000<>+0(SB), X8, X8
-	VADDPS       X7, X7, X7
 	VSUBPS       X3, X5, X3
-	VSUBPS       X3, X7, X5
-	VSUBPS       X6, X5, X5
-	VFMADD231PS  X8, X6, X5
-	VFMADD231PS  X8, X5, X3
+	VFNMADD132PS all40000000<>+0(SB), X3, X7
+	VADDPS       X6, X7, X5
+	VFNMADD231PS X8, X6, X5
+	VFNMADD231PS X8, X5, X3
 	VMULPS       all3f000000<>+0(SB), X8, X5
 	VFMADD231PS  X5, X3, X4
 	VPADDD       X1, X0, X0
@@ -23461,7 +23458,7 @@ frame:
 	VMOVSS       (DI), X4
 	VPMINSD      X4, X3, X3
 	VMOVSS       X3, 384(AX)
-	MOVLQZX      384(AX), R12
+	MOVLQSX      384(AX), R12
 	VMOVSS       (BX)(R12*4), X3
 	VMOVSS       4(BX)(R12*4), X4
 	VMOVSS       8(BX)(R12*4), X5
@@ -23472,12 +23469,11 @@ frame:
 	VANDPS       X2, X0, X8
 	VCVTDQ2PS    X8, X8
 	VMULPS       all35800000<>+0(SB), X8, X8
-	VADDPS       X7, X7, X7
 	VSUBPS       X3, X5, X3
-	VSUBPS       X3, X7, X5
-	VSUBPS       X6, X5, X5
-	VFMADD231PS  X8, X6, X5
-	VFMADD231PS  X8, X5, X3
+	VFNMADD132PS all40000000<>+0(SB), X3, X7
+	VADDPS       X6, X7, X5
+	VFNMADD231PS X8, X6, X5
+	VFNMADD231PS X8, X5, X3
 	VMULPS       all3f000000<>+0(SB), X8, X5
 	VFMADD231PS  X5, X3, X4
 	VMOVSS       (SI), X3
@@ -23514,21 +23510,21 @@ steady:
 	VPSRLD       $0x14, Y0, Y3
 	VPMINSD      Y1, Y3, Y3
 	VMOVUPS      Y3, 384(AX)
-	MOVLQZX      384(AX), SI
+	MOVLQSX      384(AX), SI
 	VMOVUPS      (DX)(SI*4), X4
-	MOVLQZX      400(AX), SI
+	MOVLQSX      400(AX), SI
 	VINSERTF128  $0x01, (DX)(SI*4), Y4, Y4
-	MOVLQZX      388(AX), SI
+	MOVLQSX      388(AX), SI
 	VMOVUPS      (DX)(SI*4), X5
-	MOVLQZX      404(AX), SI
+	MOVLQSX      404(AX), SI
 	VINSERTF128  $0x01, (DX)(SI*4), Y5, Y5
-	MOVLQZX      392(AX), SI
+	MOVLQSX      392(AX), SI
 	VMOVUPS      (DX)(SI*4), X6
-	MOVLQZX      408(AX), SI
+	MOVLQSX      408(AX), SI
 	VINSERTF128  $0x01, (DX)(SI*4), Y6, Y6
-	MOVLQZX      396(AX), SI
+	MOVLQSX      396(AX), SI
 	VMOVUPS      (DX)(SI*4), X7
-	MOVLQZX      412(AX), SI
+	MOVLQSX      412(AX), SI
 	VINSERTF128  $0x01, (DX)(SI*4), Y7, Y7
 	VUNPCKLPS    Y5, Y4, Y3
 	VUNPCKLPS    Y7, Y6, Y8
@@ -23544,12 +23540,11 @@ steady:
 	VANDPS       all000fffff<>+0(SB), Y0, Y12
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       all35800000<>+0(SB), Y12, Y12
-	VADDPS       Y10, Y10, Y10
 	VSUBPS       Y9, Y11, Y9
-	VSUBPS       Y9, Y10, Y10
-	VSUBPS       Y8, Y10, Y10
-	VFMADD231PS  Y12, Y8, Y10
-	VFMADD231PS  Y12, Y10, Y9
+	VFNMADD132PS all40000000<>+0(SB), Y9, Y10
+	VADDPS       Y8, Y10, Y10
+	VFNMADD231PS Y12, Y8, Y10
+	VFNMADD231PS Y12, Y10, Y9
 	VMULPS       all3f000000<>+0(SB), Y12, Y8
 	VFMADD231PS  Y8, Y9, Y3
 	VMOVUPS      Y3, (BX)
@@ -23585,21 +23580,21 @@ frame:
 	VPSRLD       $0x14, Y8, Y7
 	VPMINSD      (SI), Y7, Y7
 	VMOVUPS      Y7, 384(AX)
-	MOVLQZX      384(AX), R8
+	MOVLQSX      384(AX), R8
 	VMOVUPS      (DX)(R8*4), X1
-	MOVLQZX      400(AX), R8
+	MOVLQSX      400(AX), R8
 	VINSERTF128  $0x01, (DX)(R8*4), Y1, Y1
-	MOVLQZX      388(AX), R8
+	MOVLQSX      388(AX), R8
 	VMOVUPS      (DX)(R8*4), X2
-	MOVLQZX      404(AX), R8
+	MOVLQSX      404(AX), R8
 	VINSERTF128  $0x01, (DX)(R8*4), Y2, Y2
-	MOVLQZX      392(AX), R8
+	MOVLQSX      392(AX), R8
 	VMOVUPS      (DX)(R8*4), X3
-	MOVLQZX      408(AX), R8
+	MOVLQSX      408(AX), R8
 	VINSERTF128  $0x01, (DX)(R8*4), Y3, Y3
-	MOVLQZX      396(AX), R8
+	MOVLQSX      396(AX), R8
 	VMOVUPS      (DX)(R8*4), X4
-	MOVLQZX      412(AX), R8
+	MOVLQSX      412(AX), R8
 	VINSERTF128  $0x01, (DX)(R8*4), Y4, Y4
 	VUNPCKLPS    Y2, Y1, Y7
 	VUNPCKLPS    Y4, Y3, Y9
@@ -23615,12 +23610,11 @@ frame:
 	VANDPS       Y5, Y8, Y8
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y6, Y8, Y8
-	VADDPS       Y11, Y11, Y11
 	VSUBPS       Y10, Y12, Y10
-	VSUBPS       Y10, Y11, Y11
-	VSUBPS       Y9, Y11, Y11
-	VFMADD231PS  Y8, Y9, Y11
-	VFMADD231PS  Y8, Y11, Y10
+	VFNMADD132PS all40000000<>+0(SB), Y10, Y11
+	VADDPS       Y9, Y11, Y11
+	VFNMADD231PS Y8, Y9, Y11
+	VFNMADD231PS Y8, Y11, Y10
 	VMULPS       all3f000000<>+0(SB), Y8, Y8
 	VFMADD231PS  Y8, Y10, Y7
 	VMOVUPS      Y7, (DI)
@@ -23655,7 +23649,7 @@ steady:
 	VPSRLD       $0x14, X0, X3
 	VPMINSD      X1, X3, X3
 	VMOVSS       X3, 384(AX)
-	MOVLQZX      384(AX), DI
+	MOVLQSX      384(AX), DI
 	VMOVSS       (DX)(DI*4), X3
 	VMOVSS       4(DX)(DI*4), X4
 	VMOVSS       8(DX)(DI*4), X5
@@ -23666,12 +23660,11 @@ steady:
 	VANDPS       all000fffff<>+0(SB), X0, X8
 	VCVTDQ2PS    X8, X8
 	VMULPS       all35800000<>+0(SB), X8, X8
-	VADDPS       X7, X7, X7
 	VSUBPS       X3, X5, X3
-	VSUBPS       X3, X7, X5
-	VSUBPS       X6, X5, X5
-	VFMADD231PS  X8, X6, X5
-	VFMADD231PS  X8, X5, X3
+	VFNMADD132PS all40000000<>+0(SB), X3, X7
+	VADDPS       X6, X7, X5
+	VFNMADD231PS X8, X6, X5
+	VFNMADD231PS X8, X5, X3
 	VMULPS       all3f000000<>+0(SB), X8, X5
 	VFMADD231PS  X5, X3, X4
 	VMOVSS       X4, (BX)
@@ -23699,7 +23692,7 @@ frame:
 	VMOVSS       (SI), X5
 	VPMINSD      X5, X3, X3
 	VMOVSS       X3, 384(AX)
-	MOVLQZX      384(AX), R11
+	MOVLQSX      384(AX), R11
 	VMOVSS       (DX)(R11*4), X3
 	VMOVSS       4(DX)(R11*4), X5
 	VMOVSS       8(DX)(R11*4), X6
@@ -23710,12 +23703,11 @@ frame:
 	VANDPS       X1, X4, X4
 	VCVTDQ2PS    X4, X4
 	VMULPS       X2, X4, X4
-	VADDPS       X8, X8, X8
 	VSUBPS       X3, X6, X3
-	VSUBPS       X3, X8, X6
-	VSUBPS       X7, X6, X6
-	VFMADD231PS  X4, X7, X6
-	VFMADD231PS  X4, X6, X3
+	VFNMADD132PS all40000000<>+0(SB), X3, X8
+	VADDPS       X7, X8, X6
+	VFNMADD231PS X4, X7, X6
+	VFNMADD231PS X4, X6, X3
 	VMULPS       all3f000000<>+0(SB), X4, X4
 	VFMADD231PS  X4, X3, X5
 	VMOVSS       X5, (DI)
@@ -23724,6 +23716,523 @@ frame:
 	ADDQ         R10, DI
 	DECQ         CX
 	JG           frame
+	VZEROUPPER
+	RET
+
+// func avx2LocateAlong(a *byte)
+// Requires: AVX, AVX2, CMOV
+TEXT ·avx2LocateAlong(SB), NOSPLIT, $0-8
+	MOVQ         a+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	XORQ         BX, BX
+	ORQ          48(AX), BX
+	JNZ          general
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	VBROADCASTSS (DX), Y2
+	MOVQ         56(AX), AX
+
+	PCALIGN $32
+steady:
+	VPSRLD  $0x14, Y0, Y3
+	VPADDD  Y2, Y3, Y3
+	VPADDD  Y1, Y0, Y0
+	VMOVUPS Y3, (AX)
+	ADDQ    $0x20, AX
+	SUBQ    $0x08, CX
+	JG      steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ         24(AX), BX
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (DX), Y0
+	VPMULLD      ascending<>+0(SB), Y1, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSLLD       $0x03, Y1, Y1
+	MOVL         (BX), BX
+	IMULL        (AX), BX
+	ADDL         BX, (DX)
+	MOVQ         40(AX), DX
+	MOVQ         56(AX), BX
+	MOVQ         48(AX), SI
+	VBROADCASTSS (DX), Y2
+	VMOVUPS      Y2, 256(AX)
+	LEAQ         256(AX), AX
+	SHLQ         $0x03, SI
+	CMOVQEQ      AX, DX
+
+	PCALIGN $32
+frame:
+	VPSRLD  $0x14, Y0, Y2
+	VPADDD  (DX), Y2, Y2
+	VPADDD  Y1, Y0, Y0
+	VMOVUPS Y2, (BX)
+	ADDQ    SI, DX
+	ADDQ    $0x20, BX
+	SUBQ    $0x08, CX
+	JG      frame
+	VZEROUPPER
+	RET
+
+// func avx2LocateSingle(a *byte)
+// Requires: AVX
+TEXT ·avx2LocateSingle(SB), NOSPLIT, $0-8
+	MOVQ   a+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   8(AX), DX
+	VMOVSS (DX), X0
+	XORQ   BX, BX
+	ORQ    32(AX), BX
+	ORQ    48(AX), BX
+	JNZ    general
+	MOVQ   24(AX), BX
+	VMOVSS (BX), X1
+	MOVQ   40(AX), BX
+	VMOVSS (BX), X2
+	MOVQ   56(AX), BX
+	MOVQ   64(AX), AX
+
+	PCALIGN $32
+steady:
+	VPSRLD $0x14, X0, X3
+	VPADDD X2, X3, X3
+	VPADDD X1, X0, X0
+	VMOVSS X3, (BX)
+	ADDQ   AX, BX
+	DECQ   CX
+	JG     steady
+	VMOVSS X0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 32(AX), R8
+	MOVQ 48(AX), R9
+	MOVQ 64(AX), AX
+
+	PCALIGN $32
+frame:
+	VPSRLD $0x14, X0, X1
+	VMOVSS (SI), X2
+	VPADDD X2, X1, X1
+	VMOVSS (BX), X2
+	VPADDD X2, X0, X0
+	VMOVSS X1, (DI)
+	ADDQ   R8, BX
+	ADDQ   R9, SI
+	ADDQ   AX, DI
+	DECQ   CX
+	JG     frame
+	VMOVSS X0, (DX)
+	VZEROUPPER
+	RET
+
+// func avx2LocateWide8(a *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2LocateWide8(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y1
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y2
+	MOVQ    56(AX), BX
+	MOVQ    64(AX), AX
+
+	PCALIGN $32
+steady:
+	VPSRLD  $0x14, Y0, Y3
+	VPADDD  Y2, Y3, Y3
+	VPADDD  Y1, Y0, Y0
+	VMOVUPS Y3, (BX)
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 32(AX), R8
+	MOVQ 48(AX), R9
+	MOVQ 64(AX), AX
+
+	PCALIGN $32
+frame:
+	VPSRLD  $0x14, Y0, Y1
+	VPADDD  (SI), Y1, Y1
+	VPADDD  (BX), Y0, Y0
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, BX
+	ADDQ    R9, SI
+	ADDQ    AX, DI
+	DECQ    CX
+	JG      frame
+	VMOVUPS Y0, (DX)
+	VZEROUPPER
+	RET
+
+// func avx2LocateWide16(a *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2LocateWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	MOVQ    56(AX), BX
+	MOVQ    64(AX), AX
+
+	PCALIGN $32
+steady:
+	VPSRLD  $0x14, Y0, Y6
+	VPSRLD  $0x14, Y1, Y7
+	VPADDD  Y4, Y6, Y6
+	VPADDD  Y5, Y7, Y7
+	VPADDD  Y2, Y0, Y0
+	VPADDD  Y3, Y1, Y1
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	ADDQ    AX, BX
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 32(AX), R8
+	MOVQ 48(AX), R9
+	MOVQ 64(AX), AX
+
+	PCALIGN $32
+frame:
+	VPSRLD  $0x14, Y0, Y2
+	VPSRLD  $0x14, Y1, Y3
+	VPADDD  (SI), Y2, Y2
+	VPADDD  32(SI), Y3, Y3
+	VPADDD  (BX), Y0, Y0
+	VPADDD  32(BX), Y1, Y1
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	ADDQ    R8, BX
+	ADDQ    R9, SI
+	ADDQ    AX, DI
+	DECQ    CX
+	JG      frame
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VZEROUPPER
+	RET
+
+// func avx2LocateWide32(a *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2LocateWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	ORQ     32(AX), BX
+	ORQ     48(AX), BX
+	JNZ     general
+	MOVQ    24(AX), BX
+	MOVQ    40(AX), SI
+	MOVQ    56(AX), DI
+	MOVQ    64(AX), AX
+
+	PCALIGN $32
+steady:
+	VPSRLD  $0x14, Y0, Y4
+	VPSRLD  $0x14, Y1, Y5
+	VPSRLD  $0x14, Y2, Y6
+	VPSRLD  $0x14, Y3, Y7
+	VPADDD  (SI), Y4, Y4
+	VPADDD  32(SI), Y5, Y5
+	VPADDD  64(SI), Y6, Y6
+	VPADDD  96(SI), Y7, Y7
+	VPADDD  (BX), Y0, Y0
+	VPADDD  32(BX), Y1, Y1
+	VPADDD  64(BX), Y2, Y2
+	VPADDD  96(BX), Y3, Y3
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y7, 96(DI)
+	ADDQ    AX, DI
+	DECQ    CX
+	JG      steady
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), BX
+	MOVQ 40(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 32(AX), R8
+	MOVQ 48(AX), R9
+	MOVQ 64(AX), AX
+
+	PCALIGN $32
+frame:
+	VPSRLD  $0x14, Y0, Y4
+	VPSRLD  $0x14, Y1, Y5
+	VPSRLD  $0x14, Y2, Y6
+	VPSRLD  $0x14, Y3, Y7
+	VPADDD  (SI), Y4, Y4
+	VPADDD  32(SI), Y5, Y5
+	VPADDD  64(SI), Y6, Y6
+	VPADDD  96(SI), Y7, Y7
+	VPADDD  (BX), Y0, Y0
+	VPADDD  32(BX), Y1, Y1
+	VPADDD  64(BX), Y2, Y2
+	VPADDD  96(BX), Y3, Y3
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y7, 96(DI)
+	ADDQ    R8, BX
+	ADDQ    R9, SI
+	ADDQ    AX, DI
+	DECQ    CX
+	JG      frame
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VZEROUPPER
+	RET
+
+// func avx2PlayLocatedWide8(a *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2PlayLocatedWide8(SB), NOSPLIT, $0-8
+	MOVQ        a+0(FP), AX
+	MOVQ        (AX), CX
+	MOVQ        8(AX), DX
+	MOVQ        16(AX), BX
+	VMOVUPS     (DX), Y0
+	XORQ        SI, SI
+	ORQ         32(AX), SI
+	JNZ         general
+	MOVQ        24(AX), SI
+	VMOVUPS     (SI), Y1
+	MOVQ        40(AX), SI
+	MOVQ        56(AX), DI
+	MOVQ        48(AX), R8
+	MOVQ        64(AX), AX
+	VMOVUPS     all40400000<>+0(SB), Y2
+	VMOVUPS     all000fffff<>+0(SB), Y3
+	VMOVUPS     all35800000<>+0(SB), Y4
+	VMOVUPS     all40000000<>+0(SB), Y5
+	MOVLQSX     (SI), R9
+	VMOVUPS     (BX)(R9*4), X6
+	MOVLQSX     16(SI), R9
+	VINSERTF128 $0x01, (BX)(R9*4), Y6, Y6
+	MOVLQSX     4(SI), R9
+	VMOVUPS     (BX)(R9*4), X7
+	MOVLQSX     20(SI), R9
+	VINSERTF128 $0x01, (BX)(R9*4), Y7, Y7
+	MOVLQSX     8(SI), R9
+	VMOVUPS     (BX)(R9*4), X8
+	MOVLQSX     24(SI), R9
+	VINSERTF128 $0x01, (BX)(R9*4), Y8, Y8
+	MOVLQSX     12(SI), R9
+	VMOVUPS     (BX)(R9*4), X9
+	MOVLQSX     28(SI), R9
+	VINSERTF128 $0x01, (BX)(R9*4), Y9, Y9
+	ADDQ        R8, SI
+
+	PCALIGN $32
+steady:
+	VUNPCKLPS    Y7, Y6, Y10
+	VUNPCKLPS    Y9, Y8, Y11
+	VUNPCKLPD    Y11, Y10, Y12
+	VUNPCKHPD    Y11, Y10, Y10
+	VUNPCKHPS    Y7, Y6, Y11
+	VUNPCKHPS    Y9, Y8, Y13
+	VUNPCKLPD    Y13, Y11, Y14
+	VUNPCKHPD    Y13, Y11, Y11
+	VSUBPS       Y10, Y14, Y13
+	VSUBPS       Y12, Y11, Y11
+	VFNMADD231PS Y2, Y13, Y11
+	VANDPS       Y3, Y0, Y15
+	VCVTDQ2PS    Y15, Y15
+	VMULPS       Y4, Y15, Y15
+	VSUBPS       Y12, Y14, Y12
+	VFNMADD213PS Y12, Y5, Y13
+	VPADDD       Y1, Y0, Y0
+	DECQ         CX
+	JLE          steadyLast
+	MOVLQSX      (SI), R9
+	VMOVUPS      (BX)(R9*4), X6
+	MOVLQSX      16(SI), R9
+	VINSERTF128  $0x01, (BX)(R9*4), Y6, Y6
+	MOVLQSX      4(SI), R9
+	VMOVUPS      (BX)(R9*4), X7
+	MOVLQSX      20(SI), R9
+	VINSERTF128  $0x01, (BX)(R9*4), Y7, Y7
+	MOVLQSX      8(SI), R9
+	VMOVUPS      (BX)(R9*4), X8
+	MOVLQSX      24(SI), R9
+	VINSERTF128  $0x01, (BX)(R9*4), Y8, Y8
+	MOVLQSX      12(SI), R9
+	VMOVUPS      (BX)(R9*4), X9
+	MOVLQSX      28(SI), R9
+	VINSERTF128  $0x01, (BX)(R9*4), Y9, Y9
+	ADDQ         R8, SI
+	VADDPS       Y11, Y13, Y13
+	VFNMADD231PS Y15, Y11, Y13
+	VFNMADD231PS Y15, Y13, Y12
+	VMULPS       all3f000000<>+0(SB), Y15, Y11
+	VFMADD231PS  Y11, Y12, Y10
+	VMOVUPS      Y10, (DI)
+	ADDQ         AX, DI
+	JMP          steady
+
+steadyLast:
+	VADDPS       Y11, Y13, Y1
+	VFNMADD231PS Y15, Y11, Y1
+	VFNMADD231PS Y15, Y1, Y12
+	VMULPS       all3f000000<>+0(SB), Y15, Y1
+	VFMADD231PS  Y1, Y12, Y10
+	VMOVUPS      Y10, (DI)
+	ADDQ         AX, DI
+	VMOVUPS      Y0, (DX)
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ        24(AX), SI
+	MOVQ        40(AX), DI
+	MOVQ        56(AX), R8
+	MOVQ        32(AX), R9
+	MOVQ        48(AX), R10
+	MOVQ        64(AX), AX
+	VMOVUPS     all40400000<>+0(SB), Y1
+	VMOVUPS     all000fffff<>+0(SB), Y2
+	VMOVUPS     all35800000<>+0(SB), Y3
+	VMOVUPS     all40000000<>+0(SB), Y4
+	VMOVUPS     all3f000000<>+0(SB), Y5
+	MOVLQSX     (DI), R11
+	VMOVUPS     (BX)(R11*4), X6
+	MOVLQSX     16(DI), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y6, Y6
+	MOVLQSX     4(DI), R11
+	VMOVUPS     (BX)(R11*4), X7
+	MOVLQSX     20(DI), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y7, Y7
+	MOVLQSX     8(DI), R11
+	VMOVUPS     (BX)(R11*4), X8
+	MOVLQSX     24(DI), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y8, Y8
+	MOVLQSX     12(DI), R11
+	VMOVUPS     (BX)(R11*4), X9
+	MOVLQSX     28(DI), R11
+	VINSERTF128 $0x01, (BX)(R11*4), Y9, Y9
+	ADDQ        R9, SI
+	ADDQ        R10, DI
+
+	PCALIGN $32
+frame:
+	VUNPCKLPS    Y7, Y6, Y10
+	VUNPCKLPS    Y9, Y8, Y11
+	VUNPCKLPD    Y11, Y10, Y12
+	VUNPCKHPD    Y11, Y10, Y10
+	VUNPCKHPS    Y7, Y6, Y11
+	VUNPCKHPS    Y9, Y8, Y13
+	VUNPCKLPD    Y13, Y11, Y14
+	VUNPCKHPD    Y13, Y11, Y11
+	VSUBPS       Y10, Y14, Y13
+	VSUBPS       Y12, Y11, Y11
+	VFNMADD231PS Y1, Y13, Y11
+	VANDPS       Y2, Y0, Y15
+	VCVTDQ2PS    Y15, Y15
+	VMULPS       Y3, Y15, Y15
+	VSUBPS       Y12, Y14, Y12
+	VFNMADD213PS Y12, Y4, Y13
+	VPADDD       (SI), Y0, Y0
+	DECQ         CX
+	JLE          frameLast
+	MOVLQSX      (DI), R11
+	VMOVUPS      (BX)(R11*4), X6
+	MOVLQSX      16(DI), R11
+	VINSERTF128  $0x01, (BX)(R11*4), Y6, Y6
+	MOVLQSX      4(DI), R11
+	VMOVUPS      (BX)(R11*4), X7
+	MOVLQSX      20(DI), R11
+	VINSERTF128  $0x01, (BX)(R11*4), Y7, Y7
+	MOVLQSX      8(DI), R11
+	VMOVUPS      (BX)(R11*4), X8
+	MOVLQSX      24(DI), R11
+	VINSERTF128  $0x01, (BX)(R11*4), Y8, Y8
+	MOVLQSX      12(DI), R11
+	VMOVUPS      (BX)(R11*4), X9
+	MOVLQSX      28(DI), R11
+	VINSERTF128  $0x01, (BX)(R11*4), Y9, Y9
+	ADDQ         R9, SI
+	ADDQ         R10, DI
+	VADDPS       Y11, Y13, Y13
+	VFNMADD231PS Y15, Y11, Y13
+	VFNMADD231PS Y15, Y13, Y12
+	VMULPS       Y5, Y15, Y11
+	VFMADD231PS  Y11, Y12, Y10
+	VMOVUPS      Y10, (R8)
+	ADDQ         AX, R8
+	JMP          frame
+
+frameLast:
+	VADDPS       Y11, Y13, Y1
+	VFNMADD231PS Y15, Y11, Y1
+	VFNMADD231PS Y15, Y1, Y12
+	VMULPS       Y5, Y15, Y1
+	VFMADD231PS  Y1, Y12, Y10
+	VMOVUPS      Y10, (R8)
+	ADDQ         AX, R8
+	VMOVUPS      Y0, (DX)
 	VZEROUPPER
 	RET
 
@@ -25113,7 +25622,7 @@ frame:
 	RET
 
 // func avx2MixMonoWide8(a *byte)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·avx2MixMonoWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
@@ -25134,6 +25643,60 @@ TEXT ·avx2MixMonoWide8(SB), NOSPLIT, $0-8
 	MOVQ    48(AX), DI
 	MOVQ    96(AX), R8
 	MOVQ    112(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y4
+	VMULPS       Y2, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y4, Y5
+	VUNPCKHPS    Y3, Y4, Y3
+	VADDPS       Y3, Y5, Y5
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y4
+	VMULPS       Y2, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y4, Y6
+	VUNPCKHPS    Y3, Y4, Y3
+	VADDPS       Y3, Y6, Y6
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y4
+	VMULPS       Y2, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y4, Y7
+	VUNPCKHPS    Y3, Y4, Y3
+	VADDPS       Y3, Y7, Y7
+	VPERM2F128   $0x21, Y7, Y5, Y3
+	VBLENDPS     $0xf0, Y7, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y4
+	VMULPS       Y2, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y4, Y7
+	VUNPCKHPS    Y3, Y4, Y3
+	VADDPS       Y3, Y7, Y7
+	VPERM2F128   $0x21, Y7, Y6, Y3
+	VBLENDPS     $0xf0, Y7, Y6, Y6
+	VADDPS       Y3, Y6, Y6
+	VUNPCKLPS    Y6, Y5, Y3
+	VUNPCKHPS    Y6, Y5, Y4
+	VADDPS       Y4, Y3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      X3, (BX)
+	VEXTRACTF128 $0x01, Y3, (SI)
+	ADDQ         $0x10, BX
+	ADDQ         $0x10, SI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
@@ -25167,6 +25730,76 @@ general:
 	MOVQ 32(AX), R10
 	MOVQ 48(AX), R11
 	MOVQ 64(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (BX), Y0
+	VANDPS       (DX), Y0, Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       (DI), Y0, Y0
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VADDPS       Y0, Y2, Y2
+	VMOVUPS      (BX), Y0
+	VANDPS       (DX), Y0, Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       (DI), Y0, Y0
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y0
+	VADDPS       Y0, Y3, Y3
+	VMOVUPS      (BX), Y0
+	VANDPS       (DX), Y0, Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       (DI), Y0, Y0
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VUNPCKLPS    Y0, Y1, Y4
+	VUNPCKHPS    Y0, Y1, Y0
+	VADDPS       Y0, Y4, Y4
+	VPERM2F128   $0x21, Y4, Y2, Y0
+	VBLENDPS     $0xf0, Y4, Y2, Y2
+	VADDPS       Y0, Y2, Y2
+	VMOVUPS      (BX), Y0
+	VANDPS       (DX), Y0, Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       (DI), Y0, Y0
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VUNPCKLPS    Y0, Y1, Y4
+	VUNPCKHPS    Y0, Y1, Y0
+	VADDPS       Y0, Y4, Y4
+	VPERM2F128   $0x21, Y4, Y3, Y0
+	VBLENDPS     $0xf0, Y4, Y3, Y3
+	VADDPS       Y0, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R9)
+	ADDQ         $0x10, R8
+	ADDQ         $0x10, R9
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
@@ -25195,7 +25828,7 @@ frame:
 	RET
 
 // func avx2MixMonoWide16(a *byte)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·avx2MixMonoWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
@@ -25212,34 +25845,110 @@ TEXT ·avx2MixMonoWide16(SB), NOSPLIT, $0-8
 	VMOVUPS (BX), Y2
 	VMOVUPS 32(BX), Y3
 	MOVQ    72(AX), BX
-	MOVQ    88(AX), SI
-	MOVQ    104(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    96(AX), R9
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	MOVQ    88(AX), BX
+	MOVQ    104(AX), SI
+	MOVQ    48(AX), DI
+	MOVQ    96(AX), R8
 	MOVQ    112(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS       (DX), Y0, Y6
+	VMULPS       Y2, Y6, Y7
+	VMULPS       Y4, Y6, Y6
+	VANDPS       32(DX), Y1, Y8
+	VMULPS       Y3, Y8, Y9
+	VMULPS       Y5, Y8, Y8
+	ADDQ         DI, DX
+	VADDPS       Y7, Y9, Y9
+	VADDPS       Y6, Y8, Y8
+	VUNPCKLPS    Y8, Y9, Y6
+	VUNPCKHPS    Y8, Y9, Y7
+	VADDPS       Y7, Y6, Y6
+	VANDPS       (DX), Y0, Y7
+	VMULPS       Y2, Y7, Y8
+	VMULPS       Y4, Y7, Y7
+	VANDPS       32(DX), Y1, Y9
+	VMULPS       Y3, Y9, Y10
+	VMULPS       Y5, Y9, Y9
+	ADDQ         DI, DX
+	VADDPS       Y8, Y10, Y10
+	VADDPS       Y7, Y9, Y9
+	VUNPCKLPS    Y9, Y10, Y7
+	VUNPCKHPS    Y9, Y10, Y8
+	VADDPS       Y8, Y7, Y7
+	VANDPS       (DX), Y0, Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y4, Y8, Y8
+	VANDPS       32(DX), Y1, Y10
+	VMULPS       Y3, Y10, Y11
+	VMULPS       Y5, Y10, Y10
+	ADDQ         DI, DX
+	VADDPS       Y9, Y11, Y11
+	VADDPS       Y8, Y10, Y10
+	VUNPCKLPS    Y10, Y11, Y8
+	VUNPCKHPS    Y10, Y11, Y9
+	VADDPS       Y9, Y8, Y8
+	VPERM2F128   $0x21, Y8, Y6, Y9
+	VBLENDPS     $0xf0, Y8, Y6, Y6
+	VADDPS       Y9, Y6, Y6
+	VANDPS       (DX), Y0, Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y4, Y8, Y8
+	VANDPS       32(DX), Y1, Y10
+	VMULPS       Y3, Y10, Y11
+	VMULPS       Y5, Y10, Y10
+	ADDQ         DI, DX
+	VADDPS       Y9, Y11, Y11
+	VADDPS       Y8, Y10, Y10
+	VUNPCKLPS    Y10, Y11, Y8
+	VUNPCKHPS    Y10, Y11, Y9
+	VADDPS       Y9, Y8, Y8
+	VPERM2F128   $0x21, Y8, Y7, Y9
+	VBLENDPS     $0xf0, Y8, Y7, Y7
+	VADDPS       Y9, Y7, Y7
+	VUNPCKLPS    Y7, Y6, Y8
+	VUNPCKHPS    Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VMOVUPS      X8, (BX)
+	VEXTRACTF128 $0x01, Y8, (SI)
+	ADDQ         $0x10, BX
+	ADDQ         $0x10, SI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
-	VANDPS       (DX), Y0, Y4
-	VANDPS       32(DX), Y1, Y5
-	VMULPS       Y2, Y4, Y6
-	VMULPS       Y3, Y5, Y7
-	VMULPS       (BX), Y4, Y4
-	VMULPS       32(BX), Y5, Y5
-	VADDPS       Y6, Y7, Y7
-	VADDPS       Y4, Y5, Y5
-	VUNPCKLPS    Y5, Y7, Y4
-	VUNPCKHPS    Y5, Y7, Y5
-	VADDPS       Y5, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VADDPS       X5, X4, X5
-	VMOVHLPS     X5, X5, X4
-	VADDPS       X4, X5, X5
-	VMOVSS       X5, (SI)
-	VEXTRACTPS   $0x01, X5, (DI)
-	ADDQ         R8, DX
-	ADDQ         R9, SI
-	ADDQ         AX, DI
+	VANDPS       (DX), Y0, Y6
+	VMULPS       Y2, Y6, Y7
+	VMULPS       Y4, Y6, Y6
+	VANDPS       32(DX), Y1, Y8
+	VMULPS       Y3, Y8, Y9
+	VMULPS       Y5, Y8, Y8
+	VADDPS       Y7, Y9, Y9
+	VADDPS       Y6, Y8, Y8
+	VUNPCKLPS    Y8, Y9, Y6
+	VUNPCKHPS    Y8, Y9, Y7
+	VADDPS       Y7, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPS       X7, X6, X7
+	VMOVHLPS     X7, X7, X6
+	VADDPS       X6, X7, X7
+	VMOVSS       X7, (BX)
+	VEXTRACTPS   $0x01, X7, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         AX, SI
 	DECQ         CX
 	JG           steady
 	VZEROUPPER
@@ -25255,21 +25964,115 @@ general:
 	MOVQ 32(AX), R10
 	MOVQ 48(AX), R11
 	MOVQ 64(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (BX), Y0
+	VANDPS       (DX), Y0, Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       (DI), Y0, Y0
+	VMOVUPS      32(BX), Y2
+	VANDPS       32(DX), Y2, Y2
+	VMULPS       32(SI), Y2, Y3
+	VMULPS       32(DI), Y2, Y2
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y0, Y2, Y2
+	VUNPCKLPS    Y2, Y3, Y0
+	VUNPCKHPS    Y2, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (BX), Y1
+	VANDPS       (DX), Y1, Y1
+	VMULPS       (SI), Y1, Y2
+	VMULPS       (DI), Y1, Y1
+	VMOVUPS      32(BX), Y3
+	VANDPS       32(DX), Y3, Y3
+	VMULPS       32(SI), Y3, Y4
+	VMULPS       32(DI), Y3, Y3
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y4, Y1
+	VUNPCKHPS    Y3, Y4, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (BX), Y2
+	VANDPS       (DX), Y2, Y2
+	VMULPS       (SI), Y2, Y3
+	VMULPS       (DI), Y2, Y2
+	VMOVUPS      32(BX), Y4
+	VANDPS       32(DX), Y4, Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       32(DI), Y4, Y4
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y3, Y5, Y5
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y5, Y2
+	VUNPCKHPS    Y4, Y5, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y3
+	VBLENDPS     $0xf0, Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      (BX), Y2
+	VANDPS       (DX), Y2, Y2
+	VMULPS       (SI), Y2, Y3
+	VMULPS       (DI), Y2, Y2
+	VMOVUPS      32(BX), Y4
+	VANDPS       32(DX), Y4, Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       32(DI), Y4, Y4
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y3, Y5, Y5
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y5, Y2
+	VUNPCKHPS    Y4, Y5, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y1, Y3
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      X2, (R8)
+	VEXTRACTF128 $0x01, Y2, (R9)
+	ADDQ         $0x10, R8
+	ADDQ         $0x10, R9
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Y0
 	VANDPS       (DX), Y0, Y0
-	VMOVUPS      32(BX), Y1
-	VANDPS       32(DX), Y1, Y1
-	VMULPS       (SI), Y0, Y2
-	VMULPS       32(SI), Y1, Y3
+	VMULPS       (SI), Y0, Y1
 	VMULPS       (DI), Y0, Y0
-	VMULPS       32(DI), Y1, Y1
-	VADDPS       Y2, Y3, Y3
-	VADDPS       Y0, Y1, Y1
-	VUNPCKLPS    Y1, Y3, Y0
-	VUNPCKHPS    Y1, Y3, Y1
+	VMOVUPS      32(BX), Y2
+	VANDPS       32(DX), Y2, Y2
+	VMULPS       32(SI), Y2, Y3
+	VMULPS       32(DI), Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y0, Y2, Y2
+	VUNPCKLPS    Y2, Y3, Y0
+	VUNPCKHPS    Y2, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -25289,61 +26092,199 @@ frame:
 	RET
 
 // func avx2MixMonoWide32(a *byte)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·avx2MixMonoWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	XORQ DX, DX
-	ORQ  32(AX), DX
-	ORQ  64(AX), DX
-	ORQ  80(AX), DX
-	JNZ  general
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 48(AX), R10
-	MOVQ 96(AX), R11
-	MOVQ 112(AX), AX
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	ORQ     64(AX), DX
+	ORQ     80(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	MOVQ    72(AX), SI
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
+	VMOVUPS 64(SI), Y6
+	VMOVUPS 96(SI), Y7
+	MOVQ    88(AX), SI
+	MOVQ    104(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    96(AX), R9
+	MOVQ    112(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VMOVUPS      (BX), Y8
+	VANDPS       (DX), Y8, Y8
+	VMULPS       Y0, Y8, Y9
+	VMULPS       Y4, Y8, Y8
+	VMOVUPS      32(BX), Y10
+	VANDPS       32(DX), Y10, Y10
+	VMULPS       Y1, Y10, Y11
+	VMULPS       Y5, Y10, Y10
+	VMOVUPS      64(BX), Y12
+	VANDPS       64(DX), Y12, Y12
+	VMULPS       Y2, Y12, Y13
+	VMULPS       Y6, Y12, Y12
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      96(BX), Y12
+	VANDPS       96(DX), Y12, Y12
+	VMULPS       Y3, Y12, Y13
+	VMULPS       Y7, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	ADDQ         R8, BX
+	VADDPS       Y9, Y11, Y11
+	VADDPS       Y8, Y10, Y10
+	VUNPCKLPS    Y10, Y11, Y8
+	VUNPCKHPS    Y10, Y11, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      (BX), Y9
+	VANDPS       (DX), Y9, Y9
+	VMULPS       Y0, Y9, Y10
+	VMULPS       Y4, Y9, Y9
+	VMOVUPS      32(BX), Y11
+	VANDPS       32(DX), Y11, Y11
+	VMULPS       Y1, Y11, Y12
+	VMULPS       Y5, Y11, Y11
+	VMOVUPS      64(BX), Y13
+	VANDPS       64(DX), Y13, Y13
+	VMULPS       Y2, Y13, Y14
+	VMULPS       Y6, Y13, Y13
+	VADDPS       Y14, Y10, Y10
+	VADDPS       Y13, Y9, Y9
+	VMOVUPS      96(BX), Y13
+	VANDPS       96(DX), Y13, Y13
+	VMULPS       Y3, Y13, Y14
+	VMULPS       Y7, Y13, Y13
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	ADDQ         R8, BX
+	VADDPS       Y10, Y12, Y12
+	VADDPS       Y9, Y11, Y11
+	VUNPCKLPS    Y11, Y12, Y9
+	VUNPCKHPS    Y11, Y12, Y10
+	VADDPS       Y10, Y9, Y9
+	VMOVUPS      (BX), Y10
+	VANDPS       (DX), Y10, Y10
+	VMULPS       Y0, Y10, Y11
+	VMULPS       Y4, Y10, Y10
+	VMOVUPS      32(BX), Y12
+	VANDPS       32(DX), Y12, Y12
+	VMULPS       Y1, Y12, Y13
+	VMULPS       Y5, Y12, Y12
+	VMOVUPS      64(BX), Y14
+	VANDPS       64(DX), Y14, Y14
+	VMULPS       Y2, Y14, Y15
+	VMULPS       Y6, Y14, Y14
+	VADDPS       Y15, Y11, Y11
+	VADDPS       Y14, Y10, Y10
+	VMOVUPS      96(BX), Y14
+	VANDPS       96(DX), Y14, Y14
+	VMULPS       Y3, Y14, Y15
+	VMULPS       Y7, Y14, Y14
+	VADDPS       Y15, Y13, Y13
+	VADDPS       Y14, Y12, Y12
+	ADDQ         R8, BX
+	VADDPS       Y11, Y13, Y13
+	VADDPS       Y10, Y12, Y12
+	VUNPCKLPS    Y12, Y13, Y10
+	VUNPCKHPS    Y12, Y13, Y11
+	VADDPS       Y11, Y10, Y10
+	VPERM2F128   $0x21, Y10, Y8, Y11
+	VBLENDPS     $0xf0, Y10, Y8, Y8
+	VADDPS       Y11, Y8, Y8
+	VMOVUPS      (BX), Y10
+	VANDPS       (DX), Y10, Y10
+	VMULPS       Y0, Y10, Y11
+	VMULPS       Y4, Y10, Y10
+	VMOVUPS      32(BX), Y12
+	VANDPS       32(DX), Y12, Y12
+	VMULPS       Y1, Y12, Y13
+	VMULPS       Y5, Y12, Y12
+	VMOVUPS      64(BX), Y14
+	VANDPS       64(DX), Y14, Y14
+	VMULPS       Y2, Y14, Y15
+	VMULPS       Y6, Y14, Y14
+	VADDPS       Y15, Y11, Y11
+	VADDPS       Y14, Y10, Y10
+	VMOVUPS      96(BX), Y14
+	VANDPS       96(DX), Y14, Y14
+	VMULPS       Y3, Y14, Y15
+	VMULPS       Y7, Y14, Y14
+	VADDPS       Y15, Y13, Y13
+	VADDPS       Y14, Y12, Y12
+	ADDQ         R8, BX
+	VADDPS       Y11, Y13, Y13
+	VADDPS       Y10, Y12, Y12
+	VUNPCKLPS    Y12, Y13, Y10
+	VUNPCKHPS    Y12, Y13, Y11
+	VADDPS       Y11, Y10, Y10
+	VPERM2F128   $0x21, Y10, Y9, Y11
+	VBLENDPS     $0xf0, Y10, Y9, Y9
+	VADDPS       Y11, Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y10
+	VUNPCKHPS    Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y10
+	VPERMPD      $0xd8, Y10, Y10
+	VMOVUPS      X10, (SI)
+	VEXTRACTF128 $0x01, Y10, (DI)
+	ADDQ         $0x10, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (BX), Y0
-	VANDPS       (DX), Y0, Y0
-	VMOVUPS      32(BX), Y1
-	VANDPS       32(DX), Y1, Y1
-	VMOVUPS      64(BX), Y2
-	VANDPS       64(DX), Y2, Y2
-	VMOVUPS      96(BX), Y3
-	VANDPS       96(DX), Y3, Y3
-	VMULPS       (SI), Y0, Y4
-	VMULPS       32(SI), Y1, Y5
-	VMULPS       64(SI), Y2, Y6
-	VMULPS       96(SI), Y3, Y7
-	VMULPS       (DI), Y0, Y0
-	VMULPS       32(DI), Y1, Y1
-	VMULPS       64(DI), Y2, Y2
-	VMULPS       96(DI), Y3, Y3
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y4, Y5, Y5
-	VADDPS       Y0, Y1, Y1
-	VUNPCKLPS    Y1, Y5, Y0
-	VUNPCKHPS    Y1, Y5, Y1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VMOVHLPS     X1, X1, X0
-	VADDPS       X0, X1, X1
-	VMOVSS       X1, (R8)
-	VEXTRACTPS   $0x01, X1, (R9)
-	ADDQ         R10, BX
-	ADDQ         R11, R8
-	ADDQ         AX, R9
+	VMOVUPS      (BX), Y8
+	VANDPS       (DX), Y8, Y8
+	VMULPS       Y0, Y8, Y9
+	VMULPS       Y4, Y8, Y8
+	VMOVUPS      32(BX), Y10
+	VANDPS       32(DX), Y10, Y10
+	VMULPS       Y1, Y10, Y11
+	VMULPS       Y5, Y10, Y10
+	VMOVUPS      64(BX), Y12
+	VANDPS       64(DX), Y12, Y12
+	VMULPS       Y2, Y12, Y13
+	VMULPS       Y6, Y12, Y12
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      96(BX), Y12
+	VANDPS       96(DX), Y12, Y12
+	VMULPS       Y3, Y12, Y13
+	VMULPS       Y7, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y9, Y11, Y11
+	VADDPS       Y8, Y10, Y10
+	VUNPCKLPS    Y10, Y11, Y8
+	VUNPCKHPS    Y10, Y11, Y9
+	VADDPS       Y9, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VADDPS       X9, X8, X9
+	VMOVHLPS     X9, X9, X8
+	VADDPS       X8, X9, X9
+	VMOVSS       X9, (SI)
+	VEXTRACTPS   $0x01, X9, (DI)
+	ADDQ         R8, BX
+	ADDQ         R9, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           steady
 	VZEROUPPER
@@ -25359,33 +26300,175 @@ general:
 	MOVQ 32(AX), R10
 	MOVQ 48(AX), R11
 	MOVQ 64(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (BX), Y0
+	VANDPS       (DX), Y0, Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       (DI), Y0, Y0
+	VMOVUPS      32(BX), Y2
+	VANDPS       32(DX), Y2, Y2
+	VMULPS       32(SI), Y2, Y3
+	VMULPS       32(DI), Y2, Y2
+	VMOVUPS      64(BX), Y4
+	VANDPS       64(DX), Y4, Y4
+	VMULPS       64(SI), Y4, Y5
+	VMULPS       64(DI), Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y4, Y0, Y0
+	VMOVUPS      96(BX), Y4
+	VANDPS       96(DX), Y4, Y4
+	VMULPS       96(SI), Y4, Y5
+	VMULPS       96(DI), Y4, Y4
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y4, Y2, Y2
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y0, Y2, Y2
+	VUNPCKLPS    Y2, Y3, Y0
+	VUNPCKHPS    Y2, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (BX), Y1
+	VANDPS       (DX), Y1, Y1
+	VMULPS       (SI), Y1, Y2
+	VMULPS       (DI), Y1, Y1
+	VMOVUPS      32(BX), Y3
+	VANDPS       32(DX), Y3, Y3
+	VMULPS       32(SI), Y3, Y4
+	VMULPS       32(DI), Y3, Y3
+	VMOVUPS      64(BX), Y5
+	VANDPS       64(DX), Y5, Y5
+	VMULPS       64(SI), Y5, Y6
+	VMULPS       64(DI), Y5, Y5
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y5, Y1, Y1
+	VMOVUPS      96(BX), Y5
+	VANDPS       96(DX), Y5, Y5
+	VMULPS       96(SI), Y5, Y6
+	VMULPS       96(DI), Y5, Y5
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y5, Y3, Y3
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y4, Y1
+	VUNPCKHPS    Y3, Y4, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (BX), Y2
+	VANDPS       (DX), Y2, Y2
+	VMULPS       (SI), Y2, Y3
+	VMULPS       (DI), Y2, Y2
+	VMOVUPS      32(BX), Y4
+	VANDPS       32(DX), Y4, Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       32(DI), Y4, Y4
+	VMOVUPS      64(BX), Y6
+	VANDPS       64(DX), Y6, Y6
+	VMULPS       64(SI), Y6, Y7
+	VMULPS       64(DI), Y6, Y6
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      96(BX), Y6
+	VANDPS       96(DX), Y6, Y6
+	VMULPS       96(SI), Y6, Y7
+	VMULPS       96(DI), Y6, Y6
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y6, Y4, Y4
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y3, Y5, Y5
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y5, Y2
+	VUNPCKHPS    Y4, Y5, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y3
+	VBLENDPS     $0xf0, Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      (BX), Y2
+	VANDPS       (DX), Y2, Y2
+	VMULPS       (SI), Y2, Y3
+	VMULPS       (DI), Y2, Y2
+	VMOVUPS      32(BX), Y4
+	VANDPS       32(DX), Y4, Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       32(DI), Y4, Y4
+	VMOVUPS      64(BX), Y6
+	VANDPS       64(DX), Y6, Y6
+	VMULPS       64(SI), Y6, Y7
+	VMULPS       64(DI), Y6, Y6
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      96(BX), Y6
+	VANDPS       96(DX), Y6, Y6
+	VMULPS       96(SI), Y6, Y7
+	VMULPS       96(DI), Y6, Y6
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y6, Y4, Y4
+	ADDQ         R10, DX
+	ADDQ         R11, BX
+	ADDQ         R12, SI
+	ADDQ         80(AX), DI
+	VADDPS       Y3, Y5, Y5
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y5, Y2
+	VUNPCKHPS    Y4, Y5, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y1, Y3
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      X2, (R8)
+	VEXTRACTF128 $0x01, Y2, (R9)
+	ADDQ         $0x10, R8
+	ADDQ         $0x10, R9
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (BX), Y0
 	VANDPS       (DX), Y0, Y0
-	VMOVUPS      32(BX), Y1
-	VANDPS       32(DX), Y1, Y1
-	VMOVUPS      64(BX), Y2
-	VANDPS       64(DX), Y2, Y2
-	VMOVUPS      96(BX), Y3
-	VANDPS       96(DX), Y3, Y3
-	VMULPS       (SI), Y0, Y4
-	VMULPS       32(SI), Y1, Y5
-	VMULPS       64(SI), Y2, Y6
-	VMULPS       96(SI), Y3, Y7
+	VMULPS       (SI), Y0, Y1
 	VMULPS       (DI), Y0, Y0
-	VMULPS       32(DI), Y1, Y1
-	VMULPS       64(DI), Y2, Y2
-	VMULPS       96(DI), Y3, Y3
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y4, Y5, Y5
-	VADDPS       Y0, Y1, Y1
-	VUNPCKLPS    Y1, Y5, Y0
-	VUNPCKHPS    Y1, Y5, Y1
+	VMOVUPS      32(BX), Y2
+	VANDPS       32(DX), Y2, Y2
+	VMULPS       32(SI), Y2, Y3
+	VMULPS       32(DI), Y2, Y2
+	VMOVUPS      64(BX), Y4
+	VANDPS       64(DX), Y4, Y4
+	VMULPS       64(SI), Y4, Y5
+	VMULPS       64(DI), Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y4, Y0, Y0
+	VMOVUPS      96(BX), Y4
+	VANDPS       96(DX), Y4, Y4
+	VMULPS       96(SI), Y4, Y5
+	VMULPS       96(DI), Y4, Y4
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y0, Y2, Y2
+	VUNPCKLPS    Y2, Y3, Y0
+	VUNPCKHPS    Y2, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -25404,8 +26487,795 @@ frame:
 	VZEROUPPER
 	RET
 
+// func avx2MixEveryWide8(a *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2MixEveryWide8(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	ORQ     64(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y1
+	MOVQ    72(AX), BX
+	MOVQ    88(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    80(AX), R8
+	MOVQ    96(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VMOVUPS      (DX), Y3
+	VMULPS       Y0, Y3, Y2
+	VMULPS       Y1, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y2, Y4
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y4
+	VMOVUPS      (DX), Y3
+	VMULPS       Y0, Y3, Y2
+	VMULPS       Y1, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y2, Y5
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y5, Y5
+	VMOVUPS      (DX), Y3
+	VMULPS       Y0, Y3, Y2
+	VMULPS       Y1, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y2, Y6
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y6, Y6
+	VPERM2F128   $0x21, Y6, Y4, Y2
+	VBLENDPS     $0xf0, Y6, Y4, Y4
+	VADDPS       Y2, Y4, Y4
+	VMOVUPS      (DX), Y3
+	VMULPS       Y0, Y3, Y2
+	VMULPS       Y1, Y3, Y3
+	ADDQ         DI, DX
+	VUNPCKLPS    Y3, Y2, Y6
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y6, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y2
+	VBLENDPS     $0xf0, Y6, Y5, Y5
+	VADDPS       Y2, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      X2, (BX)
+	VEXTRACTF128 $0x01, Y2, (SI)
+	ADDQ         $0x10, BX
+	ADDQ         $0x10, SI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
+
+	PCALIGN $32
+steady:
+	VMOVUPS      (DX), Y3
+	VMULPS       Y0, Y3, Y2
+	VMULPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y4
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X2
+	VADDPS       X2, X4, X2
+	VMOVHLPS     X2, X2, X3
+	VADDPS       X3, X2, X2
+	VMOVSS       X2, (BX)
+	VEXTRACTPS   $0x01, X2, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VUNPCKLPS    Y1, Y0, Y3
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y4
+	VPERM2F128   $0x21, Y4, Y2, Y0
+	VBLENDPS     $0xf0, Y4, Y2, Y2
+	VADDPS       Y0, Y2, Y2
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y4
+	VPERM2F128   $0x21, Y4, Y3, Y0
+	VBLENDPS     $0xf0, Y4, Y3, Y3
+	VADDPS       Y0, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      X0, (DI)
+	VEXTRACTF128 $0x01, Y0, (R8)
+	ADDQ         $0x10, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPS       X0, X2, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (DI)
+	VEXTRACTPS   $0x01, X0, (R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         96(AX), R8
+	DECQ         CX
+	JG           frame
+	VZEROUPPER
+	RET
+
+// func avx2MixEveryWide16(a *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2MixEveryWide16(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	ORQ     64(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
+	MOVQ    72(AX), BX
+	MOVQ    88(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    80(AX), R8
+	MOVQ    96(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VMOVUPS      (DX), Y5
+	VMULPS       Y0, Y5, Y4
+	VMULPS       Y2, Y5, Y5
+	VMOVUPS      32(DX), Y7
+	VMULPS       Y1, Y7, Y6
+	VMULPS       Y3, Y7, Y7
+	ADDQ         DI, DX
+	VADDPS       Y4, Y6, Y6
+	VADDPS       Y5, Y7, Y7
+	VUNPCKLPS    Y7, Y6, Y4
+	VUNPCKHPS    Y7, Y6, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      (DX), Y6
+	VMULPS       Y0, Y6, Y5
+	VMULPS       Y2, Y6, Y6
+	VMOVUPS      32(DX), Y8
+	VMULPS       Y1, Y8, Y7
+	VMULPS       Y3, Y8, Y8
+	ADDQ         DI, DX
+	VADDPS       Y5, Y7, Y7
+	VADDPS       Y6, Y8, Y8
+	VUNPCKLPS    Y8, Y7, Y5
+	VUNPCKHPS    Y8, Y7, Y6
+	VADDPS       Y6, Y5, Y5
+	VMOVUPS      (DX), Y7
+	VMULPS       Y0, Y7, Y6
+	VMULPS       Y2, Y7, Y7
+	VMOVUPS      32(DX), Y9
+	VMULPS       Y1, Y9, Y8
+	VMULPS       Y3, Y9, Y9
+	ADDQ         DI, DX
+	VADDPS       Y6, Y8, Y8
+	VADDPS       Y7, Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y6
+	VUNPCKHPS    Y9, Y8, Y7
+	VADDPS       Y7, Y6, Y6
+	VPERM2F128   $0x21, Y6, Y4, Y7
+	VBLENDPS     $0xf0, Y6, Y4, Y4
+	VADDPS       Y7, Y4, Y4
+	VMOVUPS      (DX), Y7
+	VMULPS       Y0, Y7, Y6
+	VMULPS       Y2, Y7, Y7
+	VMOVUPS      32(DX), Y9
+	VMULPS       Y1, Y9, Y8
+	VMULPS       Y3, Y9, Y9
+	ADDQ         DI, DX
+	VADDPS       Y6, Y8, Y8
+	VADDPS       Y7, Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y6
+	VUNPCKHPS    Y9, Y8, Y7
+	VADDPS       Y7, Y6, Y6
+	VPERM2F128   $0x21, Y6, Y5, Y7
+	VBLENDPS     $0xf0, Y6, Y5, Y5
+	VADDPS       Y7, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y6
+	VUNPCKHPS    Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VMOVUPS      X6, (BX)
+	VEXTRACTF128 $0x01, Y6, (SI)
+	ADDQ         $0x10, BX
+	ADDQ         $0x10, SI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
+
+	PCALIGN $32
+steady:
+	VMOVUPS      (DX), Y5
+	VMULPS       Y0, Y5, Y4
+	VMULPS       Y2, Y5, Y5
+	VMOVUPS      32(DX), Y7
+	VMULPS       Y1, Y7, Y6
+	VMULPS       Y3, Y7, Y7
+	VADDPS       Y4, Y6, Y6
+	VADDPS       Y5, Y7, Y7
+	VUNPCKLPS    Y7, Y6, Y4
+	VUNPCKHPS    Y7, Y6, Y5
+	VADDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X5
+	VMOVHLPS     X5, X5, X4
+	VADDPS       X4, X5, X5
+	VMOVSS       X5, (BX)
+	VEXTRACTPS   $0x01, X5, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	VMOVUPS      32(DX), Y3
+	VMULPS       32(BX), Y3, Y2
+	VMULPS       32(SI), Y3, Y3
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (DX), Y2
+	VMULPS       (BX), Y2, Y1
+	VMULPS       (SI), Y2, Y2
+	VMOVUPS      32(DX), Y4
+	VMULPS       32(BX), Y4, Y3
+	VMULPS       32(SI), Y4, Y4
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y1
+	VUNPCKHPS    Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (DX), Y3
+	VMULPS       (BX), Y3, Y2
+	VMULPS       (SI), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VMULPS       32(BX), Y5, Y4
+	VMULPS       32(SI), Y5, Y5
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y3
+	VBLENDPS     $0xf0, Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      (DX), Y3
+	VMULPS       (BX), Y3, Y2
+	VMULPS       (SI), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VMULPS       32(BX), Y5, Y4
+	VMULPS       32(SI), Y5, Y5
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y1, Y3
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      X2, (DI)
+	VEXTRACTF128 $0x01, Y2, (R8)
+	ADDQ         $0x10, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	VMOVUPS      32(DX), Y3
+	VMULPS       32(BX), Y3, Y2
+	VMULPS       32(SI), Y3, Y3
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (DI)
+	VEXTRACTPS   $0x01, X1, (R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         96(AX), R8
+	DECQ         CX
+	JG           frame
+	VZEROUPPER
+	RET
+
+// func avx2MixEveryWide32(a *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2MixEveryWide32(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     48(AX), DX
+	ORQ     64(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y3
+	MOVQ    56(AX), BX
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	VMOVUPS 64(BX), Y6
+	VMOVUPS 96(BX), Y7
+	MOVQ    72(AX), BX
+	MOVQ    88(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    80(AX), R8
+	MOVQ    96(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VMOVUPS      (DX), Y9
+	VMULPS       Y0, Y9, Y8
+	VMULPS       Y4, Y9, Y9
+	VMOVUPS      32(DX), Y11
+	VMULPS       Y1, Y11, Y10
+	VMULPS       Y5, Y11, Y11
+	VMOVUPS      64(DX), Y13
+	VMULPS       Y2, Y13, Y12
+	VMULPS       Y6, Y13, Y13
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y13, Y9, Y9
+	VMOVUPS      96(DX), Y13
+	VMULPS       Y3, Y13, Y12
+	VMULPS       Y7, Y13, Y13
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	ADDQ         DI, DX
+	VADDPS       Y8, Y10, Y10
+	VADDPS       Y9, Y11, Y11
+	VUNPCKLPS    Y11, Y10, Y8
+	VUNPCKHPS    Y11, Y10, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      (DX), Y10
+	VMULPS       Y0, Y10, Y9
+	VMULPS       Y4, Y10, Y10
+	VMOVUPS      32(DX), Y12
+	VMULPS       Y1, Y12, Y11
+	VMULPS       Y5, Y12, Y12
+	VMOVUPS      64(DX), Y14
+	VMULPS       Y2, Y14, Y13
+	VMULPS       Y6, Y14, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VMOVUPS      96(DX), Y14
+	VMULPS       Y3, Y14, Y13
+	VMULPS       Y7, Y14, Y14
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y14, Y12, Y12
+	ADDQ         DI, DX
+	VADDPS       Y9, Y11, Y11
+	VADDPS       Y10, Y12, Y12
+	VUNPCKLPS    Y12, Y11, Y9
+	VUNPCKHPS    Y12, Y11, Y10
+	VADDPS       Y10, Y9, Y9
+	VMOVUPS      (DX), Y11
+	VMULPS       Y0, Y11, Y10
+	VMULPS       Y4, Y11, Y11
+	VMOVUPS      32(DX), Y13
+	VMULPS       Y1, Y13, Y12
+	VMULPS       Y5, Y13, Y13
+	VMOVUPS      64(DX), Y15
+	VMULPS       Y2, Y15, Y14
+	VMULPS       Y6, Y15, Y15
+	VADDPS       Y14, Y10, Y10
+	VADDPS       Y15, Y11, Y11
+	VMOVUPS      96(DX), Y15
+	VMULPS       Y3, Y15, Y14
+	VMULPS       Y7, Y15, Y15
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y15, Y13, Y13
+	ADDQ         DI, DX
+	VADDPS       Y10, Y12, Y12
+	VADDPS       Y11, Y13, Y13
+	VUNPCKLPS    Y13, Y12, Y10
+	VUNPCKHPS    Y13, Y12, Y11
+	VADDPS       Y11, Y10, Y10
+	VPERM2F128   $0x21, Y10, Y8, Y11
+	VBLENDPS     $0xf0, Y10, Y8, Y8
+	VADDPS       Y11, Y8, Y8
+	VMOVUPS      (DX), Y11
+	VMULPS       Y0, Y11, Y10
+	VMULPS       Y4, Y11, Y11
+	VMOVUPS      32(DX), Y13
+	VMULPS       Y1, Y13, Y12
+	VMULPS       Y5, Y13, Y13
+	VMOVUPS      64(DX), Y15
+	VMULPS       Y2, Y15, Y14
+	VMULPS       Y6, Y15, Y15
+	VADDPS       Y14, Y10, Y10
+	VADDPS       Y15, Y11, Y11
+	VMOVUPS      96(DX), Y15
+	VMULPS       Y3, Y15, Y14
+	VMULPS       Y7, Y15, Y15
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y15, Y13, Y13
+	ADDQ         DI, DX
+	VADDPS       Y10, Y12, Y12
+	VADDPS       Y11, Y13, Y13
+	VUNPCKLPS    Y13, Y12, Y10
+	VUNPCKHPS    Y13, Y12, Y11
+	VADDPS       Y11, Y10, Y10
+	VPERM2F128   $0x21, Y10, Y9, Y11
+	VBLENDPS     $0xf0, Y10, Y9, Y9
+	VADDPS       Y11, Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y10
+	VUNPCKHPS    Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y10
+	VPERMPD      $0xd8, Y10, Y10
+	VMOVUPS      X10, (BX)
+	VEXTRACTF128 $0x01, Y10, (SI)
+	ADDQ         $0x10, BX
+	ADDQ         $0x10, SI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
+
+	PCALIGN $32
+steady:
+	VMOVUPS      (DX), Y9
+	VMULPS       Y0, Y9, Y8
+	VMULPS       Y4, Y9, Y9
+	VMOVUPS      32(DX), Y11
+	VMULPS       Y1, Y11, Y10
+	VMULPS       Y5, Y11, Y11
+	VMOVUPS      64(DX), Y13
+	VMULPS       Y2, Y13, Y12
+	VMULPS       Y6, Y13, Y13
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y13, Y9, Y9
+	VMOVUPS      96(DX), Y13
+	VMULPS       Y3, Y13, Y12
+	VMULPS       Y7, Y13, Y13
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y8, Y10, Y10
+	VADDPS       Y9, Y11, Y11
+	VUNPCKLPS    Y11, Y10, Y8
+	VUNPCKHPS    Y11, Y10, Y9
+	VADDPS       Y9, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VADDPS       X9, X8, X9
+	VMOVHLPS     X9, X9, X8
+	VADDPS       X8, X9, X9
+	VMOVSS       X9, (BX)
+	VEXTRACTPS   $0x01, X9, (SI)
+	ADDQ         DI, DX
+	ADDQ         R8, BX
+	ADDQ         AX, SI
+	DECQ         CX
+	JG           steady
+	VZEROUPPER
+	RET
+
+general:
+	MOVQ 24(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 56(AX), SI
+	MOVQ 72(AX), DI
+	MOVQ 88(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 48(AX), R10
+	MOVQ 64(AX), R11
+	MOVQ 80(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	VMOVUPS      32(DX), Y3
+	VMULPS       32(BX), Y3, Y2
+	VMULPS       32(SI), Y3, Y3
+	VMOVUPS      64(DX), Y5
+	VMULPS       64(BX), Y5, Y4
+	VMULPS       64(SI), Y5, Y5
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VMOVUPS      96(DX), Y5
+	VMULPS       96(BX), Y5, Y4
+	VMULPS       96(SI), Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (DX), Y2
+	VMULPS       (BX), Y2, Y1
+	VMULPS       (SI), Y2, Y2
+	VMOVUPS      32(DX), Y4
+	VMULPS       32(BX), Y4, Y3
+	VMULPS       32(SI), Y4, Y4
+	VMOVUPS      64(DX), Y6
+	VMULPS       64(BX), Y6, Y5
+	VMULPS       64(SI), Y6, Y6
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      96(DX), Y6
+	VMULPS       96(BX), Y6, Y5
+	VMULPS       96(SI), Y6, Y6
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y6, Y4, Y4
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y1
+	VUNPCKHPS    Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (DX), Y3
+	VMULPS       (BX), Y3, Y2
+	VMULPS       (SI), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VMULPS       32(BX), Y5, Y4
+	VMULPS       32(SI), Y5, Y5
+	VMOVUPS      64(DX), Y7
+	VMULPS       64(BX), Y7, Y6
+	VMULPS       64(SI), Y7, Y7
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      96(DX), Y7
+	VMULPS       96(BX), Y7, Y6
+	VMULPS       96(SI), Y7, Y7
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y3
+	VBLENDPS     $0xf0, Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      (DX), Y3
+	VMULPS       (BX), Y3, Y2
+	VMULPS       (SI), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VMULPS       32(BX), Y5, Y4
+	VMULPS       32(SI), Y5, Y5
+	VMOVUPS      64(DX), Y7
+	VMULPS       64(BX), Y7, Y6
+	VMULPS       64(SI), Y7, Y7
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      96(DX), Y7
+	VMULPS       96(BX), Y7, Y6
+	VMULPS       96(SI), Y7, Y7
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y1, Y3
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      X2, (DI)
+	VEXTRACTF128 $0x01, Y2, (R8)
+	ADDQ         $0x10, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
+
+	PCALIGN $32
+frame:
+	VMOVUPS      (DX), Y1
+	VMULPS       (BX), Y1, Y0
+	VMULPS       (SI), Y1, Y1
+	VMOVUPS      32(DX), Y3
+	VMULPS       32(BX), Y3, Y2
+	VMULPS       32(SI), Y3, Y3
+	VMOVUPS      64(DX), Y5
+	VMULPS       64(BX), Y5, Y4
+	VMULPS       64(SI), Y5, Y5
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VMOVUPS      96(DX), Y5
+	VMULPS       96(BX), Y5, Y4
+	VMULPS       96(SI), Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (DI)
+	VEXTRACTPS   $0x01, X1, (R8)
+	ADDQ         R9, DX
+	ADDQ         R10, BX
+	ADDQ         R11, SI
+	ADDQ         R12, DI
+	ADDQ         96(AX), R8
+	DECQ         CX
+	JG           frame
+	VZEROUPPER
+	RET
+
 // func avx2MixStereoWide8(a *byte)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·avx2MixStereoWide8(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
@@ -25428,6 +27298,68 @@ TEXT ·avx2MixStereoWide8(SB), NOSPLIT, $0-8
 	MOVQ    64(AX), R9
 	MOVQ    112(AX), R10
 	MOVQ    128(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y3
+	VANDPS       (BX), Y0, Y4
+	VMULPS       Y2, Y4, Y4
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VUNPCKLPS    Y4, Y3, Y5
+	VUNPCKHPS    Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y5
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y3
+	VANDPS       (BX), Y0, Y4
+	VMULPS       Y2, Y4, Y4
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VUNPCKLPS    Y4, Y3, Y6
+	VUNPCKHPS    Y4, Y3, Y3
+	VADDPS       Y3, Y6, Y6
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y3
+	VANDPS       (BX), Y0, Y4
+	VMULPS       Y2, Y4, Y4
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VUNPCKLPS    Y4, Y3, Y7
+	VUNPCKHPS    Y4, Y3, Y3
+	VADDPS       Y3, Y7, Y7
+	VPERM2F128   $0x21, Y7, Y5, Y3
+	VBLENDPS     $0xf0, Y7, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	VANDPS       (DX), Y0, Y3
+	VMULPS       Y1, Y3, Y3
+	VANDPS       (BX), Y0, Y4
+	VMULPS       Y2, Y4, Y4
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VUNPCKLPS    Y4, Y3, Y7
+	VUNPCKHPS    Y4, Y3, Y3
+	VADDPS       Y3, Y7, Y7
+	VPERM2F128   $0x21, Y7, Y6, Y3
+	VBLENDPS     $0xf0, Y7, Y6, Y6
+	VADDPS       Y3, Y6, Y6
+	VUNPCKLPS    Y6, Y5, Y3
+	VUNPCKHPS    Y6, Y5, Y4
+	VADDPS       Y4, Y3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      X3, (SI)
+	VEXTRACTF128 $0x01, Y3, (DI)
+	ADDQ         $0x10, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
@@ -25463,6 +27395,84 @@ general:
 	MOVQ 120(AX), R10
 	MOVQ 32(AX), R11
 	MOVQ 48(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (DX), Y1
+	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VMOVUPS      (DX), Y1
+	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VUNPCKLPS    Y1, Y0, Y3
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y3, Y3
+	VMOVUPS      (DX), Y1
+	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y4
+	VPERM2F128   $0x21, Y4, Y2, Y0
+	VBLENDPS     $0xf0, Y4, Y2, Y2
+	VADDPS       Y0, Y2, Y2
+	VMOVUPS      (DX), Y1
+	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y4
+	VPERM2F128   $0x21, Y4, Y3, Y0
+	VBLENDPS     $0xf0, Y4, Y3, Y3
+	VADDPS       Y0, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	ADDQ         $0x10, R9
+	ADDQ         $0x10, R10
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
@@ -25493,7 +27503,7 @@ frame:
 	RET
 
 // func avx2MixStereoWide16(a *byte)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·avx2MixStereoWide16(SB), NOSPLIT, $0-8
 	MOVQ    a+0(FP), AX
 	MOVQ    (AX), CX
@@ -25511,38 +27521,126 @@ TEXT ·avx2MixStereoWide16(SB), NOSPLIT, $0-8
 	VMOVUPS (SI), Y2
 	VMOVUPS 32(SI), Y3
 	MOVQ    88(AX), SI
-	MOVQ    104(AX), DI
-	MOVQ    120(AX), R8
-	MOVQ    48(AX), R9
-	MOVQ    64(AX), R10
-	MOVQ    112(AX), R11
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
+	MOVQ    104(AX), SI
+	MOVQ    120(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    64(AX), R9
+	MOVQ    112(AX), R10
 	MOVQ    128(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VANDPS       (DX), Y0, Y6
+	VMULPS       Y2, Y6, Y6
+	VANDPS       (BX), Y0, Y7
+	VMULPS       Y4, Y7, Y7
+	VANDPS       32(DX), Y1, Y8
+	VMULPS       Y3, Y8, Y8
+	VANDPS       32(BX), Y1, Y9
+	VMULPS       Y5, Y9, Y9
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VADDPS       Y6, Y8, Y8
+	VADDPS       Y7, Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y6
+	VUNPCKHPS    Y9, Y8, Y7
+	VADDPS       Y7, Y6, Y6
+	VANDPS       (DX), Y0, Y7
+	VMULPS       Y2, Y7, Y7
+	VANDPS       (BX), Y0, Y8
+	VMULPS       Y4, Y8, Y8
+	VANDPS       32(DX), Y1, Y9
+	VMULPS       Y3, Y9, Y9
+	VANDPS       32(BX), Y1, Y10
+	VMULPS       Y5, Y10, Y10
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VADDPS       Y7, Y9, Y9
+	VADDPS       Y8, Y10, Y10
+	VUNPCKLPS    Y10, Y9, Y7
+	VUNPCKHPS    Y10, Y9, Y8
+	VADDPS       Y8, Y7, Y7
+	VANDPS       (DX), Y0, Y8
+	VMULPS       Y2, Y8, Y8
+	VANDPS       (BX), Y0, Y9
+	VMULPS       Y4, Y9, Y9
+	VANDPS       32(DX), Y1, Y10
+	VMULPS       Y3, Y10, Y10
+	VANDPS       32(BX), Y1, Y11
+	VMULPS       Y5, Y11, Y11
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VADDPS       Y8, Y10, Y10
+	VADDPS       Y9, Y11, Y11
+	VUNPCKLPS    Y11, Y10, Y8
+	VUNPCKHPS    Y11, Y10, Y9
+	VADDPS       Y9, Y8, Y8
+	VPERM2F128   $0x21, Y8, Y6, Y9
+	VBLENDPS     $0xf0, Y8, Y6, Y6
+	VADDPS       Y9, Y6, Y6
+	VANDPS       (DX), Y0, Y8
+	VMULPS       Y2, Y8, Y8
+	VANDPS       (BX), Y0, Y9
+	VMULPS       Y4, Y9, Y9
+	VANDPS       32(DX), Y1, Y10
+	VMULPS       Y3, Y10, Y10
+	VANDPS       32(BX), Y1, Y11
+	VMULPS       Y5, Y11, Y11
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	VADDPS       Y8, Y10, Y10
+	VADDPS       Y9, Y11, Y11
+	VUNPCKLPS    Y11, Y10, Y8
+	VUNPCKHPS    Y11, Y10, Y9
+	VADDPS       Y9, Y8, Y8
+	VPERM2F128   $0x21, Y8, Y7, Y9
+	VBLENDPS     $0xf0, Y8, Y7, Y7
+	VADDPS       Y9, Y7, Y7
+	VUNPCKLPS    Y7, Y6, Y8
+	VUNPCKHPS    Y7, Y6, Y6
+	VADDPS       Y6, Y8, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VMOVUPS      X8, (SI)
+	VEXTRACTF128 $0x01, Y8, (DI)
+	ADDQ         $0x10, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
-	VANDPS       (DX), Y0, Y4
-	VANDPS       32(DX), Y1, Y5
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y3, Y5, Y5
-	VANDPS       (BX), Y0, Y6
-	VANDPS       32(BX), Y1, Y7
-	VMULPS       (SI), Y6, Y6
-	VMULPS       32(SI), Y7, Y7
-	VADDPS       Y4, Y5, Y5
-	VADDPS       Y6, Y7, Y7
-	VUNPCKLPS    Y7, Y5, Y4
-	VUNPCKHPS    Y7, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VADDPS       X5, X4, X5
-	VMOVHLPS     X5, X5, X4
-	VADDPS       X4, X5, X5
-	VMOVSS       X5, (DI)
-	VEXTRACTPS   $0x01, X5, (R8)
-	ADDQ         R9, DX
-	ADDQ         R10, BX
-	ADDQ         R11, DI
-	ADDQ         AX, R8
+	VANDPS       (DX), Y0, Y6
+	VMULPS       Y2, Y6, Y6
+	VANDPS       (BX), Y0, Y7
+	VMULPS       Y4, Y7, Y7
+	VANDPS       32(DX), Y1, Y8
+	VMULPS       Y3, Y8, Y8
+	VANDPS       32(BX), Y1, Y9
+	VMULPS       Y5, Y9, Y9
+	VADDPS       Y6, Y8, Y8
+	VADDPS       Y7, Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y6
+	VUNPCKHPS    Y9, Y8, Y7
+	VADDPS       Y7, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPS       X7, X6, X7
+	VMOVHLPS     X7, X7, X6
+	VADDPS       X6, X7, X7
+	VMOVSS       X7, (SI)
+	VEXTRACTPS   $0x01, X7, (DI)
+	ADDQ         R8, DX
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         AX, DI
 	DECQ         CX
 	JG           steady
 	VZEROUPPER
@@ -25558,18 +27656,124 @@ general:
 	MOVQ 120(AX), R10
 	MOVQ 32(AX), R11
 	MOVQ 48(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (DX), Y1
+	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y3
+	VANDPS       32(BX), Y3, Y2
+	VMULPS       32(DI), Y2, Y2
+	VANDPS       32(SI), Y3, Y3
+	VMULPS       32(R8), Y3, Y3
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (DX), Y2
+	VANDPS       (BX), Y2, Y1
+	VMULPS       (DI), Y1, Y1
+	VANDPS       (SI), Y2, Y2
+	VMULPS       (R8), Y2, Y2
+	VMOVUPS      32(DX), Y4
+	VANDPS       32(BX), Y4, Y3
+	VMULPS       32(DI), Y3, Y3
+	VANDPS       32(SI), Y4, Y4
+	VMULPS       32(R8), Y4, Y4
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y1
+	VUNPCKHPS    Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (DX), Y3
+	VANDPS       (BX), Y3, Y2
+	VMULPS       (DI), Y2, Y2
+	VANDPS       (SI), Y3, Y3
+	VMULPS       (R8), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VANDPS       32(BX), Y5, Y4
+	VMULPS       32(DI), Y4, Y4
+	VANDPS       32(SI), Y5, Y5
+	VMULPS       32(R8), Y5, Y5
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y3
+	VBLENDPS     $0xf0, Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      (DX), Y3
+	VANDPS       (BX), Y3, Y2
+	VMULPS       (DI), Y2, Y2
+	VANDPS       (SI), Y3, Y3
+	VMULPS       (R8), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VANDPS       32(BX), Y5, Y4
+	VMULPS       32(DI), Y4, Y4
+	VANDPS       32(SI), Y5, Y5
+	VMULPS       32(R8), Y5, Y5
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y1, Y3
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      X2, (R9)
+	VEXTRACTF128 $0x01, Y2, (R10)
+	ADDQ         $0x10, R9
+	ADDQ         $0x10, R10
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (DX), Y1
 	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
 	VMOVUPS      32(DX), Y3
 	VANDPS       32(BX), Y3, Y2
-	VMULPS       (DI), Y0, Y0
 	VMULPS       32(DI), Y2, Y2
-	VANDPS       (SI), Y1, Y1
 	VANDPS       32(SI), Y3, Y3
-	VMULPS       (R8), Y1, Y1
 	VMULPS       32(R8), Y3, Y3
 	VADDPS       Y0, Y2, Y2
 	VADDPS       Y1, Y3, Y3
@@ -25595,66 +27799,226 @@ frame:
 	RET
 
 // func avx2MixStereoWide32(a *byte)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·avx2MixStereoWide32(SB), NOSPLIT, $0-8
-	MOVQ a+0(FP), AX
-	MOVQ (AX), CX
-	XORQ DX, DX
-	ORQ  32(AX), DX
-	ORQ  80(AX), DX
-	ORQ  96(AX), DX
-	JNZ  general
-	MOVQ 24(AX), DX
-	MOVQ 40(AX), BX
-	MOVQ 56(AX), SI
-	MOVQ 72(AX), DI
-	MOVQ 88(AX), R8
-	MOVQ 104(AX), R9
-	MOVQ 120(AX), R10
-	MOVQ 48(AX), R11
-	MOVQ 64(AX), R12
+	MOVQ    a+0(FP), AX
+	MOVQ    (AX), CX
+	XORQ    DX, DX
+	ORQ     32(AX), DX
+	ORQ     80(AX), DX
+	ORQ     96(AX), DX
+	JNZ     general
+	MOVQ    24(AX), DX
+	MOVQ    40(AX), BX
+	MOVQ    56(AX), SI
+	MOVQ    72(AX), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	MOVQ    88(AX), DI
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
+	VMOVUPS 64(DI), Y6
+	VMOVUPS 96(DI), Y7
+	MOVQ    104(AX), DI
+	MOVQ    120(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    64(AX), R10
+	MOVQ    112(AX), R11
+	MOVQ    128(AX), AX
+	CMPQ    CX, $0x04
+	JL      steady
+
+	PCALIGN $32
+steadyByFours:
+	VMOVUPS      (DX), Y9
+	VANDPS       (BX), Y9, Y8
+	VMULPS       Y0, Y8, Y8
+	VANDPS       (SI), Y9, Y9
+	VMULPS       Y4, Y9, Y9
+	VMOVUPS      32(DX), Y11
+	VANDPS       32(BX), Y11, Y10
+	VMULPS       Y1, Y10, Y10
+	VANDPS       32(SI), Y11, Y11
+	VMULPS       Y5, Y11, Y11
+	VMOVUPS      64(DX), Y13
+	VANDPS       64(BX), Y13, Y12
+	VMULPS       Y2, Y12, Y12
+	VANDPS       64(SI), Y13, Y13
+	VMULPS       Y6, Y13, Y13
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y13, Y9, Y9
+	VMOVUPS      96(DX), Y13
+	VANDPS       96(BX), Y13, Y12
+	VMULPS       Y3, Y12, Y12
+	VANDPS       96(SI), Y13, Y13
+	VMULPS       Y7, Y13, Y13
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	VADDPS       Y8, Y10, Y10
+	VADDPS       Y9, Y11, Y11
+	VUNPCKLPS    Y11, Y10, Y8
+	VUNPCKHPS    Y11, Y10, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      (DX), Y10
+	VANDPS       (BX), Y10, Y9
+	VMULPS       Y0, Y9, Y9
+	VANDPS       (SI), Y10, Y10
+	VMULPS       Y4, Y10, Y10
+	VMOVUPS      32(DX), Y12
+	VANDPS       32(BX), Y12, Y11
+	VMULPS       Y1, Y11, Y11
+	VANDPS       32(SI), Y12, Y12
+	VMULPS       Y5, Y12, Y12
+	VMOVUPS      64(DX), Y14
+	VANDPS       64(BX), Y14, Y13
+	VMULPS       Y2, Y13, Y13
+	VANDPS       64(SI), Y14, Y14
+	VMULPS       Y6, Y14, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VMOVUPS      96(DX), Y14
+	VANDPS       96(BX), Y14, Y13
+	VMULPS       Y3, Y13, Y13
+	VANDPS       96(SI), Y14, Y14
+	VMULPS       Y7, Y14, Y14
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y14, Y12, Y12
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	VADDPS       Y9, Y11, Y11
+	VADDPS       Y10, Y12, Y12
+	VUNPCKLPS    Y12, Y11, Y9
+	VUNPCKHPS    Y12, Y11, Y10
+	VADDPS       Y10, Y9, Y9
+	VMOVUPS      (DX), Y11
+	VANDPS       (BX), Y11, Y10
+	VMULPS       Y0, Y10, Y10
+	VANDPS       (SI), Y11, Y11
+	VMULPS       Y4, Y11, Y11
+	VMOVUPS      32(DX), Y13
+	VANDPS       32(BX), Y13, Y12
+	VMULPS       Y1, Y12, Y12
+	VANDPS       32(SI), Y13, Y13
+	VMULPS       Y5, Y13, Y13
+	VMOVUPS      64(DX), Y15
+	VANDPS       64(BX), Y15, Y14
+	VMULPS       Y2, Y14, Y14
+	VANDPS       64(SI), Y15, Y15
+	VMULPS       Y6, Y15, Y15
+	VADDPS       Y14, Y10, Y10
+	VADDPS       Y15, Y11, Y11
+	VMOVUPS      96(DX), Y15
+	VANDPS       96(BX), Y15, Y14
+	VMULPS       Y3, Y14, Y14
+	VANDPS       96(SI), Y15, Y15
+	VMULPS       Y7, Y15, Y15
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y15, Y13, Y13
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	VADDPS       Y10, Y12, Y12
+	VADDPS       Y11, Y13, Y13
+	VUNPCKLPS    Y13, Y12, Y10
+	VUNPCKHPS    Y13, Y12, Y11
+	VADDPS       Y11, Y10, Y10
+	VPERM2F128   $0x21, Y10, Y8, Y11
+	VBLENDPS     $0xf0, Y10, Y8, Y8
+	VADDPS       Y11, Y8, Y8
+	VMOVUPS      (DX), Y11
+	VANDPS       (BX), Y11, Y10
+	VMULPS       Y0, Y10, Y10
+	VANDPS       (SI), Y11, Y11
+	VMULPS       Y4, Y11, Y11
+	VMOVUPS      32(DX), Y13
+	VANDPS       32(BX), Y13, Y12
+	VMULPS       Y1, Y12, Y12
+	VANDPS       32(SI), Y13, Y13
+	VMULPS       Y5, Y13, Y13
+	VMOVUPS      64(DX), Y15
+	VANDPS       64(BX), Y15, Y14
+	VMULPS       Y2, Y14, Y14
+	VANDPS       64(SI), Y15, Y15
+	VMULPS       Y6, Y15, Y15
+	VADDPS       Y14, Y10, Y10
+	VADDPS       Y15, Y11, Y11
+	VMOVUPS      96(DX), Y15
+	VANDPS       96(BX), Y15, Y14
+	VMULPS       Y3, Y14, Y14
+	VANDPS       96(SI), Y15, Y15
+	VMULPS       Y7, Y15, Y15
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y15, Y13, Y13
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	VADDPS       Y10, Y12, Y12
+	VADDPS       Y11, Y13, Y13
+	VUNPCKLPS    Y13, Y12, Y10
+	VUNPCKHPS    Y13, Y12, Y11
+	VADDPS       Y11, Y10, Y10
+	VPERM2F128   $0x21, Y10, Y9, Y11
+	VBLENDPS     $0xf0, Y10, Y9, Y9
+	VADDPS       Y11, Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y10
+	VUNPCKHPS    Y9, Y8, Y8
+	VADDPS       Y8, Y10, Y10
+	VPERMPD      $0xd8, Y10, Y10
+	VMOVUPS      X10, (DI)
+	VEXTRACTF128 $0x01, Y10, (R8)
+	ADDQ         $0x10, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          steadyByFours
+	TESTQ        CX, CX
+	JNZ          steady
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 steady:
-	VMOVUPS      (DX), Y1
-	VANDPS       (BX), Y1, Y0
-	VMOVUPS      32(DX), Y3
-	VANDPS       32(BX), Y3, Y2
-	VMOVUPS      64(DX), Y5
-	VANDPS       64(BX), Y5, Y4
-	VMOVUPS      96(DX), Y7
-	VANDPS       96(BX), Y7, Y6
-	VMULPS       (DI), Y0, Y0
-	VMULPS       32(DI), Y2, Y2
-	VMULPS       64(DI), Y4, Y4
-	VMULPS       96(DI), Y6, Y6
-	VANDPS       (SI), Y1, Y1
-	VANDPS       32(SI), Y3, Y3
-	VANDPS       64(SI), Y5, Y5
-	VANDPS       96(SI), Y7, Y7
-	VMULPS       (R8), Y1, Y1
-	VMULPS       32(R8), Y3, Y3
-	VMULPS       64(R8), Y5, Y5
-	VMULPS       96(R8), Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VADDPS       Y0, Y2, Y2
-	VADDPS       Y1, Y3, Y3
-	VUNPCKLPS    Y3, Y2, Y0
-	VUNPCKHPS    Y3, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VMOVHLPS     X1, X1, X0
-	VADDPS       X0, X1, X1
-	VMOVSS       X1, (R9)
-	VEXTRACTPS   $0x01, X1, (R10)
-	ADDQ         R11, BX
-	ADDQ         R12, SI
-	ADDQ         112(AX), R9
-	ADDQ         128(AX), R10
+	VMOVUPS      (DX), Y9
+	VANDPS       (BX), Y9, Y8
+	VMULPS       Y0, Y8, Y8
+	VANDPS       (SI), Y9, Y9
+	VMULPS       Y4, Y9, Y9
+	VMOVUPS      32(DX), Y11
+	VANDPS       32(BX), Y11, Y10
+	VMULPS       Y1, Y10, Y10
+	VANDPS       32(SI), Y11, Y11
+	VMULPS       Y5, Y11, Y11
+	VMOVUPS      64(DX), Y13
+	VANDPS       64(BX), Y13, Y12
+	VMULPS       Y2, Y12, Y12
+	VANDPS       64(SI), Y13, Y13
+	VMULPS       Y6, Y13, Y13
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y13, Y9, Y9
+	VMOVUPS      96(DX), Y13
+	VANDPS       96(BX), Y13, Y12
+	VMULPS       Y3, Y12, Y12
+	VANDPS       96(SI), Y13, Y13
+	VMULPS       Y7, Y13, Y13
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y8, Y10, Y10
+	VADDPS       Y9, Y11, Y11
+	VUNPCKLPS    Y11, Y10, Y8
+	VUNPCKHPS    Y11, Y10, Y9
+	VADDPS       Y9, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VADDPS       X9, X8, X9
+	VMOVHLPS     X9, X9, X8
+	VADDPS       X8, X9, X9
+	VMOVSS       X9, (DI)
+	VEXTRACTPS   $0x01, X9, (R8)
+	ADDQ         R9, BX
+	ADDQ         R10, SI
+	ADDQ         R11, DI
+	ADDQ         AX, R8
 	DECQ         CX
 	JG           steady
 	VZEROUPPER
@@ -25670,33 +28034,195 @@ general:
 	MOVQ 120(AX), R10
 	MOVQ 32(AX), R11
 	MOVQ 48(AX), R12
+	CMPQ CX, $0x04
+	JL   frame
+
+	PCALIGN $32
+frameByFours:
+	VMOVUPS      (DX), Y1
+	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y3
+	VANDPS       32(BX), Y3, Y2
+	VMULPS       32(DI), Y2, Y2
+	VANDPS       32(SI), Y3, Y3
+	VMULPS       32(R8), Y3, Y3
+	VMOVUPS      64(DX), Y5
+	VANDPS       64(BX), Y5, Y4
+	VMULPS       64(DI), Y4, Y4
+	VANDPS       64(SI), Y5, Y5
+	VMULPS       64(R8), Y5, Y5
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VMOVUPS      96(DX), Y5
+	VANDPS       96(BX), Y5, Y4
+	VMULPS       96(DI), Y4, Y4
+	VANDPS       96(SI), Y5, Y5
+	VMULPS       96(R8), Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VUNPCKLPS    Y3, Y2, Y0
+	VUNPCKHPS    Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (DX), Y2
+	VANDPS       (BX), Y2, Y1
+	VMULPS       (DI), Y1, Y1
+	VANDPS       (SI), Y2, Y2
+	VMULPS       (R8), Y2, Y2
+	VMOVUPS      32(DX), Y4
+	VANDPS       32(BX), Y4, Y3
+	VMULPS       32(DI), Y3, Y3
+	VANDPS       32(SI), Y4, Y4
+	VMULPS       32(R8), Y4, Y4
+	VMOVUPS      64(DX), Y6
+	VANDPS       64(BX), Y6, Y5
+	VMULPS       64(DI), Y5, Y5
+	VANDPS       64(SI), Y6, Y6
+	VMULPS       64(R8), Y6, Y6
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      96(DX), Y6
+	VANDPS       96(BX), Y6, Y5
+	VMULPS       96(DI), Y5, Y5
+	VANDPS       96(SI), Y6, Y6
+	VMULPS       96(R8), Y6, Y6
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y6, Y4, Y4
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y2, Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y1
+	VUNPCKHPS    Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (DX), Y3
+	VANDPS       (BX), Y3, Y2
+	VMULPS       (DI), Y2, Y2
+	VANDPS       (SI), Y3, Y3
+	VMULPS       (R8), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VANDPS       32(BX), Y5, Y4
+	VMULPS       32(DI), Y4, Y4
+	VANDPS       32(SI), Y5, Y5
+	VMULPS       32(R8), Y5, Y5
+	VMOVUPS      64(DX), Y7
+	VANDPS       64(BX), Y7, Y6
+	VMULPS       64(DI), Y6, Y6
+	VANDPS       64(SI), Y7, Y7
+	VMULPS       64(R8), Y7, Y7
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      96(DX), Y7
+	VANDPS       96(BX), Y7, Y6
+	VMULPS       96(DI), Y6, Y6
+	VANDPS       96(SI), Y7, Y7
+	VMULPS       96(R8), Y7, Y7
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y3
+	VBLENDPS     $0xf0, Y2, Y0, Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      (DX), Y3
+	VANDPS       (BX), Y3, Y2
+	VMULPS       (DI), Y2, Y2
+	VANDPS       (SI), Y3, Y3
+	VMULPS       (R8), Y3, Y3
+	VMOVUPS      32(DX), Y5
+	VANDPS       32(BX), Y5, Y4
+	VMULPS       32(DI), Y4, Y4
+	VANDPS       32(SI), Y5, Y5
+	VMULPS       32(R8), Y5, Y5
+	VMOVUPS      64(DX), Y7
+	VANDPS       64(BX), Y7, Y6
+	VMULPS       64(DI), Y6, Y6
+	VANDPS       64(SI), Y7, Y7
+	VMULPS       64(R8), Y7, Y7
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      96(DX), Y7
+	VANDPS       96(BX), Y7, Y6
+	VMULPS       96(DI), Y6, Y6
+	VANDPS       96(SI), Y7, Y7
+	VMULPS       96(R8), Y7, Y7
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	ADDQ         R11, DX
+	ADDQ         R12, BX
+	ADDQ         64(AX), SI
+	ADDQ         80(AX), DI
+	ADDQ         96(AX), R8
+	VADDPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y1, Y3
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      X2, (R9)
+	VEXTRACTF128 $0x01, Y2, (R10)
+	ADDQ         $0x10, R9
+	ADDQ         $0x10, R10
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          frameByFours
+	TESTQ        CX, CX
+	JNZ          frame
+	VZEROUPPER
+	RET
 
 	PCALIGN $32
 frame:
 	VMOVUPS      (DX), Y1
 	VANDPS       (BX), Y1, Y0
+	VMULPS       (DI), Y0, Y0
+	VANDPS       (SI), Y1, Y1
+	VMULPS       (R8), Y1, Y1
 	VMOVUPS      32(DX), Y3
 	VANDPS       32(BX), Y3, Y2
+	VMULPS       32(DI), Y2, Y2
+	VANDPS       32(SI), Y3, Y3
+	VMULPS       32(R8), Y3, Y3
 	VMOVUPS      64(DX), Y5
 	VANDPS       64(BX), Y5, Y4
-	VMOVUPS      96(DX), Y7
-	VANDPS       96(BX), Y7, Y6
-	VMULPS       (DI), Y0, Y0
-	VMULPS       32(DI), Y2, Y2
 	VMULPS       64(DI), Y4, Y4
-	VMULPS       96(DI), Y6, Y6
-	VANDPS       (SI), Y1, Y1
-	VANDPS       32(SI), Y3, Y3
 	VANDPS       64(SI), Y5, Y5
-	VANDPS       96(SI), Y7, Y7
-	VMULPS       (R8), Y1, Y1
-	VMULPS       32(R8), Y3, Y3
 	VMULPS       64(R8), Y5, Y5
-	VMULPS       96(R8), Y7, Y7
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
+	VMOVUPS      96(DX), Y5
+	VANDPS       96(BX), Y5, Y4
+	VMULPS       96(DI), Y4, Y4
+	VANDPS       96(SI), Y5, Y5
+	VMULPS       96(R8), Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
 	VADDPS       Y0, Y2, Y2
 	VADDPS       Y1, Y3, Y3
 	VUNPCKLPS    Y3, Y2, Y0

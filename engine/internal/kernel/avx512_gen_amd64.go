@@ -69,12 +69,15 @@ var avx512Kernels = [count][Shapes]func(*Args){
 	DampedCombMoving:  {Along: avx512DampedCombMovingAlong},
 	Play:              {Along: avx512PlayAlong},
 	PlayAt:            {Along: avx512PlayAtAlong},
+	Locate:            {Along: avx512LocateAlong, Wide16: avx512LocateWide16, Wide32: avx512LocateWide32},
+	PlayLocated:       {},
 	Slope:             {Wide16: avx512SlopeWide16, Wide32: avx512SlopeWide32},
 	Jump:              {Wide16: avx512JumpWide16, Wide32: avx512JumpWide32},
 	Ramp:              {Along: avx512RampAlong, Wide16: avx512RampWide16, Wide32: avx512RampWide32},
 	Gain:              {Along: avx512GainAlong, Wide16: avx512GainWide16, Wide32: avx512GainWide32},
 	Fade:              {Wide16: avx512FadeWide16, Wide32: avx512FadeWide32},
 	MixMono:           {Wide16: avx512MixMonoWide16, Wide32: avx512MixMonoWide32},
+	MixEvery:          {Wide16: avx512MixEveryWide16, Wide32: avx512MixEveryWide32},
 	MixStereo:         {Wide16: avx512MixStereoWide16, Wide32: avx512MixStereoWide32},
 	Peak:              {Wide16: avx512PeakWide16, Wide32: avx512PeakWide32},
 	Meter:             {Wide16: avx512MeterWide16, Wide32: avx512MeterWide32},
@@ -251,6 +254,9 @@ func avx512DampedCombFixedAlong(a *Args)
 func avx512DampedCombMovingAlong(a *Args)
 func avx512PlayAlong(a *Args)
 func avx512PlayAtAlong(a *Args)
+func avx512LocateAlong(a *Args)
+func avx512LocateWide16(a *Args)
+func avx512LocateWide32(a *Args)
 func avx512SlopeWide16(a *Args)
 func avx512SlopeWide32(a *Args)
 func avx512JumpWide16(a *Args)
@@ -265,6 +271,8 @@ func avx512FadeWide16(a *Args)
 func avx512FadeWide32(a *Args)
 func avx512MixMonoWide16(a *Args)
 func avx512MixMonoWide32(a *Args)
+func avx512MixEveryWide16(a *Args)
+func avx512MixEveryWide32(a *Args)
 func avx512MixStereoWide16(a *Args)
 func avx512MixStereoWide32(a *Args)
 func avx512PeakWide16(a *Args)

@@ -144,6 +144,10 @@ const (
 	Play
 	// PlayAt(position, last) reads the table at given positions.
 	PlayAt
+	// Locate(step, first) gives the index in the table that a steady rate reaches.
+	Locate
+	// PlayLocated(step, index) reads the table where Locate says, at the same steady rate.
+	PlayLocated
 	// Slope(x) notes how much a value changes a frame, from one block's end to the next.
 	Slope
 	// Jump(x) has Slope's state, and stops the ramp of a value that a message has changed.
@@ -156,6 +160,8 @@ const (
 	Fade
 	// MixMono(mask, in, leftGain, rightGain) pans the lanes that the mask selects, and adds them up.
 	MixMono
+	// MixEvery(in, leftGain, rightGain) is MixMono for all the lanes.
+	MixEvery
 	// MixStereo(mask, left, right, leftGain, rightGain) scales the lanes that the mask selects, and adds them up.
 	MixStereo
 	// Peak(in) keeps the greatest size seen. As bits, infinity and NaN are greater than any number.
@@ -244,12 +250,15 @@ var infos = [count]Info{
 	DampedCombMoving:  {"DampedCombMoving", 6, 2, 1, 0b101, true, false, None},
 	Play:              {"Play", 2, 1, 1, 0b11, true, false, None},
 	PlayAt:            {"PlayAt", 2, 1, 0, 0b11, false, false, None},
+	Locate:            {"Locate", 2, 1, 1, 0b11, true, false, None},
+	PlayLocated:       {"PlayLocated", 2, 1, 1, 0b1, true, false, None},
 	Slope:             {"Slope", 1, 0, 2, 0b1, false, false, None},
 	Jump:              {"Jump", 1, 0, 2, 0b1, false, false, None},
 	Ramp:              {"Ramp", 3, 1, 1, 0b111, true, false, None},
 	Gain:              {"Gain", 3, 1, 0, 0b100, false, false, None},
 	Fade:              {"Fade", 1, 1, 1, 0b1, false, false, None},
 	MixMono:           {"MixMono", 4, 2, 0, 0b1, false, false, None},
+	MixEvery:          {"MixEvery", 3, 2, 0, 0b0, false, false, None},
 	MixStereo:         {"MixStereo", 5, 2, 0, 0b1, false, false, None},
 	Peak:              {"Peak", 1, 0, 1, 0b0, false, false, None},
 	Meter:             {"Meter", 1, 0, 2, 0b0, false, false, None},

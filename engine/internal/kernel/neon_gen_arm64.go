@@ -69,12 +69,15 @@ var neonKernels = [count][Shapes]func(*Args){
 	DampedCombMoving:  {Along: neonDampedCombMovingAlong, Single: neonDampedCombMovingSingle},
 	Play:              {Along: neonPlayAlong, Single: neonPlaySingle},
 	PlayAt:            {Along: neonPlayAtAlong, Single: neonPlayAtSingle},
+	Locate:            {Along: neonLocateAlong, Single: neonLocateSingle, Wide8: neonLocateWide8, Wide16: neonLocateWide16, Wide32: neonLocateWide32},
+	PlayLocated:       {Wide8: neonPlayLocatedWide8},
 	Slope:             {Single: neonSlopeSingle, Wide8: neonSlopeWide8, Wide16: neonSlopeWide16, Wide32: neonSlopeWide32},
 	Jump:              {Single: neonJumpSingle, Wide8: neonJumpWide8, Wide16: neonJumpWide16, Wide32: neonJumpWide32},
 	Ramp:              {Along: neonRampAlong, Single: neonRampSingle, Wide8: neonRampWide8, Wide16: neonRampWide16, Wide32: neonRampWide32},
 	Gain:              {Along: neonGainAlong, Wide8: neonGainWide8, Wide16: neonGainWide16, Wide32: neonGainWide32},
 	Fade:              {Single: neonFadeSingle, Wide8: neonFadeWide8, Wide16: neonFadeWide16, Wide32: neonFadeWide32},
 	MixMono:           {Wide8: neonMixMonoWide8, Wide16: neonMixMonoWide16, Wide32: neonMixMonoWide32},
+	MixEvery:          {Wide8: neonMixEveryWide8, Wide16: neonMixEveryWide16, Wide32: neonMixEveryWide32},
 	MixStereo:         {Wide8: neonMixStereoWide8, Wide16: neonMixStereoWide16, Wide32: neonMixStereoWide32},
 	Peak:              {Single: neonPeakSingle, Wide8: neonPeakWide8, Wide16: neonPeakWide16, Wide32: neonPeakWide32},
 	Meter:             {Single: neonMeterSingle, Wide8: neonMeterWide8, Wide16: neonMeterWide16, Wide32: neonMeterWide32},
@@ -349,6 +352,12 @@ func neonPlayAlong(a *Args)
 func neonPlaySingle(a *Args)
 func neonPlayAtAlong(a *Args)
 func neonPlayAtSingle(a *Args)
+func neonLocateAlong(a *Args)
+func neonLocateSingle(a *Args)
+func neonLocateWide8(a *Args)
+func neonLocateWide16(a *Args)
+func neonLocateWide32(a *Args)
+func neonPlayLocatedWide8(a *Args)
 func neonSlopeSingle(a *Args)
 func neonSlopeWide8(a *Args)
 func neonSlopeWide16(a *Args)
@@ -373,6 +382,9 @@ func neonFadeWide32(a *Args)
 func neonMixMonoWide8(a *Args)
 func neonMixMonoWide16(a *Args)
 func neonMixMonoWide32(a *Args)
+func neonMixEveryWide8(a *Args)
+func neonMixEveryWide16(a *Args)
+func neonMixEveryWide32(a *Args)
 func neonMixStereoWide8(a *Args)
 func neonMixStereoWide16(a *Args)
 func neonMixStereoWide32(a *Args)

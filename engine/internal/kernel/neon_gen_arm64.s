@@ -22114,16 +22114,16 @@ frame:
 	WORD $0x4ea36508 // smax v8.4s, v8.4s, v3.4s
 	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
 	VMOV V8.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F10
 	VMOV V8.S[1], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F11
 	VMOV V8.S[2], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F12
 	VMOV V8.S[3], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F8
 	WORD $0x4e8b294d // trn1 v13.4s, v10.4s, v11.4s
 	WORD $0x4e88298e // trn1 v14.4s, v12.4s, v8.4s
@@ -22132,16 +22132,16 @@ frame:
 	WORD $0x4e886988 // trn2 v8.4s, v12.4s, v8.4s
 	WORD $0x4ec83948 // zip1 v8.2d, v10.2d, v8.2d
 	VMOV V9.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F10
 	VMOV V9.S[1], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F11
 	VMOV V9.S[2], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F12
 	VMOV V9.S[3], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F9
 	WORD $0x4e8b294e // trn1 v14.4s, v10.4s, v11.4s
 	WORD $0x4e89298f // trn1 v15.4s, v12.4s, v9.4s
@@ -22199,7 +22199,7 @@ frame:
 	WORD $0x4ea76ca5 // smin v5.4s, v5.4s, v7.4s
 	WORD $0x4ea264a5 // smax v5.4s, v5.4s, v2.4s
 	VMOV V5.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVS 4(R5), F5
 	FMOVS 8(R5), F6
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
@@ -22402,16 +22402,16 @@ frame:
 	WORD $0x4ea36508 // smax v8.4s, v8.4s, v3.4s
 	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
 	VMOV V8.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F10
 	VMOV V8.S[1], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F11
 	VMOV V8.S[2], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F12
 	VMOV V8.S[3], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F8
 	WORD $0x4e8b294d // trn1 v13.4s, v10.4s, v11.4s
 	WORD $0x4e88298e // trn1 v14.4s, v12.4s, v8.4s
@@ -22420,16 +22420,16 @@ frame:
 	WORD $0x4e886988 // trn2 v8.4s, v12.4s, v8.4s
 	WORD $0x4ec83948 // zip1 v8.2d, v10.2d, v8.2d
 	VMOV V9.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F10
 	VMOV V9.S[1], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F11
 	VMOV V9.S[2], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F12
 	VMOV V9.S[3], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F9
 	WORD $0x4e8b294e // trn1 v14.4s, v10.4s, v11.4s
 	WORD $0x4e89298f // trn1 v15.4s, v12.4s, v9.4s
@@ -22504,7 +22504,7 @@ frame:
 	WORD $0x4ea76ca5 // smin v5.4s, v5.4s, v7.4s
 	WORD $0x4ea264a5 // smax v5.4s, v5.4s, v2.4s
 	VMOV V5.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVS 4(R5), F5
 	FMOVS 8(R5), F6
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
@@ -22776,16 +22776,16 @@ frame:
 	WORD $0x4ea46529 // smax v9.4s, v9.4s, v4.4s
 	WORD $0x4ea4654a // smax v10.4s, v10.4s, v4.4s
 	VMOV V9.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F11
 	VMOV V9.S[1], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F12
 	VMOV V9.S[2], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F13
 	VMOV V9.S[3], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F9
 	WORD $0x4e8c296e // trn1 v14.4s, v11.4s, v12.4s
 	WORD $0x4e8929af // trn1 v15.4s, v13.4s, v9.4s
@@ -22796,16 +22796,16 @@ frame:
 	WORD $0x4ec9396c // zip1 v12.2d, v11.2d, v9.2d
 	WORD $0x4ec97969 // zip2 v9.2d, v11.2d, v9.2d
 	VMOV V10.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F11
 	VMOV V10.S[1], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F13
 	VMOV V10.S[2], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F15
 	VMOV V10.S[3], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F10
 	WORD $0x4e8d2971 // trn1 v17.4s, v11.4s, v13.4s
 	WORD $0x4e8a29f2 // trn1 v18.4s, v15.4s, v10.4s
@@ -22908,7 +22908,7 @@ frame:
 	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
 	WORD $0x4ea364c6 // smax v6.4s, v6.4s, v3.4s
 	VMOV V6.S[0], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVS 0(R5), F6
 	FMOVS 4(R5), F7
 	FMOVS 8(R5), F8
@@ -22984,88 +22984,89 @@ TEXT ·neonPlayAlong(SB), NOSPLIT, $64-8
 	FMOVQ 1232(R4), F2
 	FMOVQ 1248(R4), F3
 	FMOVQ 1264(R4), F4
-	FMOVQ 176(R4), F5
+	FMOVQ 960(R4), F5
+	FMOVQ 176(R4), F6
 frame:
-	WORD $0x6f2c0406 // ushr v6.4s, v0.4s, #20
-	WORD $0x6f2c0427 // ushr v7.4s, v1.4s, #20
-	FMOVQ 0(R7), F8
-	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
-	FMOVQ 16(R7), F8
-	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	VMOV V6.S[0], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F8
-	VMOV V6.S[1], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F9
-	VMOV V6.S[2], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F10
-	VMOV V6.S[3], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F6
-	WORD $0x4e89290b // trn1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e86294c // trn1 v12.4s, v10.4s, v6.4s
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	WORD $0x4e896908 // trn2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e866946 // trn2 v6.4s, v10.4s, v6.4s
-	WORD $0x4ec63909 // zip1 v9.2d, v8.2d, v6.2d
-	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
+	WORD $0x6f2c0407 // ushr v7.4s, v0.4s, #20
+	WORD $0x6f2c0428 // ushr v8.4s, v1.4s, #20
+	FMOVQ 0(R7), F9
+	WORD $0x4ea96ce7 // smin v7.4s, v7.4s, v9.4s
+	FMOVQ 16(R7), F9
+	WORD $0x4ea96d08 // smin v8.4s, v8.4s, v9.4s
 	VMOV V7.S[0], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F8
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F9
 	VMOV V7.S[1], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F10
 	VMOV V7.S[2], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F12
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F11
 	VMOV V7.S[3], R5
-	ADD R5<<2, R3, R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F7
-	WORD $0x4e8a290e // trn1 v14.4s, v8.4s, v10.4s
-	WORD $0x4e87298f // trn1 v15.4s, v12.4s, v7.4s
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4e8a6908 // trn2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e876987 // trn2 v7.4s, v12.4s, v7.4s
-	WORD $0x4ec7390a // zip1 v10.2d, v8.2d, v7.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	WORD $0x4ea9d568 // fsub v8.4s, v11.4s, v9.4s
-	WORD $0x4eaad5cc // fsub v12.4s, v14.4s, v10.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4ea2cd06 // fmls v6.4s, v8.4s, v2.4s
-	WORD $0x4ea2cd87 // fmls v7.4s, v12.4s, v2.4s
-	WORD $0x4e231c0f // and v15.16b, v0.16b, v3.16b
-	WORD $0x4e231c31 // and v17.16b, v1.16b, v3.16b
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x4eb0d5cd // fsub v13.4s, v14.4s, v16.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x4e2fccc8 // fmla v8.4s, v6.4s, v15.4s
-	WORD $0x4e31ccec // fmla v12.4s, v7.4s, v17.4s
-	WORD $0x4e2fcd0b // fmla v11.4s, v8.4s, v15.4s
-	WORD $0x4e31cd8d // fmla v13.4s, v12.4s, v17.4s
-	WORD $0x6e25dde6 // fmul v6.4s, v15.4s, v5.4s
-	WORD $0x6e25de27 // fmul v7.4s, v17.4s, v5.4s
-	WORD $0x4e26cd69 // fmla v9.4s, v11.4s, v6.4s
-	WORD $0x4e27cdaa // fmla v10.4s, v13.4s, v7.4s
-	FMOVQ 0(R6), F6
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
-	FMOVQ 16(R6), F6
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
+	WORD $0x4e8a292c // trn1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e87296d // trn1 v13.4s, v11.4s, v7.4s
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x4e8a6929 // trn2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e876967 // trn2 v7.4s, v11.4s, v7.4s
+	WORD $0x4ec7392a // zip1 v10.2d, v9.2d, v7.2d
+	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
+	VMOV V8.S[0], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F9
+	VMOV V8.S[1], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F11
+	VMOV V8.S[2], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F13
+	VMOV V8.S[3], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F8
+	WORD $0x4e8b292f // trn1 v15.4s, v9.4s, v11.4s
+	WORD $0x4e8829b0 // trn1 v16.4s, v13.4s, v8.4s
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4e8b6929 // trn2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8869a8 // trn2 v8.4s, v13.4s, v8.4s
+	WORD $0x4ec8392b // zip1 v11.2d, v9.2d, v8.2d
+	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
+	WORD $0x4eaad589 // fsub v9.4s, v12.4s, v10.4s
+	WORD $0x4eabd5ed // fsub v13.4s, v15.4s, v11.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4ea2cd27 // fmls v7.4s, v9.4s, v2.4s
+	WORD $0x4ea2cda8 // fmls v8.4s, v13.4s, v2.4s
+	WORD $0x4e231c10 // and v16.16b, v0.16b, v3.16b
+	WORD $0x4e231c32 // and v18.16b, v1.16b, v3.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eb1d5ee // fsub v14.4s, v15.4s, v17.4s
+	VMOV V12.B16, V15.B16
+	WORD $0x4ea5cd2f // fmls v15.4s, v9.4s, v5.4s
+	VMOV V14.B16, V9.B16
+	WORD $0x4ea5cda9 // fmls v9.4s, v13.4s, v5.4s
+	WORD $0x4e27d5ed // fadd v13.4s, v15.4s, v7.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4eb0cced // fmls v13.4s, v7.4s, v16.4s
+	WORD $0x4eb2cd09 // fmls v9.4s, v8.4s, v18.4s
+	WORD $0x4eb0cdac // fmls v12.4s, v13.4s, v16.4s
+	WORD $0x4eb2cd2e // fmls v14.4s, v9.4s, v18.4s
+	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
+	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
+	WORD $0x4e27cd8a // fmla v10.4s, v12.4s, v7.4s
+	WORD $0x4e28cdcb // fmla v11.4s, v14.4s, v8.4s
+	FMOVQ 0(R6), F7
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	FMOVQ 16(R6), F7
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	FMOVQ F10, 0(R8)
+	FMOVQ F11, 16(R8)
 	ADD R9<<3, R6
 	ADD R10<<3, R7
 	ADD $32, R8
@@ -23089,34 +23090,35 @@ TEXT ·neonPlaySingle(SB), NOSPLIT, $0-8
 	FMOVQ 1232(R4), F1
 	FMOVQ 1248(R4), F2
 	FMOVQ 1264(R4), F3
-	FMOVQ 176(R4), F4
+	FMOVQ 960(R4), F4
+	FMOVQ 176(R4), F5
 frame:
-	WORD $0x6f2c0405 // ushr v5.4s, v0.4s, #20
-	FMOVS 0(R7), F6
-	WORD $0x4ea66ca5 // smin v5.4s, v5.4s, v6.4s
-	VMOV V5.S[0], R5
-	ADD R5<<2, R3, R5
-	FMOVS 0(R5), F5
-	FMOVS 4(R5), F6
-	FMOVS 8(R5), F7
-	FMOVS 12(R5), F8
-	WORD $0x4ea6d4e9 // fsub v9.4s, v7.4s, v6.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea1cd28 // fmls v8.4s, v9.4s, v1.4s
-	WORD $0x4e221c0a // and v10.16b, v0.16b, v2.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
-	WORD $0x4ea5d527 // fsub v7.4s, v9.4s, v5.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4e2acd07 // fmla v7.4s, v8.4s, v10.4s
-	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
-	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVS 0(R6), F5
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	FMOVS F6, 0(R8)
+	WORD $0x6f2c0406 // ushr v6.4s, v0.4s, #20
+	FMOVS 0(R7), F7
+	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	VMOV V6.S[0], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVS 0(R5), F6
+	FMOVS 4(R5), F7
+	FMOVS 8(R5), F8
+	FMOVS 12(R5), F9
+	WORD $0x4ea7d50a // fsub v10.4s, v8.4s, v7.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4ea1cd49 // fmls v9.4s, v10.4s, v1.4s
+	WORD $0x4e221c0b // and v11.16b, v0.16b, v2.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4ea4cd48 // fmls v8.4s, v10.4s, v4.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4eabcd28 // fmls v8.4s, v9.4s, v11.4s
+	WORD $0x4eabcd06 // fmls v6.4s, v8.4s, v11.4s
+	WORD $0x6e25dd68 // fmul v8.4s, v11.4s, v5.4s
+	WORD $0x4e28ccc7 // fmla v7.4s, v6.4s, v8.4s
+	FMOVS 0(R6), F6
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	FMOVS F7, 0(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
@@ -23149,86 +23151,87 @@ TEXT ·neonPlayAtAlong(SB), NOSPLIT, $64-8
 	FMOVQ 1232(R4), F0
 	FMOVQ 1248(R4), F1
 	FMOVQ 1264(R4), F2
-	FMOVQ 176(R4), F3
+	FMOVQ 960(R4), F3
+	FMOVQ 176(R4), F4
 frame:
-	FMOVQ 0(R6), F4
-	WORD $0x6f2c0485 // ushr v5.4s, v4.4s, #20
-	FMOVQ 16(R6), F6
-	WORD $0x6f2c04c7 // ushr v7.4s, v6.4s, #20
-	FMOVQ 0(R7), F8
-	WORD $0x4ea86ca5 // smin v5.4s, v5.4s, v8.4s
-	FMOVQ 16(R7), F8
-	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	VMOV V5.S[0], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F8
-	VMOV V5.S[1], R5
-	ADD R5<<2, R3, R5
+	FMOVQ 0(R6), F5
+	WORD $0x6f2c04a6 // ushr v6.4s, v5.4s, #20
+	FMOVQ 16(R6), F7
+	WORD $0x6f2c04e8 // ushr v8.4s, v7.4s, #20
+	FMOVQ 0(R7), F9
+	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
+	FMOVQ 16(R7), F9
+	WORD $0x4ea96d08 // smin v8.4s, v8.4s, v9.4s
+	VMOV V6.S[0], R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F9
-	VMOV V5.S[2], R5
-	ADD R5<<2, R3, R5
+	VMOV V6.S[1], R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F10
-	VMOV V5.S[3], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F5
-	WORD $0x4e89290b // trn1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e85294c // trn1 v12.4s, v10.4s, v5.4s
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	WORD $0x4e896908 // trn2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e856945 // trn2 v5.4s, v10.4s, v5.4s
-	WORD $0x4ec53909 // zip1 v9.2d, v8.2d, v5.2d
-	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
-	VMOV V7.S[0], R5
-	ADD R5<<2, R3, R5
+	VMOV V6.S[2], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F11
+	VMOV V6.S[3], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F6
+	WORD $0x4e8a292c // trn1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e86296d // trn1 v13.4s, v11.4s, v6.4s
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x4e8a6929 // trn2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e866966 // trn2 v6.4s, v11.4s, v6.4s
+	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
+	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
+	VMOV V8.S[0], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F9
+	VMOV V8.S[1], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F11
+	VMOV V8.S[2], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F13
+	VMOV V8.S[3], R5
+	ADD R5.SXTW<<2, R3, R5
 	FMOVQ 0(R5), F8
-	VMOV V7.S[1], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F10
-	VMOV V7.S[2], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F12
-	VMOV V7.S[3], R5
-	ADD R5<<2, R3, R5
-	FMOVQ 0(R5), F7
-	WORD $0x4e8a290e // trn1 v14.4s, v8.4s, v10.4s
-	WORD $0x4e87298f // trn1 v15.4s, v12.4s, v7.4s
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4e8a6908 // trn2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e876987 // trn2 v7.4s, v12.4s, v7.4s
-	WORD $0x4ec7390a // zip1 v10.2d, v8.2d, v7.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	WORD $0x4ea9d568 // fsub v8.4s, v11.4s, v9.4s
-	WORD $0x4eaad5cc // fsub v12.4s, v14.4s, v10.4s
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4ea0cd05 // fmls v5.4s, v8.4s, v0.4s
-	WORD $0x4ea0cd87 // fmls v7.4s, v12.4s, v0.4s
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x4eb0d5cd // fsub v13.4s, v14.4s, v16.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x4e24cca8 // fmla v8.4s, v5.4s, v4.4s
-	WORD $0x4e26ccec // fmla v12.4s, v7.4s, v6.4s
-	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23dcc5 // fmul v5.4s, v6.4s, v3.4s
-	WORD $0x4e24cd69 // fmla v9.4s, v11.4s, v4.4s
-	WORD $0x4e25cdaa // fmla v10.4s, v13.4s, v5.4s
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
+	WORD $0x4e8b292f // trn1 v15.4s, v9.4s, v11.4s
+	WORD $0x4e8829b0 // trn1 v16.4s, v13.4s, v8.4s
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4e8b6929 // trn2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8869a8 // trn2 v8.4s, v13.4s, v8.4s
+	WORD $0x4ec8392b // zip1 v11.2d, v9.2d, v8.2d
+	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
+	WORD $0x4eaad589 // fsub v9.4s, v12.4s, v10.4s
+	WORD $0x4eabd5ed // fsub v13.4s, v15.4s, v11.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4ea0cd26 // fmls v6.4s, v9.4s, v0.4s
+	WORD $0x4ea0cda8 // fmls v8.4s, v13.4s, v0.4s
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eb1d5ee // fsub v14.4s, v15.4s, v17.4s
+	VMOV V12.B16, V15.B16
+	WORD $0x4ea3cd2f // fmls v15.4s, v9.4s, v3.4s
+	VMOV V14.B16, V9.B16
+	WORD $0x4ea3cda9 // fmls v9.4s, v13.4s, v3.4s
+	WORD $0x4e26d5ed // fadd v13.4s, v15.4s, v6.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4ea5cccd // fmls v13.4s, v6.4s, v5.4s
+	WORD $0x4ea7cd09 // fmls v9.4s, v8.4s, v7.4s
+	WORD $0x4ea5cdac // fmls v12.4s, v13.4s, v5.4s
+	WORD $0x4ea7cd2e // fmls v14.4s, v9.4s, v7.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
+	WORD $0x4e25cd8a // fmla v10.4s, v12.4s, v5.4s
+	WORD $0x4e26cdcb // fmla v11.4s, v14.4s, v6.4s
+	FMOVQ F10, 0(R8)
+	FMOVQ F11, 16(R8)
 	ADD R9<<3, R6
 	ADD R10<<3, R7
 	ADD $32, R8
@@ -23250,38 +23253,393 @@ TEXT ·neonPlayAtSingle(SB), NOSPLIT, $0-8
 	FMOVQ 1232(R4), F0
 	FMOVQ 1248(R4), F1
 	FMOVQ 1264(R4), F2
-	FMOVQ 176(R4), F3
+	FMOVQ 960(R4), F3
+	FMOVQ 176(R4), F4
 frame:
-	FMOVS 0(R6), F4
-	WORD $0x6f2c0485 // ushr v5.4s, v4.4s, #20
-	FMOVS 0(R7), F6
-	WORD $0x4ea66ca5 // smin v5.4s, v5.4s, v6.4s
-	VMOV V5.S[0], R5
-	ADD R5<<2, R3, R5
-	FMOVS 0(R5), F5
-	FMOVS 4(R5), F6
-	FMOVS 8(R5), F7
-	FMOVS 12(R5), F8
-	WORD $0x4ea6d4e9 // fsub v9.4s, v7.4s, v6.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea0cd28 // fmls v8.4s, v9.4s, v0.4s
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
-	WORD $0x4ea5d527 // fsub v7.4s, v9.4s, v5.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
-	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	FMOVS F6, 0(R8)
+	FMOVS 0(R6), F5
+	WORD $0x6f2c04a6 // ushr v6.4s, v5.4s, #20
+	FMOVS 0(R7), F7
+	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	VMOV V6.S[0], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVS 0(R5), F6
+	FMOVS 4(R5), F7
+	FMOVS 8(R5), F8
+	FMOVS 12(R5), F9
+	WORD $0x4ea7d50a // fsub v10.4s, v8.4s, v7.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4ea0cd49 // fmls v9.4s, v10.4s, v0.4s
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4ea3cd48 // fmls v8.4s, v10.4s, v3.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea5cd28 // fmls v8.4s, v9.4s, v5.4s
+	WORD $0x4ea5cd06 // fmls v6.4s, v8.4s, v5.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	FMOVS F7, 0(R8)
 	ADD R9, R6
 	ADD R10, R7
 	ADD R11, R8
 	SUBS $1, R1
 	BGT frame
+	RET
+
+TEXT ·neonLocateAlong(SB), NOSPLIT, $64-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	VLD1R (R6), [V31.S4]
+	VLD1R (R2), [V30.S4]
+	FMOVQ 864(R4), F29
+	WORD $0x4ebf9fbd // mul v29.4s, v29.4s, v31.4s
+	WORD $0x4ebd87c0 // add v0.4s, v30.4s, v29.4s
+	FMOVQ 880(R4), F29
+	WORD $0x4ebf9fbd // mul v29.4s, v29.4s, v31.4s
+	WORD $0x4ebd87c1 // add v1.4s, v30.4s, v29.4s
+	VDUP R1, V29.S4
+	WORD $0x4ebf9fbd // mul v29.4s, v29.4s, v31.4s
+	WORD $0x4ebd87de // add v30.4s, v30.4s, v29.4s
+	FMOVS F30, (R2)
+	WORD $0x4f2357ff // shl v31.4s, v31.4s, #3
+	CMP $0, R9
+	MOVD $copies-32(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R6, R6
+	VLD1R (R7), [V31.S4]
+	CMP $0, R10
+	MOVD $copies-64(SP), R5
+	FSTPQ (F31, F31), (R5)
+	CSEL EQ, R5, R7, R7
+frame:
+	WORD $0x6f2c0402 // ushr v2.4s, v0.4s, #20
+	WORD $0x6f2c0423 // ushr v3.4s, v1.4s, #20
+	FMOVQ 0(R7), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 16(R7), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R6), F4
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R6), F4
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	FMOVQ F2, 0(R8)
+	FMOVQ F3, 16(R8)
+	ADD R9<<3, R6
+	ADD R10<<3, R7
+	ADD $32, R8
+	SUBS $8, R1
+	BGT frame
+	RET
+
+TEXT ·neonLocateSingle(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	FMOVS 0(R2), F0
+frame:
+	WORD $0x6f2c0401 // ushr v1.4s, v0.4s, #20
+	FMOVS 0(R7), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVS 0(R6), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVS F1, 0(R8)
+	ADD R9, R6
+	ADD R10, R7
+	ADD R11, R8
+	SUBS $1, R1
+	BGT frame
+	FMOVS F0, 0(R2)
+	RET
+
+TEXT ·neonLocateWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+frame:
+	WORD $0x6f2c0402 // ushr v2.4s, v0.4s, #20
+	WORD $0x6f2c0423 // ushr v3.4s, v1.4s, #20
+	FMOVQ 0(R7), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 16(R7), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R6), F4
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R6), F4
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	FMOVQ F2, 0(R8)
+	FMOVQ F3, 16(R8)
+	ADD R9, R6
+	ADD R10, R7
+	ADD R11, R8
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	RET
+
+TEXT ·neonLocateWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+frame:
+	WORD $0x6f2c0404 // ushr v4.4s, v0.4s, #20
+	WORD $0x6f2c0425 // ushr v5.4s, v1.4s, #20
+	WORD $0x6f2c0446 // ushr v6.4s, v2.4s, #20
+	WORD $0x6f2c0467 // ushr v7.4s, v3.4s, #20
+	FMOVQ 0(R7), F8
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	FMOVQ 16(R7), F8
+	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	FMOVQ 32(R7), F8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	FMOVQ 48(R7), F8
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R6), F8
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R6), F8
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	FMOVQ 32(R6), F8
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	FMOVQ 48(R6), F8
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	FMOVQ F7, 48(R8)
+	ADD R9, R6
+	ADD R10, R7
+	ADD R11, R8
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	RET
+
+TEXT ·neonLocateWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+frame:
+	WORD $0x6f2c0408 // ushr v8.4s, v0.4s, #20
+	WORD $0x6f2c0429 // ushr v9.4s, v1.4s, #20
+	WORD $0x6f2c044a // ushr v10.4s, v2.4s, #20
+	WORD $0x6f2c046b // ushr v11.4s, v3.4s, #20
+	FMOVQ 0(R7), F12
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	FMOVQ 16(R7), F12
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	FMOVQ 32(R7), F12
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	FMOVQ 48(R7), F12
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R6), F12
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	FMOVQ 16(R6), F12
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
+	FMOVQ 32(R6), F12
+	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
+	FMOVQ 48(R6), F12
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	FMOVQ F11, 48(R8)
+	WORD $0x6f2c0488 // ushr v8.4s, v4.4s, #20
+	WORD $0x6f2c04a9 // ushr v9.4s, v5.4s, #20
+	WORD $0x6f2c04ca // ushr v10.4s, v6.4s, #20
+	WORD $0x6f2c04eb // ushr v11.4s, v7.4s, #20
+	FMOVQ 64(R7), F12
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	FMOVQ 80(R7), F12
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	FMOVQ 96(R7), F12
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	FMOVQ 112(R7), F12
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	FMOVQ 64(R6), F12
+	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
+	FMOVQ 80(R6), F12
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	FMOVQ 96(R6), F12
+	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	FMOVQ 112(R6), F12
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FMOVQ F8, 64(R8)
+	FMOVQ F9, 80(R8)
+	FMOVQ F10, 96(R8)
+	FMOVQ F11, 112(R8)
+	ADD R9, R6
+	ADD R10, R7
+	ADD R11, R8
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	RET
+
+TEXT ·neonPlayLocatedWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD $constants<>(SB), R4
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 1232(R4), F2
+	FMOVQ 1248(R4), F3
+	FMOVQ 1264(R4), F4
+	FMOVQ 960(R4), F5
+	FMOVQ 176(R4), F6
+frame:
+	FMOVQ 0(R7), F7
+	VMOV V7.S[0], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F8
+	VMOV V7.S[1], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F9
+	VMOV V7.S[2], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F10
+	VMOV V7.S[3], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F7
+	WORD $0x4e89290b // trn1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e87294c // trn1 v12.4s, v10.4s, v7.4s
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	WORD $0x4e896908 // trn2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e876947 // trn2 v7.4s, v10.4s, v7.4s
+	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
+	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
+	FMOVQ 16(R7), F8
+	VMOV V8.S[0], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F10
+	VMOV V8.S[1], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F12
+	VMOV V8.S[2], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F14
+	VMOV V8.S[3], R5
+	ADD R5.SXTW<<2, R3, R5
+	FMOVQ 0(R5), F8
+	WORD $0x4e8c294f // trn1 v15.4s, v10.4s, v12.4s
+	WORD $0x4e8829d0 // trn1 v16.4s, v14.4s, v8.4s
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4e8c694a // trn2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8869c8 // trn2 v8.4s, v14.4s, v8.4s
+	WORD $0x4ec8394c // zip1 v12.2d, v10.2d, v8.2d
+	WORD $0x4ec87948 // zip2 v8.2d, v10.2d, v8.2d
+	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
+	WORD $0x4eacd5ee // fsub v14.4s, v15.4s, v12.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4ea2cd47 // fmls v7.4s, v10.4s, v2.4s
+	WORD $0x4ea2cdc8 // fmls v8.4s, v14.4s, v2.4s
+	WORD $0x4e231c10 // and v16.16b, v0.16b, v3.16b
+	WORD $0x4e231c32 // and v18.16b, v1.16b, v3.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4eb1d5ed // fsub v13.4s, v15.4s, v17.4s
+	VMOV V11.B16, V15.B16
+	WORD $0x4ea5cd4f // fmls v15.4s, v10.4s, v5.4s
+	VMOV V13.B16, V10.B16
+	WORD $0x4ea5cdca // fmls v10.4s, v14.4s, v5.4s
+	WORD $0x4e27d5ee // fadd v14.4s, v15.4s, v7.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4eb0ccee // fmls v14.4s, v7.4s, v16.4s
+	WORD $0x4eb2cd0a // fmls v10.4s, v8.4s, v18.4s
+	WORD $0x4eb0cdcb // fmls v11.4s, v14.4s, v16.4s
+	WORD $0x4eb2cd4d // fmls v13.4s, v10.4s, v18.4s
+	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
+	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
+	WORD $0x4e27cd69 // fmla v9.4s, v11.4s, v7.4s
+	WORD $0x4e28cdac // fmla v12.4s, v13.4s, v8.4s
+	FMOVQ 0(R6), F7
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	FMOVQ 16(R6), F7
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	FMOVQ F9, 0(R8)
+	FMOVQ F12, 16(R8)
+	ADD R9, R6
+	ADD R10, R7
+	ADD R11, R8
+	SUBS $1, R1
+	BGT frame
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
 	RET
 
 TEXT ·neonSlopeSingle(SB), NOSPLIT, $0-8
@@ -24491,6 +24849,197 @@ frame:
 	ADD R15, R9
 	ADD R16, R10
 	ADD R17, R11
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonMixEveryWide8(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 32(R0), R11
+	MOVD 48(R0), R12
+	MOVD 64(R0), R13
+	MOVD 80(R0), R14
+	MOVD 96(R0), R15
+frame:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 0(R8), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R8), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
+	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e20d400 // faddp v0.4s, v0.4s, v0.4s
+	VST1 V0.S[0], (R9)
+	VST1 V0.S[1], (R10)
+	ADD R11, R6
+	ADD R12, R7
+	ADD R13, R8
+	ADD R14, R9
+	ADD R15, R10
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonMixEveryWide16(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 32(R0), R11
+	MOVD 48(R0), R12
+	MOVD 64(R0), R13
+	MOVD 80(R0), R14
+	MOVD 96(R0), R15
+frame:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 0(R8), F8
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R8), F8
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 32(R8), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	FMOVQ 48(R8), F8
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
+	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e20d400 // faddp v0.4s, v0.4s, v0.4s
+	VST1 V0.S[0], (R9)
+	VST1 V0.S[1], (R10)
+	ADD R11, R6
+	ADD R12, R7
+	ADD R13, R8
+	ADD R14, R9
+	ADD R15, R10
+	SUBS $1, R1
+	BGT frame
+	RET
+
+TEXT ·neonMixEveryWide32(SB), NOSPLIT, $0-8
+	MOVD a+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R6
+	MOVD 40(R0), R7
+	MOVD 56(R0), R8
+	MOVD 72(R0), R9
+	MOVD 88(R0), R10
+	MOVD 32(R0), R11
+	MOVD 48(R0), R12
+	MOVD 64(R0), R13
+	MOVD 80(R0), R14
+	MOVD 96(R0), R15
+frame:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 0(R8), F8
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R8), F8
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 32(R8), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	FMOVQ 48(R8), F8
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 64(R6), F8
+	FMOVQ 64(R7), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 80(R6), F10
+	FMOVQ 80(R7), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 96(R6), F12
+	FMOVQ 96(R7), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 112(R6), F14
+	FMOVQ 112(R7), F15
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	FMOVQ 64(R8), F16
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	FMOVQ 80(R8), F16
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	FMOVQ 96(R8), F16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	FMOVQ 112(R8), F16
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
+	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e20d400 // faddp v0.4s, v0.4s, v0.4s
+	VST1 V0.S[0], (R9)
+	VST1 V0.S[1], (R10)
+	ADD R11, R6
+	ADD R12, R7
+	ADD R13, R8
+	ADD R14, R9
+	ADD R15, R10
 	SUBS $1, R1
 	BGT frame
 	RET

@@ -55,7 +55,7 @@ func (a *Args) state(row, lane int) *float32 {
 }
 
 func (a *Args) table(index uint32, tap int) float32 {
-	return *(*float32)(unsafe.Add(unsafe.Pointer(a.Table), (int(index)+tap)*4))
+	return *(*float32)(unsafe.Add(unsafe.Pointer(a.Table), (int(int32(index))+tap)*4))
 }
 
 func bits(x float32) uint32  { return math.Float32bits(x) }

@@ -71,12 +71,15 @@ var portableKernels = [count][Shapes]func(*Args){
 	DampedCombMoving:  twin(portableDampedCombMoving, Along, Single),
 	Play:              twin(portablePlay, Along, Single),
 	PlayAt:            twin(portablePlayAt, Along, Single),
+	Locate:            twin(portableLocate, Along, Single, Wide8, Wide16, Wide32),
+	PlayLocated:       twin(portablePlayLocated, Wide8),
 	Slope:             twin(portableSlope, Single, Wide8, Wide16, Wide32),
 	Jump:              twin(portableJump, Single, Wide8, Wide16, Wide32),
 	Ramp:              twin(portableRamp, Along, Single, Wide8, Wide16, Wide32),
 	Gain:              twin(portableGain, Along, Wide8, Wide16, Wide32),
 	Fade:              twin(portableFade, Single, Wide8, Wide16, Wide32),
 	MixMono:           twin(portableMixMono, Wide8, Wide16, Wide32),
+	MixEvery:          twin(portableMixEvery, Wide8, Wide16, Wide32),
 	MixStereo:         twin(portableMixStereo, Wide8, Wide16, Wide32),
 	Peak:              twin(portablePeak, Single, Wide8, Wide16, Wide32),
 	Meter:             twin(portableMeter, Single, Wide8, Wide16, Wide32),
@@ -1729,12 +1732,11 @@ func portablePlay(a *Args, lanes int) {
 			v13 := v0 & 0xfffff
 			v14 := float32(int32(v13))
 			v16 := float32(v14 * float32(9.536743e-07))
-			v17 := v6 + v6
 			v18 := v4 - v9
-			v19 := v17 - v18
-			v20 := v19 - v11
-			v21 := fma(v11, v16, v20)
-			v22 := fma(v21, v16, v18)
+			v19 := fma(-v6, float32(2), v18)
+			v20 := v19 + v11
+			v21 := fma(-v11, v16, v20)
+			v22 := fma(-v21, v16, v18)
 			v24 := float32(v16 * float32(0.5))
 			v25 := fma(v22, v24, v5)
 			v26 := bits(*a.Operands[0].At(frame, lane)) // step
@@ -1764,15 +1766,64 @@ func portablePlayAt(a *Args, lanes int) {
 			v13 := v0 & 0xfffff
 			v14 := float32(int32(v13))
 			v16 := float32(v14 * float32(9.536743e-07))
-			v17 := v6 + v6
 			v18 := v4 - v9
-			v19 := v17 - v18
-			v20 := v19 - v11
-			v21 := fma(v11, v16, v20)
-			v22 := fma(v21, v16, v18)
+			v19 := fma(-v6, float32(2), v18)
+			v20 := v19 + v11
+			v21 := fma(-v11, v16, v20)
+			v22 := fma(-v21, v16, v18)
 			v24 := float32(v16 * float32(0.5))
 			v25 := fma(v22, v24, v5)
 			*a.Operands[2].At(frame, lane) = v25
+		}
+	}
+}
+
+// portableLocate gives the index in the table that a steady rate reaches.
+func portableLocate(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := bits(*a.state(0, lane))
+			v1 := v0 >> 20
+			v2 := bits(*a.Operands[1].At(frame, lane)) // first
+			v3 := v1 + v2
+			v4 := float(v3)
+			v5 := bits(*a.Operands[0].At(frame, lane)) // step
+			v6 := v0 + v5
+			*a.Operands[2].At(frame, lane) = v4
+			*a.state(0, lane) = float(v6)
+		}
+	}
+}
+
+// portablePlayLocated reads the table where Locate says, at the same steady rate.
+func portablePlayLocated(a *Args, lanes int) {
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := bits(*a.Operands[1].At(frame, lane)) // index
+			v1 := a.table(v0, 2)
+			v2 := a.table(v0, 1)
+			v3 := v1 - v2
+			v5 := a.table(v0, 3)
+			v6 := a.table(v0, 0)
+			v7 := v5 - v6
+			v8 := fma(-v3, float32(3), v7)
+			v9 := bits(*a.state(0, lane))
+			v11 := v9 & 0xfffff
+			v12 := float32(int32(v11))
+			v14 := float32(v12 * float32(9.536743e-07))
+			v16 := v1 - v6
+			v17 := fma(-v3, float32(2), v16)
+			v18 := v17 + v8
+			v19 := fma(-v8, v14, v18)
+			v20 := fma(-v19, v14, v16)
+			v22 := float32(v14 * float32(0.5))
+			v23 := fma(v20, v22, v2)
+			v24 := bits(*a.Operands[0].At(frame, lane)) // step
+			v25 := v9 + v24
+			*a.Operands[2].At(frame, lane) = v23
+			*a.state(0, lane) = float(v25)
 		}
 	}
 }
@@ -1881,6 +1932,25 @@ func portableMixMono(a *Args, lanes int) {
 		}
 		*a.Operands[4].At(frame, 0) = total(&totals[0], lanes)
 		*a.Operands[5].At(frame, 0) = total(&totals[1], lanes)
+	}
+}
+
+// portableMixEvery is MixMono for all the lanes.
+func portableMixEvery(a *Args, lanes int) {
+	var totals [2]Row
+	for frame := range a.Frames {
+		_ = frame
+		for lane := range lanes {
+			v0 := *a.Operands[0].At(frame, lane) // in
+			v1 := *a.Operands[1].At(frame, lane) // leftGain
+			v2 := float32(v0 * v1)
+			v3 := *a.Operands[2].At(frame, lane) // rightGain
+			v4 := float32(v0 * v3)
+			totals[0][lane] = v2
+			totals[1][lane] = v4
+		}
+		*a.Operands[3].At(frame, 0) = total(&totals[0], lanes)
+		*a.Operands[4].At(frame, 0) = total(&totals[1], lanes)
 	}
 }
 

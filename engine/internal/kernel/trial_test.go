@@ -32,7 +32,7 @@ type trial struct {
 	flat    [MaxOperands]bool
 	inputs  [MaxOperands][wireFrames]Row
 	state   []Row // with a row to spare, which must not change
-	table   [tableSize + 4 + Overread]float32
+	table   [2*tableSize + 4 + Overread]float32 // index 0 is in its middle
 }
 
 // draws gives values of the kinds that a kernel meets.
@@ -95,6 +95,10 @@ func newTrial(id ID, k *form.Kernel, d draws) *trial {
 			if integer[i] && slices.Contains(tableBounds, name) {
 				t.inputs[i][frame] = Row(slices.Repeat([]float32{float(tableSize)}, Lanes))
 			}
+			for lane := 0; lane < Lanes && integer[i] && name == "index"; lane++ {
+				index := &t.inputs[i][frame].Bits()[lane]
+				*index = *index%(2*tableSize) - tableSize
+			}
 		}
 		if !t.flat[i] && !tapped[i] && !k.Totals && d.IntN(3) == 0 {
 			t.inPlace = i
@@ -112,7 +116,7 @@ func newTrial(id ID, k *form.Kernel, d draws) *trial {
 // run returns all that the kernel could have written: each operand's wire, and then each row of state.
 func (t *trial) run(set *Set, shape Shape) (written [][]uint32) {
 	width, state := shape.Width(), slices.Clone(t.state)
-	args := Args{Frames: t.frames, State: &state[0], Table: &t.table[0]}
+	args := Args{Frames: t.frames, State: &state[0], Table: &t.table[tableSize]}
 	wires := make([][]float32, len(t.Inputs)+len(t.Outputs))
 	for i := range wires {
 		for frame := range wireFrames {

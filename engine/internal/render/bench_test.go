@@ -57,7 +57,7 @@ func race(b *testing.B, patch, event string, voices int) {
 // out envelopes and ramps, which in the workloads have come to rest.
 func arithmetic(project *program.Project, name string) (count float64) {
 	e := project.Events[slices.IndexFunc(project.Events, func(e *program.Event) bool { return e.Name == name })]
-	called := []kernel.ID{kernel.MixMono}
+	called := []kernel.ID{kernel.MixEvery}
 	for _, op := range e.Audio {
 		if op.Kind != program.Settling {
 			called = append(called, op.Kernel, map[program.OpKind]kernel.ID{program.Comb: kernel.CombFixed, program.Sample: kernel.Play}[op.Kind])

@@ -80,6 +80,9 @@ func (w *worker) mix(signals *[2]kernel.Operand, mix *program.Mix, out *port) {
 		w.call(kernel.Mul, kernel.Along, w.frames)
 		operands[0], operands[1], operands[2] = signals[1], rightGain, right
 		w.call(kernel.Mul, kernel.Along, w.frames)
+	case len(w.g.event.Out) == 1 && w.g.active&^w.g.blown == 1<<w.wide.Width()-1:
+		operands[0], operands[1], operands[2], operands[3], operands[4] = signals[0], leftGain, rightGain, left, right
+		w.call(kernel.MixEvery, w.wide, w.frames)
 	case len(w.g.event.Out) == 1:
 		operands[0], operands[1], operands[2], operands[3], operands[4], operands[5] = mask, signals[0], leftGain, rightGain, left, right
 		w.call(kernel.MixMono, w.wide, w.frames)

@@ -15,7 +15,7 @@ type voiceWork struct {
 	sideways  [voiceOperands][kernel.Stretch][Block + kernel.Stretch]float32
 	positions [Block + kernel.Stretch]uint32
 	window    [2][windowFrames]float32
-	jobs      [kernel.Stretch]plainJob
+	jobs      [kernel.Stretch]combJob
 	turned    [voiceOperands]turned
 	voice     [voiceOperands]kernel.Operand // one voice's inputs, then its outputs
 	// Flat operands of one call.
@@ -58,6 +58,10 @@ func (w *worker) eachVoice(op *program.Op) {
 		return
 	}
 	across := w.voice
+	if op.Kind == program.Sample && across[0].Stride|across[1].Stride|across[2].Stride|across[3].Stride == 0 {
+		w.steadySamples(op, &across)
+		return
+	}
 	const spacing = unsafe.Sizeof(w.sideways[0][0])
 	frames, width := (w.frames+kernel.Vector-1)&^(kernel.Vector-1), min(w.wide.Width(), kernel.Stretch)
 	for first := 0; first < w.g.count; first += width {
@@ -73,8 +77,6 @@ func (w *worker) eachVoice(op *program.Op) {
 		due := w.g.active >> first & (1<<width - 1)
 		if op.Kind == program.Comb {
 			due = w.plainCombs(op, due, first)
-		} else if op.Kind == program.Sample {
-			due = w.plainSamples(op, due, first)
 		}
 		for lane := range due.each() {
 			for i := range count {

@@ -38,6 +38,7 @@ type worker struct {
 	context jit.Context // these come first, to start on cache lines
 	args    kernel.Args
 	scratch kernel.Row
+	readers readers
 	voiceWork
 	r         *Renderer
 	kernels   *kernel.Set

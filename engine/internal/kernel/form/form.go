@@ -12,7 +12,7 @@ const (
 	OpInput    Op = iota // operand Index, Tap samples further on
 	OpState              // state Index as it was after the frame before
 	OpConstant           // Bits
-	OpGather             // Table[a + Tap]; the taps of one index are loaded together
+	OpGather             // Table[a + Tap], with a signed; the taps of one index are loaded together
 	OpCast               // the same bits as the other type
 	OpAdd
 	OpSub
@@ -72,6 +72,7 @@ type Kernel struct {
 	Settles   bool
 	Totals    bool // its two outputs are summed over the lanes, into a series of one value a frame
 	PerVoice  bool // it works on one voice's own memory, so it has no wide shapes
+	ByVector  bool // it counts, and gathers at an input; its only shape is the narrowest wide one
 	Foldable  bool
 	Folded    *Kernel
 }

@@ -18,8 +18,8 @@ func cubic(taps [4]F, t F) F {
 	slope := sub(taps[2], taps[0])
 	rise := sub(taps[2], taps[1])
 	third := negMulAdd(rise, num(3), sub(taps[3], taps[0]))
-	second := sub(sub(add(rise, rise), slope), third)
-	return mulAdd(mulAdd(mulAdd(third, t, second), t, slope), mul(t, num(0.5)), taps[1])
+	minusSecond := add(negMulAdd(rise, num(2), slope), third)
+	return mulAdd(negMulAdd(negMulAdd(third, t, minusSecond), t, slope), mul(t, num(0.5)), taps[1])
 }
 
 // line defines a reader of a delay line twice: for a delay that stands still, where the taps are a
@@ -61,9 +61,23 @@ func (c *catalogue) lines() {
 	play := func(k *Kernel, position I) {
 		k.PerVoice = true
 		index := imin(shiftRight(position, FractionBits), k.integer("last"))
-		t := mul(toFloat(and(position, word(1<<FractionBits-1))), num(1.0/(1<<FractionBits)))
-		k.out(cubic(gather(index), t))
+		k.out(cubic(gather(index), fractionOf(position)))
 	}
 	c.define("Play", "reads the table at a steady rate.", func(k *Kernel) { play(k, k.counter()) })
 	c.define("PlayAt", "reads the table at given positions.", func(k *Kernel) { play(k, k.integer("position")) })
+
+	// These two are Play for several voices. Reads that need not wait for their index overlap far better.
+	c.define("Locate", "gives the index in the table that a steady rate reaches.", func(k *Kernel) {
+		whole := shiftRight(k.counter(), FractionBits)
+		k.out(fromBits(iadd(whole, k.integer("first"))))
+	})
+	c.define("PlayLocated", "reads the table where Locate says, at the same steady rate.", func(k *Kernel) {
+		k.ByVector = true
+		t := fractionOf(k.counter())
+		k.out(cubic(gather(I{k.input("index", true, false)}), t))
+	})
+}
+
+func fractionOf(position I) F {
+	return mul(toFloat(and(position, word(1<<FractionBits-1))), num(1.0/(1<<FractionBits)))
 }

@@ -36,6 +36,10 @@ func (c *catalogue) mixing() {
 		in := where(k.integer("mask"), k.in("in"))
 		mix(k, in, in)
 	})
+	c.define("MixEvery", "is MixMono for all the lanes.", func(k *Kernel) {
+		in := k.in("in")
+		mix(k, in, in)
+	})
 	c.define("MixStereo", "scales the lanes that the mask selects, and adds them up.", func(k *Kernel) {
 		mask := k.integer("mask")
 		mix(k, where(mask, k.in("left")), where(mask, k.in("right")))

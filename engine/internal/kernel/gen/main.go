@@ -40,6 +40,9 @@ var (
 )
 
 func shapesOf(k *form.Kernel) (shapes []shape) {
+	if k.ByVector {
+		return []shape{{"Wide8", 8}}
+	}
 	if k.RunsAlong() {
 		shapes = append(shapes, along)
 	}

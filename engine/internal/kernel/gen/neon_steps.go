@@ -109,7 +109,7 @@ func (c *neonChain) gather(index *form.Value) [4]*neonVector {
 	var loaded [4]*neonVector
 	for i := range loaded {
 		if c.shape != single || i == 0 {
-			c.store(c.vector(index), fmt.Sprintf("VMOV V%%d.S[%d], %s\nADD %[2]s<<2, %s, %[2]s", i, neonScratch, neonTable))
+			c.store(c.vector(index), fmt.Sprintf("VMOV V%%d.S[%d], %s\nADD %[2]s.SXTW<<2, %s, %[2]s", i, neonScratch, neonTable))
 		}
 		offset := 0
 		if c.shape == single {

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -23,15 +26,20 @@ func (c *x86Chain) gather(index *form.Value) [4]reg.VecVirtual {
 	return taps
 }
 
+// entries finds each lane's place in the table, from indexes that are in memory.
+func (l *x86Loop) entries(indexes operand.Mem) func(lane int) operand.Mem {
+	return func(lane int) operand.Mem {
+		at := l.GP64()
+		l.MOVLQSX(indexes.Offset(4*lane), at)
+		return operand.Mem{Base: l.table, Index: at, Scale: 4}
+	}
+}
+
 // gatherApart loads 128 bits for each lane, and transposes them.
 func (c *x86Chain) gatherApart(indexes reg.VecVirtual) (taps [4]reg.VecVirtual) {
 	spilled := c.spill(len(c.pointers))
 	c.move(indexes, spilled)
-	entry := func(lane int) operand.Mem {
-		at := c.GP64()
-		c.MOVLQZX(spilled.Offset(4*lane), at)
-		return operand.Mem{Base: c.table, Index: at, Scale: 4}
-	}
+	entry := c.entries(spilled)
 	if c.shape != single {
 		return c.transposeFours(entry)
 	}
@@ -76,4 +84,43 @@ func (c *x86Chain) gatherNear(indexes reg.VecVirtual) (taps [4]reg.VecVirtual) {
 		c.JMP(operand.LabelRef(joined))
 	})
 	return taps
+}
+
+// staggered is the loop of a kernel that gathers at an input. Each frame's loads come before the last
+// steps of the frame before, so that fewer operations sit waiting in the processor's scheduler.
+func (l *x86Loop) staggered(label string) {
+	const lastSteps = 5
+	c := l.newChain(0)
+	index := l.steps[slices.IndexFunc(l.steps, func(v *form.Value) bool { return v.Op == form.OpGather })].Args[0]
+	rows := [4]reg.VecVirtual{l.YMM(), l.YMM(), l.YMM(), l.YMM()}
+	load := func() {
+		l.loadFours(l.entries(c.address(index)), rows)
+		l.advance(len(l.Inputs))
+	}
+	run := func(from, to int) {
+		for at := from; at < to; at++ {
+			c.registers[l.steps[at]] = c.step(at, l.steps[at])
+		}
+	}
+	output, counting := len(l.Inputs), slices.Index(l.steps, plain(l.States[0].Next))
+	finish := func(begun map[*form.Value]reg.VecVirtual) {
+		c.registers = maps.Clone(begun)
+		run(counting-lastSteps, counting)
+		l.move(c.register(l.Outputs[0]), operand.Mem{Base: l.pointers[output]})
+		l.ADDQ(l.strides[output], l.pointers[output])
+	}
+
+	load()
+	l.Label(label)
+	c.gathered[index] = l.unpackFours(rows)
+	run(0, counting-lastSteps)
+	run(counting, len(l.steps))
+	begun := c.registers
+	l.DECQ(l.frames)
+	l.JLE(operand.LabelRef(label + "Last"))
+	load()
+	finish(begun)
+	l.JMP(operand.LabelRef(label))
+	l.Label(label + "Last")
+	finish(begun)
 }

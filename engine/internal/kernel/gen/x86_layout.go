@@ -8,10 +8,14 @@ import (
 )
 
 // transposeFours loads four values from each of a vector's worth of rows, and gives the four columns.
-func (f *x86File) transposeFours(row func(int) operand.Mem) (columns [4]reg.VecVirtual) {
-	var pairs [4]reg.VecVirtual
+func (f *x86File) transposeFours(row func(int) operand.Mem) [4]reg.VecVirtual {
+	pairs := [4]reg.VecVirtual{f.fullVector(), f.fullVector(), f.fullVector(), f.fullVector()}
+	f.loadFours(row, pairs)
+	return f.unpackFours(pairs)
+}
+
+func (f *x86File) loadFours(row func(int) operand.Mem, pairs [4]reg.VecVirtual) {
 	for i := range pairs {
-		pairs[i] = f.fullVector()
 		f.VMOVUPS(row(i), pairs[i].AsX())
 		for part := 1; part < f.lanes/4; part++ {
 			if f.x86Set == avx512 {
@@ -21,6 +25,9 @@ func (f *x86File) transposeFours(row func(int) operand.Mem) (columns [4]reg.VecV
 			}
 		}
 	}
+}
+
+func (f *x86File) unpackFours(pairs [4]reg.VecVirtual) (columns [4]reg.VecVirtual) {
 	for half, unpack := range []func(...operand.Op){f.VUNPCKLPS, f.VUNPCKHPS} {
 		upper, lower := f.fullVector(), f.fullVector()
 		unpack(pairs[1], pairs[0], upper)

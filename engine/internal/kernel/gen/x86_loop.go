@@ -76,14 +76,37 @@ func (l *x86Loop) loop(label string, flat uint16) {
 	for together > 1 && together*l.pressure()+workingRoom+1 > l.free {
 		together /= 2
 	}
-	l.bind(flat, l.free-together*l.pressure()-workingRoom)
+	spare := l.free - together*l.pressure() - workingRoom
+	if l.Totals && l.x86Set == avx2 { // a mix waits for its loads, so the gains have the registers
+		together, spare = 1, l.free-workingRoom
+	}
+	if l.ByVector {
+		spare += 3 // its gather needs hardly more than its arithmetic
+	}
+	l.bind(flat, spare)
+	if l.label, l.detours = label, nil; l.ByVector {
+		l.staggered(label)
+	} else {
+		l.frameByFrame(label, together)
+	}
+	if l.shape != along {
+		l.eachStateRegister(func(r reg.VecVirtual, at operand.Mem) { l.move(r, at) })
+	}
+	l.VZEROUPPER()
+	l.RET()
+	for _, detour := range l.detours {
+		detour()
+	}
+}
+
+func (l *x86Loop) frameByFrame(label string, together int) {
 	frame := func() {
 		l.totals = [2][2]reg.VecVirtual{}
 		for first := 0; first < l.chains; first += together {
 			l.body(first, together)
 		}
 	}
-	if l.label, l.detours = label, nil; l.Totals && l.x86Set == avx512 {
+	if l.Totals {
 		l.totalsByFours(frame)
 	}
 	l.Label(label)
@@ -96,15 +119,6 @@ func (l *x86Loop) loop(label string, flat uint16) {
 		l.DECQ(l.frames)
 	}
 	l.JG(operand.LabelRef(label))
-
-	if l.shape != along {
-		l.eachStateRegister(func(r reg.VecVirtual, at operand.Mem) { l.move(r, at) })
-	}
-	l.VZEROUPPER()
-	l.RET()
-	for _, detour := range l.detours {
-		detour()
-	}
 }
 
 // advance moves the first few operands on to the next frame.
@@ -195,7 +209,7 @@ func (l *x86Loop) bind(flat uint16, spare int) {
 		if l.shape == along {
 			l.spread(i)
 		}
-		if spare >= l.chains {
+		if isMask := l.Totals && i == 0 && l.x86Set == avx2 && spare < 3*l.chains; spare >= l.chains && !isMask {
 			spare, general = spare-l.chains, general+1
 			l.hoist(i)
 		}

@@ -15,17 +15,21 @@ type x86Chain struct {
 	gathered  map[*form.Value][4]reg.VecVirtual
 }
 
+func (l *x86Loop) newChain(index int) *x86Chain {
+	c := &x86Chain{l, index, map[*form.Value]reg.VecVirtual{}, map[*form.Value][4]reg.VecVirtual{}}
+	for i, r := range l.stateRegister[index] {
+		if r != nil {
+			c.registers[l.States[i].Now] = r
+		}
+	}
+	return c
+}
+
 // body emits one frame of count chains.
 func (l *x86Loop) body(first, count int) {
 	var chains []*x86Chain
 	for index := first; index < first+count; index++ {
-		c := &x86Chain{l, index, map[*form.Value]reg.VecVirtual{}, map[*form.Value][4]reg.VecVirtual{}}
-		for i, r := range l.stateRegister[index] {
-			if r != nil {
-				c.registers[l.States[i].Now] = r
-			}
-		}
-		chains = append(chains, c)
+		chains = append(chains, l.newChain(index))
 	}
 	for at, v := range l.steps {
 		for _, c := range chains {
