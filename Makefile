@@ -98,6 +98,8 @@ bench: build
 	go test -run '^$$' -p 1 -bench 'Project|Analyze|ThousandMoves' ./engine/internal/compile ./engine/analysis ./sdk
 	go test -run '^$$' -bench 'ToSound|LaunchToReady|BusOnset' -benchtime 30x ./cmd/internal/daemon
 	go test -run '^$$' -bench 'Idle|Bullets|Intake|Upload' -benchtime 5x ./cmd/internal/daemon
+	go test -run '^$$' -bench 'EditToSound|PageResponse' -benchtime 50x ./cmd/internal/studio/browsertest
+	go test -run '^$$' -bench PageCost -benchtime 5x ./cmd/internal/studio/browsertest
 
 # A live daemon under churn (needs pulseaudio), then a day rendered offline. SOAK=2m is a quick look.
 SOAK ?= 30m

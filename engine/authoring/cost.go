@@ -14,7 +14,7 @@ import (
 // Cost is the share of one core that an instance takes while it lives, with its children.
 type Cost struct {
 	Alone  float64 `json:"alone"`
-	Packed float64 `json:"packed"` // among as many as are rendered side by side
+	Packed float64 `json:"packed"` // among as many as are rendered side by side; a bus or a piece is timed only alone
 }
 
 // A run is timed in laps. Each run does the same work, so a lap's least time is the one that nothing disturbed.
@@ -33,8 +33,11 @@ func (b *Blueprint) Cost(ctx context.Context, event string, rate int) (cost Cost
 	}
 	played, counts := starName, []int{1, kernel.Lanes}
 	if c.isBus {
-		played, counts = noiseName, counts[:1]
+		played = noiseName
 		c.addNoise()
+	}
+	if c.isBus || c.star.Piece != nil {
+		counts = counts[:1]
 	}
 	err = c.rehearse(func(begin func() (*rehearsal, error)) error {
 		idle, err := timeLap(ctx, begin, played, 0)

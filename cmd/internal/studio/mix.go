@@ -63,3 +63,30 @@ func (p *page) writeBack(params struct {
 		Insert string `json:"insert"`
 	}{v.span(edit.File, edit.Range), edit.Insert}, nil
 }
+
+// busEdits sets each gain and default of a bus that an edit has changed. A reload alone would not:
+// it runs no `on start` again, and keeps what a fader has set.
+func busEdits(before, after []eventNews) (sets []engine.Message) {
+	type setting struct{ bus, param string }
+	written := func(bus eventNews) []engine.Param {
+		values := []engine.Param{{Name: "gain", Value: engine.Number(bus.Gain)}}
+		for _, param := range bus.Params {
+			values = append(values, engine.Param{Name: param.Name, Value: param.Default})
+		}
+		return values
+	}
+	old := map[setting]engine.Value{}
+	for _, bus := range before {
+		for _, param := range written(bus) {
+			old[setting{bus.Name, param.Name}] = param.Value
+		}
+	}
+	for _, bus := range after {
+		for _, param := range written(bus) {
+			if was, known := old[setting{bus.Name, param.Name}]; known && was != param.Value {
+				sets = append(sets, engine.Message{Verb: engine.Set, ID: "bus." + bus.Name, Params: []engine.Param{param}})
+			}
+		}
+	}
+	return sets
+}

@@ -42,7 +42,10 @@ func openWorkspace(ctx context.Context, d *daemon.Daemon, f folder, before *edit
 			case <-ctx.Done():
 				return
 			case <-w.changed:
+				before, _ := w.edition()
 				w.refresh()
+				after, _ := w.edition()
+				d.Host.Engine.Shared().Apply(engine.Now, busEdits(before.news.Buses, after.news.Buses)...)
 			}
 		}
 	})

@@ -30,6 +30,8 @@ func TestARunningGameIsDebugged(t *testing.T) {
 	r.fill("Filter messages", "NEAR")
 	r.await(messages + " === 1")
 	r.see(".log", "start near tone")
+	r.fill("Filter messages", "start -near")
+	r.await(messages + " === 3")
 }
 
 func TestMarkupInPatchesAndMessagesStaysText(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestBusesAreMixedAndAFaderIsWrittenBack(t *testing.T) {
-	const patch = "\uFEFF// Oddly  laid out.\r\nbus music {\r\n\tduck under speech by -20dB\r\n\ton start {  gain = -6dB  } // keep\r\n}\r\nbus speech\r\n" +
+	const patch = "\uFEFF// Oddly  laid out.\r\nbus music {\r\n  duck under speech by -20dB\r\n\ton start {  gain = -6dB  } // keep\r\n}\r\nbus speech\r\n" +
 		"snapshot far { music.gain = -40dB }\r\n" +
 		"event theme { bus music; out = sine(500Hz) * 0.5 }\r\nevent line { bus speech; out = sine(2kHz) * 0.5 }"
 	r := open(t, patch)
@@ -35,6 +35,13 @@ func TestBusesAreMixedAndAFaderIsWrittenBack(t *testing.T) {
 	r.hearNothing()
 	r.press("Clear mute and solo")
 	r.hear(500, 0.354)
+
+	r.press("Events")
+	r.seek("gain = -3")
+	r.keys(strings.Repeat(kb.ArrowDown, 3), kb.ModifierAlt)
+	r.hear(500, 0.2506) // the patch has the last word again
+
+	r.press("Mix")
 	r.press("Snapshot far on")
 	r.listen("it far off", func(s sound) bool { return s.left > 0.001 && s.left < 0.004 })
 }

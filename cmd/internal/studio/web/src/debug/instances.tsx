@@ -6,6 +6,7 @@ import { debug, events, status } from "../state/live";
 import { decibelText, short } from "../ui/numbers";
 import { Panel, Search, Segmented } from "../ui/parts";
 import { type Column, Table } from "../ui/table";
+import { sieve } from "./filter";
 
 const kinds = ["All", "Sounding", "Silent"] as const;
 const kind = signal<(typeof kinds)[number]>("All");
@@ -27,10 +28,11 @@ export function keyOf({ serial, session, id, event }: Instance): string {
 
 /** Those that pass the filters, oldest first, so that rows keep their places. */
 export const listed = computed(() => {
-  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const textOf = (instance: Instance): string => [instance.id, instance.event, instance.bus, silenceOf(instance), clients.value.get(instance.session)].join(" ").toLowerCase();
-  const passes = (instance: Instance): boolean =>
-    (kind.value === "All" || (kind.value === "Silent") === (silenceOf(instance) !== "")) && words.every((word) => textOf(instance).includes(word));
+  const matches = sieve(filter.value);
+  const passes = (instance: Instance): boolean => {
+    const silence = silenceOf(instance);
+    return (kind.value === "All" || (kind.value === "Silent") === (silence !== "")) && matches(instance.id, instance.event, instance.bus, silence, clients.value.get(instance.session));
+  };
   return (debug.value?.instances ?? []).filter(passes).sort((a, b) => (a.serial || Infinity) - (b.serial || Infinity) || 0);
 });
 

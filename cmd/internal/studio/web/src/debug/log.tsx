@@ -6,6 +6,7 @@ import { connected, listen } from "../state/link";
 import { send } from "../state/messages";
 import { Panel, Search } from "../ui/parts";
 import { type Column, Table } from "../ui/table";
+import { sieve } from "./filter";
 
 /** This many accepted messages are kept, and as many refusals, which the former never push out. */
 const kept = 2000;
@@ -62,8 +63,8 @@ export function Log(): VNode {
   const [paused, setPaused] = useState<LogEntry[]>();
   const all = paused ?? entries.value;
   const rows = useMemo(() => {
-    const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-    return all.filter(({ client, message, refusal }) => (refusal || !refusalsOnly) && words.every((word) => `${client} ${message} ${refusal}`.toLowerCase().includes(word)));
+    const matches = sieve(filter);
+    return all.filter(({ client, message, refusal }) => (refusal || !refusalsOnly) && matches(client, message, refusal));
   }, [all, filter, refusalsOnly]);
 
   const clear = (): void => {
@@ -73,7 +74,7 @@ export function Log(): VNode {
   const tools = (
     <>
       <span class="hint grow" title="Messages that came too fast to list">{skipped.value > 0 && `${skipped.value.toLocaleString("en")} not listed`}</span>
-      <Search label="Filter messages" value={filter} onChange={setFilter} />
+      <Search label="Filter messages" example="car -move" value={filter} onChange={setFilter} />
       <button type="button" aria-pressed={refusalsOnly} onClick={() => setRefusalsOnly(!refusalsOnly)}>Refusals only</button>
       <button type="button" aria-pressed={paused !== undefined} onClick={() => setPaused(paused ? undefined : all)}>Pause</button>
       <button type="button" onClick={clear}>Clear</button>

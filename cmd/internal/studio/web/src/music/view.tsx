@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Player } from "../hear/player";
 import { idsOf, start } from "../hear/voices";
 import type { EventInfo, Piece } from "../protocol";
+import { Scopes } from "../see/scopes";
 import { events, music, useWatch } from "../state/live";
 import { set } from "../state/messages";
 import { choose, chosen } from "../state/place";
@@ -11,6 +12,8 @@ import { Empty, Group } from "../ui/parts";
 import { Browser } from "../write/browser";
 import { MoodSpace } from "./mood";
 import { Clock, Sections, Tracks, Waiting } from "./score";
+
+const roomForScopes = 900;
 
 /** The chosen event if it is a piece, else the one that leads the music, else the first. */
 const shownEvent = computed(() => {
@@ -57,6 +60,7 @@ function Score({ event }: { event?: EventInfo }): VNode {
       ) : (
         <Empty title="This project has no music yet">An event with a tempo, a track or a section is a piece. Pick one of the library's on the left to see how it looks.</Empty>
       )}
+      {innerHeight >= roomForScopes && <Scopes />}
     </div>
   );
 }

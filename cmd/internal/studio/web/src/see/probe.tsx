@@ -7,7 +7,7 @@ import { call } from "../state/link";
 import { useAnswer } from "../state/live";
 import { word } from "../state/messages";
 import { edit } from "../state/place";
-import { Canvas, caption, type Draw, ink, line, type Pen } from "../ui/canvas";
+import { Canvas, type Draw, ink, line, type Pen, plaque } from "../ui/canvas";
 import { arrow, drag, placeIn } from "../ui/drag";
 import { IconButton } from "../ui/icon";
 import { clamp, short } from "../ui/numbers";
@@ -49,7 +49,7 @@ function Waveforms({ take }: { take: Take }): VNode {
   };
   const drawClose: Draw = (pen, width, height) => {
     plot(pen, samples.subarray(from * samples.length, (from + share) * samples.length), take, width, height);
-    caption(pen, `20 ms from ${short(from * seconds)} s`, width - 8, height - 11, "right");
+    plaque(pen, `20 ms from ${short(from * seconds)} s`, width - 8, height - 11, "right");
   };
   const onPointerDown = (press: PointerEvent): void => {
     const canvas = press.currentTarget as Element;

@@ -62,8 +62,8 @@ export function Select({ label, options, value, onChange }: ChoiceProps<string>)
   );
 }
 
-export function Search({ label, value, onChange }: Omit<ChoiceProps<string>, "options">): VNode {
-  return <input type="search" aria-label={label} placeholder={label} value={value} onInput={(event) => onChange(event.currentTarget.value)} />;
+export function Search({ label, example, value, onChange }: Omit<ChoiceProps<string>, "options"> & { example?: string }): VNode {
+  return <input type="search" aria-label={label} placeholder={example ? `Filter, as in: ${example}` : label} value={value} onInput={(event) => onChange(event.currentTarget.value)} />;
 }
 
 interface DialogProps {
