@@ -8,14 +8,18 @@ import { Panel, Search } from "../ui/parts";
 import { type Column, Table } from "../ui/table";
 import { sieve } from "./filter";
 
-/** This many accepted messages are kept, and as many refusals, which the former never push out. */
+/** This many of each kind are kept, so that a stream of moves pushes out no start and no refusal. */
 const kept = 2000;
 const entries = signal<LogEntry[]>([]);
 const skipped = signal(0);
 
+function kindOf({ message, refusal }: LogEntry): "refused" | "adjustment" | "action" {
+  return refusal ? "refused" : /^(set|move) /.test(message) ? "adjustment" : "action";
+}
+
 listen("log", (news) => {
-  const left = { accepted: kept, refused: kept };
-  entries.value = [...entries.value, ...news.entries].reverse().filter(({ refusal }) => left[refusal ? "refused" : "accepted"]-- > 0).reverse();
+  const left = { refused: kept, adjustment: kept, action: kept };
+  entries.value = [...entries.value, ...news.entries].reverse().filter((entry) => left[kindOf(entry)]-- > 0).reverse();
   skipped.value += news.skipped;
 });
 
