@@ -69,7 +69,7 @@ func (l *loader) run() {
 			return
 		case <-timer.C:
 		}
-		if l.step() {
+		if l.step(tickLength) {
 			timer.Reset(tickLength)
 		} else {
 			timer.Reset(0)
@@ -77,13 +77,13 @@ func (l *loader) run() {
 	}
 }
 
-// step does a tick's work. With more than that to do it reports false, so that new voices are not kept waiting.
-func (l *loader) step() (finished bool) {
+// step does a tick's work. Once that has taken its allowance it reports false, so that new voices are not kept waiting.
+func (l *loader) step(allowance time.Duration) (finished bool) {
 	now := l.tick.Add(1)
 	l.findVoices(now)
 	l.plan(now)
 	l.pool.closeIdle(openFileTime)
-	deadline := time.Now().Add(tickLength)
+	deadline := time.Now().Add(allowance)
 	for _, s := range l.wanted {
 		if s.page.Load() != nil || s.failed {
 			continue

@@ -39,10 +39,7 @@ func residentPages(sound *Sound) int {
 func steppedStore(t *testing.T) (store *Store, tick func()) {
 	store = newStore(t, false)
 	store.loader.starting.Do(func() {})
-	return store, func() {
-		for !store.loader.step() {
-		}
-	}
+	return store, func() { store.loader.step(time.Hour) }
 }
 
 func TestLiveStreamKeepsAheadThroughItsLoop(t *testing.T) {
