@@ -12,13 +12,14 @@ const (
 
 	ceiling        = 0.98
 	mostClipped    = 2    // 6 dB
+	hiss           = 0.3  // the least energy of the steps between frames, against the frames' own: a 4 kHz tone's at 48 kHz
 	limiterHold    = 0.03 // seconds: longer than half a cycle of the deepest bass, which would be distorted
 	limiterRelease = 0.12 // seconds
 )
 
 // limiter keeps the output under the ceiling. It looks no way ahead, so it adds no delay: its gain
-// drops on the very frame that would be too loud. A brief peak in noise is clipped instead, since the
-// noise hides that, and turning the whole mix down for it would be heard as pumping.
+// drops on the very frame that would be too loud. A brief peak in hiss is clipped instead: clipping
+// adds only more hiss there, while turning the whole mix down would be heard as pumping.
 type limiter struct {
 	limited              port
 	meter                [2]kernel.Row
@@ -55,17 +56,28 @@ func (l *limiter) apply(w *worker, in *signal, out *[2 * Block]float32) {
 	}
 }
 
-// level is the peak of a sine as loud as a block, within bounds. It is the block's own peak unless that is brief.
+// level is what must be brought under the ceiling: the block's peak, or in hiss that of a sine as loud.
 func (l *limiter) level(w *worker, p *port, peak float32) float32 {
-	var loudest float32
-	for side := range p {
-		clear(l.meter[1][:kernel.Vector])
-		w.args.State, w.args.Operands[0] = &l.meter[0], asLanes(&p[side][0])
-		w.call(kernel.Meter, kernel.Wide8, Block/kernel.Vector)
-		e := l.meter[1][:kernel.Vector]
-		loudest = max(loudest, (e[0]+e[1])+(e[2]+e[3])+((e[4]+e[5])+(e[6]+e[7])))
+	left, right := l.energy(w, p.side(0)), l.energy(w, p.side(1))
+	louder := &p[0]
+	if right > left {
+		louder = &p[1]
 	}
-	return min(max(float32(math.Sqrt(float64(loudest)*2/Block)), peak/mostClipped), peak)
+	energy, steps, operands := max(left, right), &l.gains, &w.args.Operands
+	operands[0], operands[1], operands[2] = kernel.Series(&louder[1]), kernel.Series(&louder[0]), kernel.Series(&steps[0])
+	w.call(kernel.Sub, kernel.Along, Block)
+	if steps[Block-1] = 0; l.energy(w, steps) < hiss*energy {
+		return peak
+	}
+	return min(max(float32(math.Sqrt(float64(energy)*2/Block)), peak/mostClipped), peak)
+}
+
+func (l *limiter) energy(w *worker, samples *[Block]float32) float32 {
+	e := l.meter[1][:kernel.Vector]
+	clear(e)
+	w.args.State, w.args.Operands[0] = &l.meter[0], asLanes(&samples[0])
+	w.call(kernel.Meter, kernel.Wide8, Block/kernel.Vector)
+	return (e[0] + e[1]) + (e[2] + e[3]) + ((e[4] + e[5]) + (e[6] + e[7]))
 }
 
 // limit moves the gain in a line over the block, and goes frame by frame only if that is not enough.

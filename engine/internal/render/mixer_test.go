@@ -94,6 +94,15 @@ func TestTheLimiterDoesNotTurnDownNoiseForItsPeaks(t *testing.T) {
 	near(t, "the level", rms(k.left), 0.4, 0.01)
 }
 
+func TestTheLimiterDoesNotClipThePeaksOfAChord(t *testing.T) {
+	const chord = "event e { out = [1, 1] * (sine(400Hz) + sine(500Hz) + sine(600Hz) + sine(800Hz) + sine(1kHz)) * %v }"
+	crest := func(level float64) float64 {
+		steady := play(t, fmt.Sprintf(chord, level), "0 play e", 0.5).left[14400:24000]
+		return peak(steady) / rms(steady)
+	}
+	near(t, "the crest factor", crest(0.5), crest(0.1), 0.01)
+}
+
 func TestFadeOut(t *testing.T) {
 	k := play(t, "event e { out = 0.5 }", "0 play e", 0.1)
 	k.r.FadeOut()
