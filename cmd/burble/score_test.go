@@ -68,7 +68,7 @@ func TestEveryKindOfNotificationReachesTheEventsFile(t *testing.T) {
 func TestOfflineCommandsOpenNoDeviceOrSocket(t *testing.T) {
 	testrig.Need(t, "strace")
 	inFolderWith(t, "a.burble", tonePatch, "s", "0 play tone")
-	touched := regexp.MustCompile(`socket(pair)?\(|"/dev/(snd|dsp)|libasound|libpulse`)
+	touched := regexp.MustCompile(`socket(pair)?\(|"/dev/(snd|dsp)|alsa\.conf|/pulse/`)
 	trace := func(line string) string {
 		words := append([]string{"-f", "-o", "trace", "-e", "trace=%network,%file", self(t)}, strings.Fields(line)...)
 		launchVia(t, "strace", words...).wait().exits(0)

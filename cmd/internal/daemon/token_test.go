@@ -125,6 +125,8 @@ func TestNoClientTouchesAnotherSessionsInstances(t *testing.T) {
 	// Sessions of the same name, and clients with none, try all that could reach them.
 	attempts := []string{"set a a=2", "move a 9 9", "send a report", "pause a", "cancel boss", "stop a now", "start a door", "stop a now"}
 	d.send(attempts...)
+	d.await("unknown_ids", 5)
+	d.await("instances", 2) // the next without a session must not meet that door as it fades
 	rival := d.game()
 	rival.send(lines(attempts...))
 	must(t, rival.stream.CloseSend())

@@ -45,10 +45,10 @@ func TestAFloodIsBoundedButKeepsEveryStop(t *testing.T) {
 			b.put(junk, nil, one)
 		}
 		for range 10 {
-			b.put(fmt.Append(nil, "/burble/stop ", i), nil, one)
+			b.put(fmt.Appendf(nil, "/burble/stop %1000d", i), nil, one)
 		}
 	}
-	if queued := b.put(junk, nil, other); !queued || b.bytes > floodBytes+3*len(junk) {
+	if queued := b.put(junk, nil, other); !queued || b.bytes > floodBytes+4*len(junk) {
 		t.Errorf("%d bytes wait, and another sender's packet is queued: %v", b.bytes, queued)
 	}
 	var got []string

@@ -31,7 +31,7 @@ type trial struct {
 	inPlace int // the input whose wire the first output shares, or -1
 	flat    [MaxOperands]bool
 	inputs  [MaxOperands][wireFrames]Row
-	state   []Row // with a row to spare, which must not change
+	state   []Row                               // with a row to spare, which must not change
 	table   [2*tableSize + 4 + Overread]float32 // index 0 is in its middle
 }
 
