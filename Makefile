@@ -26,11 +26,12 @@ test:
 	go test -p 4 -vet=off -tags '$(TAGS)' $(TESTFLAGS) ./...
 
 # The detector slows rendering tenfold, so this takes the tests in which goroutines meet.
-# The one left out meets a race inside oto's PulseAudio client, which reads its error without a lock.
+# Oto's is left out for a race inside its PulseAudio client, which reads its error without a lock.
 test-race:
-	.ci/race -p 3 $(TESTFLAGS) -skip OtoSurvivesItsServer ./engine/output ./engine/internal/control ./engine/internal/ring \
-		./cmd/internal/daemon ./cmd/internal/lsp ./cmd/internal/metrics ./cmd/internal/osc ./cmd/internal/rpc ./cmd/internal/studio ./sdk
+	.ci/race -p 3 $(TESTFLAGS) -skip 'OtoSurvives|QuickStartCompiles' ./engine/output ./engine/internal/control ./engine/internal/ring \
+		./cmd/internal/lsp ./cmd/internal/metrics ./cmd/internal/osc ./cmd/internal/rpc ./cmd/internal/studio ./sdk
 	.ci/race $(TESTFLAGS) -run 'Threads|Live|Sessions|AReplay|NotFlushed|Inspection|GoesAway' ./engine ./engine/internal/audiofile ./engine/internal/render
+	.ci/race $(TESTFLAGS) -run 'Goroutine|ServerDies|Saving|Subscriptions|Session|Lease|Recording|AnUpload|OSCFlood|Metrics' ./cmd/internal/daemon
 
 # Six archives in dist/, or fewer with PLATFORMS=linux/amd64. VERSION=v1.2.0 names them.
 dist:

@@ -42,6 +42,7 @@ const beatFrames = 7200
 // until skips to the next notification that passes a test.
 func (g *game) until(wanted func(*pb.Notification) bool) *pb.Notification {
 	g.t.Helper()
+	defer time.AfterFunc(patience, g.vanish).Stop() // others may keep coming
 	for {
 		g.readUntil(func() bool { return len(g.unread.Notifications)+len(g.unread.Refusals) > 0 })
 		if len(g.unread.Refusals) > 0 {
