@@ -97,10 +97,10 @@ fuzz:
 		go test "./$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x $(TESTFLAGS) || exit; done
 
 # The race and its chart (needs supercollider-server, faust and g++), then the rest of docs/performance.md.
-RACE ?= --voices 512 16
+RACE ?= --voices 512 16 1
 bench: build
 	python3 -B engine/bench/report.py bin/burble docs/images/race.svg $(RACE)
-	go test -run '^$$' -bench 'Workloads|Variants' ./engine/internal/render
+	go test -run '^$$' -bench 'Workloads|Growth|Variants' ./engine/internal/render
 	go test -run '^$$' -bench 'Virtual|Tail' -benchtime 7500x ./engine/internal/render
 	go test -run '^$$' -p 1 -bench 'Scene|Memory|Units|CostTable|Instruments' -benchtime 1x ./engine/bench ./engine/internal/unit ./patches
 	go test -run '^$$' -p 1 -bench 'Project|Analyze|ThousandMoves' ./engine/internal/compile ./engine/analysis ./sdk

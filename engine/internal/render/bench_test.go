@@ -31,7 +31,7 @@ func defaultLimits(c *render.Config) { c.Limits = render.DefaultLimits() }
 
 const blockSeconds = float64(render.Block) / rate
 
-func race(b *testing.B, patch, event string, voices int) {
+func playing(b *testing.B, patch, event string, voices int) *take {
 	var score strings.Builder
 	for i := range voices {
 		pitch := fmt.Sprint("f=", 55*math.Exp2(float64(i%48)/12))
@@ -40,13 +40,12 @@ func race(b *testing.B, patch, event string, voices int) {
 		}
 		fmt.Fprintf(&score, "0 play %s %s position=%f level=%f\n", event, pitch, float64(2*i+1)/float64(voices)-1, 1/float64(voices))
 	}
-	files := map[string][]byte{}
-	if event == "sampler" {
-		files["sample.wav"] = floatWAV(rate, 1, 2*rate, tone(rate, 220))
-	} else {
-		patch, _, _ = strings.Cut(patch, "event sampler")
-	}
-	k := open(b, setup{patch: patch, score: score.String(), files: files, configure: defaultLimits}).until(0.2)
+	files := map[string][]byte{"sample.wav": floatWAV(rate, 1, 2*rate, tone(rate, 220))}
+	return open(b, setup{patch: patch, score: score.String(), files: files, configure: defaultLimits}).until(0.2)
+}
+
+func race(b *testing.B, patch, event string, voices int) {
+	k := playing(b, patch, event, voices)
 	times := k.blockTimes(b)
 	b.ReportMetric(float64(voices)*blockSeconds/times[len(times)/2].Seconds(), "voices/core")
 	b.ReportMetric(float64(times[len(times)/50].Nanoseconds())/float64(voices), "best-ns/voice")
@@ -78,6 +77,8 @@ func arithmetic(project *program.Project, name string) (count float64) {
 	return count + 2 // adding the lanes up, for each side
 }
 
+var workloadNames = []string{"subtractive", "fm", "modal", "echo", "sampler"}
+
 func workloads(b *testing.B) string {
 	patch, err := os.ReadFile("../../bench/workloads.burble")
 	if err != nil {
@@ -88,10 +89,33 @@ func workloads(b *testing.B) string {
 
 // BenchmarkWorkloads gives the voices per core of the race's workloads, from the median block.
 func BenchmarkWorkloads(b *testing.B) {
-	for _, voices := range []int{1, 16, 512, 4096} {
-		for _, event := range []string{"subtractive", "fm", "modal", "echo", "sampler"} {
+	for _, voices := range []int{1, 16, 512} {
+		for _, event := range workloadNames {
 			b.Run(fmt.Sprint(voices, "/", event), func(b *testing.B) { race(b, workloads(b), event, voices) })
 		}
+	}
+}
+
+// BenchmarkGrowth gives a voice's cost among 4,096 against that among 512. They take turns, so a busy host slows both.
+func BenchmarkGrowth(b *testing.B) {
+	for _, event := range workloadNames {
+		b.Run(event, func(b *testing.B) {
+			few, many := playing(b, workloads(b), event, 512), playing(b, workloads(b), event, 4096)
+			var block [2 * render.Block]float32
+			seconds := func(k *take, blocks int) float64 {
+				began := time.Now()
+				for range blocks {
+					k.r.Render(&block)
+				}
+				return time.Since(began).Seconds()
+			}
+			var ratios []float64
+			for b.Loop() {
+				ratios = append(ratios, seconds(many, 50)/seconds(few, 8*50))
+			}
+			slices.Sort(ratios)
+			b.ReportMetric(ratios[len(ratios)/2], "times")
+		})
 	}
 }
 

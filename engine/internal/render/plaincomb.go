@@ -15,7 +15,7 @@ type combJob struct {
 }
 
 // fetchedAhead is how many voices before its turn a line is fetched.
-const fetchedAhead = 4
+const fetchedAhead = 8
 
 // plainCombs renders the lanes whose comb stands still and is one run along time. It returns the others.
 // It works out all the calls before making any, so that none waits on the one before.
