@@ -108,10 +108,14 @@ func BenchmarkSoak(b *testing.B) {
 	for _, counter := range []string{"sessions", "instances", "voices", "virtual", "waiting"} {
 		d.await(counter, 0)
 	}
-	testrig.Eventually(b, fmt.Sprintf("the goroutines and files to be as few as at the start: %+v", idle), func() bool {
-		v := d.vitals()
-		return v.goroutines <= idle.goroutines && v.files <= idle.files
-	})
+	// A replaced project's folder is closed when it is collected, and an idle program collects every two minutes.
+	for end := time.Now().Add(5 * time.Minute); ; time.Sleep(time.Second) {
+		if v := d.vitals(); v.goroutines <= idle.goroutines && v.files <= idle.files {
+			break
+		} else if time.Now().After(end) {
+			b.Fatalf("%+v is left, against %+v at the start", v, idle)
+		}
+	}
 	// The first quarter is for warming up: queues and pools are touched only as they are used.
 	early, late := usual(samples[len(samples)/4:len(samples)/2]), usual(samples[len(samples)*3/4:])
 	if late.heapMB > early.heapMB+4 || late.residentMB > early.residentMB*1.1 || late.goroutines > early.goroutines+10 || late.files > early.files+4 {
