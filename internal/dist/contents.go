@@ -9,7 +9,7 @@ import (
 // shipped are the git pathspecs of an archive's sources. They keep their places, so the manual's links
 // hold, and the unpacked folder is a Go module with the SDK and the engine.
 var shipped = []string{
-	"README.md", "LICENSE", "go.mod", "go.sum", "docs", "sdk", "proto", "engine", "patches", "editors", "games/runner",
+	"README.md", "LICENSE", "go.mod", "go.sum", "docs", "sdk", "proto", "engine", "internal/access", "patches", "editors", "games/runner",
 	":!*_test.go", ":!*/testdata/*", ":!engine/bench", ":!engine/analysis/internal/train", ":!engine/analysis/internal/compose", ":!*/gen/*",
 }
 

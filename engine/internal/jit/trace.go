@@ -2,6 +2,7 @@ package jit
 
 import (
 	"math"
+	"unsafe"
 
 	"burble/engine/internal/kernel"
 	"burble/engine/internal/kernel/form"
@@ -98,7 +99,7 @@ func (t *trace) scratch() address {
 	if t.scratches++; t.scratches > scratchVectors {
 		t.failure = errTooBig
 	}
-	return address{base: context, offset: int32(64 * (t.scratches - 1))}
+	return address{base: context, offset: int32(unsafe.Offsetof(Context{}.scratch)) + int32(64*(t.scratches-1))}
 }
 
 func (t *trace) compute(op form.Op, immediate int, args ...*value) *value {
