@@ -22,7 +22,7 @@ import (
 //go:embed testdata/scene.burble
 var mixer string
 
-var keep = flag.String("keep", "", "a folder in which to leave the scene and its score, to play them live")
+var keep = flag.String("keep", "", "a folder in which to leave each budget's scene and score, to play them live")
 
 const (
 	gameRate        = 60
@@ -152,9 +152,12 @@ func TestTheSceneIsWhatItClaims(t *testing.T) {
 func BenchmarkScene(b *testing.B) {
 	for _, run := range []struct{ seconds, budget, threads int }{{21, 256, 1}, {21, 256, 2}, {6, 4096, 1}, {6, 4096, 2}} {
 		b.Run(fmt.Sprintf("budget=%d/threads=%d", run.budget, run.threads), func(b *testing.B) {
-			folder := *keep
-			if folder == "" {
-				folder = b.TempDir()
+			folder := b.TempDir()
+			if *keep != "" {
+				folder = filepath.Join(*keep, strconv.Itoa(run.budget))
+				if err := os.MkdirAll(folder, 0o755); err != nil {
+					b.Fatal(err)
+				}
 			}
 			var p performance
 			for b.Loop() {
