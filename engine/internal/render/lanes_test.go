@@ -79,6 +79,25 @@ func TestAVoiceDoesNotDependOnItsNeighbours(t *testing.T) {
 	}
 }
 
+// A group's combs read across the end of their lines in one run, unless that would overtake what they write.
+func TestShortCombsDoNotDependOnTheirNeighbours(t *testing.T) {
+	const patch = "event e { param frames = 20; param idle = 0; out = noise().comb(frames / 48kHz, feedback: 0.8, max: 2ms) * 0.1 }"
+	for frames := 14.5; frames < 72; frames++ {
+		mine := fmt.Sprintf("0.0004 start me e frames=%g\n", frames)
+		neighbour := "0.0004 start other e gain=0\n"
+		for i := range 30 { // these cut the group's blocks at uneven frames
+			neighbour += fmt.Sprintf("%.6f set other idle=%d\n", 0.02+0.00171*float64(i), i)
+		}
+		alone, crowded := play(t, patch, mine, 0.08), play(t, patch, neighbour+mine, 0.08)
+		if peak(alone.left) < 0.01 {
+			t.Fatal("it is silent")
+		}
+		wantAlike(t, fmt.Sprint(frames, " frames"), crowded.left, alone.left, 0)
+		alone.close()
+		crowded.close()
+	}
+}
+
 func wholeCorpus(seed uint64, instances int) setup {
 	s, random := setup{files: corpusFiles}, rand.New(rand.NewPCG(seed, 2))
 	for _, name := range []string{"subtractive", "fm", "sweep", "modal", "comb", "flange", "feedback", "sample", "wavetable", "shapes"} {

@@ -24,8 +24,8 @@ func lineSize(l program.Line) int {
 	return (int(l.Longest) + 2*Block + 2*kernel.Stretch) &^ (Block - 1)
 }
 
-// lineRoom leaves space for a kernel to run past the end.
-func lineRoom(l program.Line) int { return lineSize(l) + kernel.Stretch + kernel.Overread }
+// lineRoom leaves space for a kernel to run past the end, and for mirrorBlock.
+func lineRoom(l program.Line) int { return lineSize(l) + kernel.Stretch + max(kernel.Overread, Block) }
 
 func (l *line) samples() []float32 { return unsafe.Slice(l.data, l.size+mirrored) }
 
@@ -59,6 +59,12 @@ func (in *instance) emptyLines() {
 func (l *line) mirror() {
 	samples := l.samples()
 	*(*[mirrored]float32)(samples[l.size:]) = [mirrored]float32(samples)
+}
+
+// mirrorBlock repeats enough for a whole block to be read across the end of the line.
+func (l *line) mirrorBlock() {
+	type run = [Block + mirrored]float32
+	*(*run)(unsafe.Pointer(l.at(l.size))) = *(*run)(unsafe.Pointer(l.data))
 }
 
 // advance moves the head past what has just been written.
